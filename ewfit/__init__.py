@@ -1,0 +1,1 @@
+"""Bayesian global fit of electroweak precision data."""

@@ -1,0 +1,1 @@
+"""Turns plain scalar functions into cached, vectorised machine code."""

@@ -1,0 +1,55 @@
+"""What ewfit raises and warns about."""
+
+import difflib
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Location:
+    """Where the user wrote something: a file and line, or a flag such as ``--set``."""
+
+    file: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return self.file if self.line is None else f"{self.file}:{self.line}"
+
+
+class InputError(ValueError):
+    """Something the user can put right. The message gives the cause and the remedy."""
+
+    def __init__(self, message: str, location: Location | None = None) -> None:
+        super().__init__(message, location)
+        self.message = message
+        self.location = location
+
+    def __str__(self) -> str:
+        return self.message if self.location is None else f"{self.location}: {self.message}"
+
+
+class EwfitWarning(UserWarning):
+    """A result stands, but the user should know something about it."""
+
+
+def warn(message: str) -> None:
+    """Issue an `EwfitWarning`."""
+    warnings.warn(message, EwfitWarning, stacklevel=3)
+
+
+def unknown_name(
+    kind: str, name: str, known: Iterable[str], location: Location | None = None
+) -> InputError:
+    """The error for a name that is not among `known`, with the nearest ones that are."""
+    known = list(known)
+    by_case = [other for other in known if other.lower() == name.lower()]
+    folded = {other.lower(): other for other in known}
+    similar = [folded[key] for key in difflib.get_close_matches(name.lower(), folded, cutoff=0.5)]
+    if nearest := by_case or similar:
+        remedy = f"did you mean {' or '.join(map(repr, nearest))}?"
+    elif known:
+        remedy = f"choose from {', '.join(known[:12])}{', ...' if len(known) > 12 else ''}"
+    else:
+        remedy = "there is none to choose from"
+    return InputError(f"unknown {kind} {name!r}; {remedy}", location)

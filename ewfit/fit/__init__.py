@@ -1,0 +1,1 @@
+"""Joins physics and data in a posterior, samples it and stores the result."""

@@ -1,0 +1,1 @@
+"""Reads configs, data files and plug-ins into validated, immutable objects."""

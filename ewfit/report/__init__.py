@@ -1,0 +1,1 @@
+"""Tables, figures and pages. Presents numbers and computes none."""

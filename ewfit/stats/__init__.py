@@ -1,0 +1,1 @@
+"""Priors, samplers and Bayesian statistics for any log-density: no physics."""

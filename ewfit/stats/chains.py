@@ -1,0 +1,191 @@
+"""Runs Markov chains: burn-in, thinning, seeds and threads, the same for every kernel."""
+
+import os
+import secrets
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from ewfit.arrays import Floats
+from ewfit.compiled.table import BLOCK
+from ewfit.errors import InputError
+from ewfit.stats.density import Density
+
+# The last rows of every draw. `acceptance` is the share of proposals accepted since the draw before.
+STATISTICS = ("log_prior", "log_likelihood", "acceptance")
+
+# A round is short enough for checkpoints and Ctrl-C, and its draws stay in the processor's cache.
+ROUND_SECONDS = 0.25
+ROUND_DRAWS = 64 * BLOCK
+
+Tuning = dict[str, Floats]
+"""All that a method has learnt about a density, as arrays that a checkpoint can hold."""
+
+
+class Kernel(Protocol):
+    """A Markov kernel. All that changes is in a chain's state, so threads can share it."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """What a draw holds before its `STATISTICS`: the parameters, then any latent variables."""
+
+    def initial_state(self, rng: np.random.Generator, chain: int) -> Floats:
+        """A vector that holds the position, and whatever else a chain carries forward."""
+
+    def advance(
+        self, state: Floats, rng: np.random.Generator, draws: Floats, thin: int, adapt: bool
+    ) -> None:
+        """Fill `draws`, which is (quantity, draw), taking `thin` steps for each.
+
+        It may adapt only while `adapt` is set. The draws must not depend on how a run is cut into
+        calls, given that each call but the last asks for a multiple of `BLOCK`.
+        """
+
+
+class Method(Protocol):
+    """A way of making a kernel for a density."""
+
+    def tune(self, density: Density, rng: np.random.Generator) -> Tuning: ...
+
+    def kernel(self, density: Density, tuning: Tuning) -> Kernel: ...
+
+
+@dataclass(frozen=True)
+class Lengths:
+    """`draws` are kept per chain, one every `thin` steps, after `burn_in` steps."""
+
+    chains: int = 4
+    draws: int = 25_000
+    burn_in: int = 2_000
+    thin: int = 1
+
+    def __post_init__(self) -> None:
+        for name, least in (("chains", 1), ("draws", 1), ("burn_in", 0), ("thin", 1)):
+            value = getattr(self, name)
+            if not isinstance(value, int | np.integer) or value < least:
+                raise InputError(f"{name} must be an integer of at least {least}, not {value!r}")
+
+
+@dataclass(frozen=True)
+class Seeds:
+    """Independent random streams from one seed."""
+
+    seed: int
+
+    @classmethod
+    def given_or_new(cls, seed: int | None) -> "Seeds":
+        """A new seed is small enough to retype, and to survive JSON."""
+        return cls(secrets.randbits(32) if seed is None else seed)
+
+    def stream(self, *key: int) -> np.random.Generator:
+        return np.random.Generator(
+            np.random.SFC64(np.random.SeedSequence(self.seed, spawn_key=key))
+        )
+
+    def tuning(self) -> np.random.Generator:
+        return self.stream(0)
+
+    def chain(self, index: int) -> np.random.Generator:
+        return self.stream(1, index)
+
+    def evidence(self) -> np.random.Generator:
+        return self.stream(2)
+
+
+@dataclass
+class Chain:
+    """One chain in progress. Its draws depend on the seed and its index, and on nothing else."""
+
+    index: int
+    rng: np.random.Generator
+    state: Floats
+    burnt: int = 0
+    drawn: int = 0
+
+    @classmethod
+    def start(cls, kernel: Kernel, seeds: Seeds, index: int) -> "Chain":
+        rng = seeds.chain(index)
+        return cls(index, rng, kernel.initial_state(rng, index))
+
+    def snapshot(self) -> dict[str, Any]:
+        """Plain lists and numbers, from which `restore` continues exactly."""
+        generator: Any = self.rng.bit_generator.state
+        return {
+            "index": self.index,
+            "rng": generator | {"state": {"state": generator["state"]["state"].tolist()}},
+            "state": self.state.tolist(),
+            "burnt": self.burnt,
+            "drawn": self.drawn,
+        }
+
+    @classmethod
+    def restore(cls, snapshot: Mapping[str, Any]) -> "Chain":
+        generator = np.random.SFC64()
+        generator.state = snapshot["rng"]
+        rng, state = np.random.Generator(generator), np.array(snapshot["state"], float)
+        return cls(snapshot["index"], rng, state, snapshot["burnt"], snapshot["drawn"])
+
+
+@dataclass(frozen=True)
+class Segment:
+    """Consecutive draws of a chain, as (quantity, draw). During burn-in, every step is a draw."""
+
+    chain: int
+    start: int
+    draws: Floats
+    is_burn_in: bool
+
+
+def take_segment(chain: Chain, kernel: Kernel, lengths: Lengths, steps: int) -> Segment:
+    """Advance a chain by about `steps`, or to the end of its burn-in or its run."""
+    is_burn_in = chain.burnt < lengths.burn_in
+    start, end, thin = (
+        (chain.burnt, lengths.burn_in, 1)
+        if is_burn_in
+        else (chain.drawn, lengths.draws, lengths.thin)
+    )
+    count = min(BLOCK * max(1, steps // (BLOCK * thin)), ROUND_DRAWS, end - start)
+    draws = np.empty((len(kernel.names) + len(STATISTICS), count))
+    kernel.advance(chain.state, chain.rng, draws, thin, is_burn_in)
+    if is_burn_in:
+        chain.burnt += count
+    else:
+        chain.drawn += count
+    return Segment(chain.index, start, draws, is_burn_in)
+
+
+def available_cores() -> int:
+    """The cores that this process may use, which on a cluster is fewer than the machine has."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run_rounds(
+    chains: Sequence[Chain],
+    kernel: Kernel,
+    lengths: Lengths,
+    keep: Callable[[Segment], None],
+    threads: int | None = None,
+) -> Iterator[float]:
+    """Run the chains to their end, and yield the share that is done after each short round.
+
+    `keep` is called from the worker threads. At each yield, all the chains are at rest, at the same
+    draw, and all their segments have been kept: the moment for a checkpoint.
+    """
+    steps = BLOCK
+    total = lengths.burn_in + lengths.draws * lengths.thin
+
+    def advance(chain: Chain) -> None:
+        keep(take_segment(chain, kernel, lengths, steps))
+
+    threads = min(threads or available_cores(), len(chains))
+    with ThreadPoolExecutor(threads) as pool:
+        while chains[0].drawn < lengths.draws:
+            began = time.perf_counter()
+            list(pool.map(advance, chains) if threads > 1 else map(advance, chains))
+            growth = min(8.0, ROUND_SECONDS / (time.perf_counter() - began + 1e-9))
+            steps = min(max(BLOCK, int(steps * growth)), ROUND_DRAWS * lengths.thin)
+            yield (chains[0].burnt + chains[0].drawn * lengths.thin) / total
