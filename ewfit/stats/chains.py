@@ -15,7 +15,7 @@ from ewfit.compiled.table import BLOCK
 from ewfit.errors import InputError
 from ewfit.stats.density import Density
 
-# The last rows of every draw. `acceptance` is the share of proposals accepted since the draw before.
+# The last rows of every draw. `acceptance` is the share of proposals accepted since the last draw.
 STATISTICS = ("log_prior", "log_likelihood", "acceptance")
 
 # A round is short enough for checkpoints and Ctrl-C, and its draws stay in the processor's cache.

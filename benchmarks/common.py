@@ -1,0 +1,84 @@
+"""What the benchmarks share: ratios with their targets, clocks, and one outside ESS estimator."""
+
+import functools
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+ROOT = Path(__file__).parents[1]
+
+
+@dataclass(frozen=True)
+class Ratio:
+    """A measured figure, with the bound that it should meet."""
+
+    what: str
+    value: float
+    at_least: float | None = None
+    at_most: float | None = None
+
+    @property
+    def met(self) -> bool:
+        return (self.at_least is None or self.value >= self.at_least) and (
+            self.at_most is None or self.value <= self.at_most
+        )
+
+
+def cpu_seconds(function: Callable[[], Any]) -> tuple[float, Any]:
+    """The CPU time of a call, and what it returns."""
+    began = time.process_time()
+    returned = function()
+    return time.process_time() - began, returned
+
+
+def worst_ess(draws: np.ndarray) -> float:
+    """ArviZ's bulk ESS of the worst parameter, for draws as (parameter, chain, draw)."""
+    from arviz_stats.base import array_stats
+
+    return min(float(array_stats.ess(np.asarray(each), method="bulk")) for each in draws)
+
+
+class Cost(NamedTuple):
+    """What a whole process took."""
+
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+
+def run_python(*arguments: str, folder: Path | None = None, env: Mapping[str, str] = {}) -> Cost:
+    """Run Python with these arguments, in a scratch folder unless one is given."""
+    with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile("w+") as errors:
+        began = time.perf_counter()
+        process = subprocess.Popen(
+            [sys.executable, *arguments],
+            cwd=folder or scratch,
+            env={**os.environ, "PYTHONPATH": str(ROOT), **env},
+            stdout=subprocess.DEVNULL,
+            stderr=errors,
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - began
+        if status != 0:
+            errors.seek(0)
+            raise RuntimeError(f"{' '.join(arguments)} failed:\n{errors.read()}")
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def run_ewfit(*arguments: str, folder: Path | None = None, repeats: int = 1) -> Cost:
+    """The quickest of `repeats` runs of an ewfit command."""
+    return min(run_python("-m", "ewfit", *arguments, folder=folder) for _ in range(repeats))
+
+
+@functools.cache
+def plain_run() -> Cost:
+    """`ewfit configs/sm.cfg` with the compiled code cached: the unit of several targets."""
+    return run_ewfit("configs/sm.cfg", repeats=4)
