@@ -1,0 +1,93 @@
+"""Where the shipped data sets and configs are, and how a name finds one."""
+
+import logging
+from pathlib import Path
+
+from ewfit.errors import InputError, Location, unknown_name
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel holds both folders inside the package, and a checkout beside it.
+_ROOT = _PACKAGE if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
+
+DATA_FOLDER = _ROOT / "data"
+CONFIG_FOLDER = _ROOT / "configs"
+
+
+def shipped_data() -> dict[str, Path]:
+    """The shipped data files, by name."""
+    return {path.stem: path for path in sorted(DATA_FOLDER.glob("*.yaml"))}
+
+
+def shipped_configs() -> dict[str, Path]:
+    """The shipped configs, by name."""
+    return {path.stem: path for path in sorted(CONFIG_FOLDER.glob("*.cfg"))}
+
+
+def find_config(name: str | Path, folder: Path = Path(), location: Location | None = None) -> Path:
+    """The file of that name in `folder`, or else the shipped ``sm``, ``sm.cfg``, ``configs/sm.cfg``."""
+    path = user_path(name, folder)
+    if is_file(path):
+        return path
+    if (shipped := _shipped(name, CONFIG_FOLDER, ".cfg")) is None:
+        raise _not_found("config", name, path, shipped_configs(), location)
+    return shipped
+
+
+def find_data(name: str | Path, folder: Path = Path(), location: Location | None = None) -> Path:
+    """The file of that name in `folder`, or else the data set of that name.
+
+    The editable copy that ``ewfit init`` makes of a set is preferred to the shipped one.
+    """
+    path = user_path(name, folder)
+    if is_file(path):
+        return path
+    if Path(name).name == str(name):
+        for place in (folder, folder / "data", folder.resolve().parent / "data"):
+            if is_file(copy := place / f"{name}.yaml") and place.resolve() != DATA_FOLDER:
+                original = DATA_FOLDER / copy.name
+                if is_file(original) and not _same_content(original, copy):
+                    logging.getLogger(__name__).info(f"{name} is read from its edited copy, {copy}")
+                return copy
+    if (shipped := _shipped(name, DATA_FOLDER, ".yaml")) is None:
+        raise _not_found("data set", name, path, shipped_data(), location)
+    return shipped
+
+
+def user_path(name: str | Path, folder: Path) -> Path:
+    """A path as written in a file in `folder`, perhaps on Windows."""
+    text = str(name).replace("\\", "/")
+    return Path.home() / text[2:] if text.startswith("~/") else folder / text
+
+
+def is_file(path: Path) -> bool:
+    """False also for a name that no file can have."""
+    try:
+        return path.is_file()
+    except OSError:
+        return False
+
+
+def _same_content(first: Path, second: Path) -> bool:
+    sizes_agree = first.stat().st_size == second.stat().st_size
+    return sizes_agree and first.read_bytes() == second.read_bytes()
+
+
+def _shipped(name: str | Path, folder: Path, suffix: str) -> Path | None:
+    # Any other folder is the user's own, where a missing file must not pass unnoticed.
+    written = user_path(name, Path())
+    path = folder / (written.name.removesuffix(suffix) + suffix)
+    return path if written.parent in (Path(), Path(folder.name)) and is_file(path) else None
+
+
+def _not_found(
+    kind: str, name: str | Path, path: Path, shipped: dict[str, Path], location: Location | None
+) -> InputError:
+    if Path(name).name == str(name) and not Path(name).suffix:
+        return unknown_name(kind, str(name), shipped, location)
+    try:
+        beside = [each.name for each in path.parent.iterdir() if each.is_file()]
+    except (OSError, ValueError):
+        beside = []
+    known = [*beside, *(each.name for each in shipped.values())]
+    nearest = unknown_name(kind, path.name, known).message.partition("; ")[2]
+    return InputError(f"the {kind} {str(path)!r} is not a file that exists; {nearest}", location)
