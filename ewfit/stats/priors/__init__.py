@@ -1,0 +1,1 @@
+"""Normalised priors, with the stages that evaluate them in a fit."""

@@ -1,0 +1,64 @@
+"""Priors that a config can ask for, but whose shape follows from the fit's likelihood."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from ewfit.stats.priors.base import BlockPrior, Prior, Range, call_text, check_range
+
+
+@dataclass(frozen=True)
+class Placeholder:
+    """A rule for making a prior between `low` and `high`. It has no density of its own."""
+
+    low: float
+    high: float
+    rule: ClassVar[str]
+    dimension = 1
+    is_constraint = False
+
+    def __post_init__(self) -> None:
+        check_range(self.low, self.high)
+
+    def __str__(self) -> str:
+        return call_text(self.rule, self.low, self.high)
+
+    @property
+    def ranges(self) -> tuple[Range, ...]:
+        return ((self.low, self.high),)
+
+
+class Jeffreys(Placeholder):
+    """The root of one parameter's Fisher information."""
+
+    rule = "jeffreys"
+
+
+class Reference(Placeholder):
+    """The Berger-Bernardo prior of one parameter, with all the others as nuisances."""
+
+    rule = "reference"
+
+
+@dataclass(frozen=True)
+class JointJeffreys:
+    """The root of the determinant of several parameters' Fisher information."""
+
+    ranges: tuple[Range, ...]
+    is_constraint = False
+
+    def __post_init__(self) -> None:
+        for low, high in self.ranges:
+            check_range(low, high)
+
+    def __str__(self) -> str:
+        return call_text("jeffreys", *np.transpose(self.ranges))
+
+    @property
+    def dimension(self) -> int:
+        return len(self.ranges)
+
+
+DeclaredPrior = Prior | BlockPrior | Placeholder | JointJeffreys
+"""Whatever a config can name. Each has `dimension`, `ranges`, `is_constraint` and config text."""
