@@ -1,0 +1,258 @@
+"""What a table's cell can hold. Each kind knows its plain, LaTeX and CSV forms."""
+
+import html
+import math
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Protocol
+
+from ewfit.report.escaping import latex_text, printable
+from ewfit.report.rounding import round_to_error
+
+Fields = dict[str, str | float]
+"""A cell in CSV: what follows the column's heading in each field's name, and its content."""
+
+
+class Cell(ABC):
+    is_numeric = True
+
+    @abstractmethod
+    def text(self) -> str: ...
+
+    @abstractmethod
+    def latex(self) -> str: ...
+
+    @abstractmethod
+    def fields(self) -> Fields: ...
+
+    def html(self) -> str:
+        return html.escape(self.text())
+
+    def __str__(self) -> str:
+        return self.text()
+
+
+Content = Cell | str | float | None
+"""A string is text, a bare number keeps six digits, and None is an empty cell."""
+
+
+def as_cell(content: Content) -> Cell:
+    if isinstance(content, Cell):
+        return content
+    if content is None or isinstance(content, str):
+        return Text(content or "")
+    return Number(content, "d" if isinstance(content, Integral) else ".6g")
+
+
+@dataclass(frozen=True)
+class Text(Cell):
+    """Words, whoever wrote them."""
+
+    words: str
+    is_numeric = False
+
+    def text(self) -> str:
+        return printable(self.words)
+
+    def latex(self) -> str:
+        return latex_text(self.words)
+
+    def fields(self) -> Fields:
+        return {"": self.words} if self.words else {}
+
+
+class Named(Protocol):
+    """What a label needs of a quantity."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def tex(self) -> str: ...
+    @property
+    def unit(self) -> str: ...
+
+
+@dataclass(frozen=True)
+class Label(Cell):
+    """A symbol: its plain `name`, and its `tex` without dollars. `tag` is a measurement's label."""
+
+    name: str
+    tex: str
+    unit: str = ""
+    tag: str = ""
+    is_numeric = False
+
+    @classmethod
+    def of(cls, quantity: Named, tag: str | None = None) -> "Label":
+        return cls(quantity.name, quantity.tex, quantity.unit, tag or "")
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.name}.{self.tag}" if self.tag else self.name
+
+    @property
+    def unit_tex(self) -> str:
+        """The unit with its powers raised, for LaTeX and mathtext alike."""
+        pieces = re.split(r"\^\{?(-?\d+)\}?", self.unit)
+        return "".join(f"$^{{{p}}}$" if i % 2 else latex_text(p) for i, p in enumerate(pieces))
+
+    def text(self) -> str:
+        return printable(self.full_name + (f" [{self.unit}]" if self.unit else ""))
+
+    def latex(self) -> str:
+        tag = f" ({latex_text(self.tag)})" if self.tag else ""
+        return f"${self.tex}${tag}" + (f" [{self.unit_tex}]" if self.unit else "")
+
+    def fields(self) -> Fields:
+        return {"": self.full_name} | ({"unit": self.unit} if self.unit else {})
+
+
+@dataclass(frozen=True)
+class Number(Cell):
+    """A number in a `format` such as ``"+.2f"`` or ``".1%"``. NaN shows as n/a."""
+
+    value: float
+    format: str = ".2f"
+
+    def text(self) -> str:
+        if math.isnan(self.value):
+            return "n/a"
+        written = format(self.value, self.format)
+        return written if re.search("[1-9i]", written) else written.lstrip("+-")
+
+    def latex(self) -> str:
+        return _math(self.text())
+
+    def fields(self) -> Fields:
+        return {"": self.value}
+
+
+@dataclass(frozen=True)
+class Rounded(Cell):
+    """A value alone, to the digit that PDG rounding keeps beside this `error`."""
+
+    value: float
+    error: float
+
+    def text(self) -> str:
+        (value,), exponent = round_to_error([self.value], self.error)
+        return "n/a" if math.isnan(self.value) else value + _power(exponent)
+
+    def latex(self) -> str:
+        return _math(self.text())
+
+    def fields(self) -> Fields:
+        return {"": self.value}
+
+
+@dataclass(frozen=True)
+class Estimate(Cell):
+    """``value ± error`` with PDG rounding. With `error_down`, `error` is the upper one."""
+
+    value: float
+    error: float
+    error_down: float | None = None
+
+    def _written(self, symmetric: str, asymmetric: str) -> str:
+        if math.isnan(self.value):
+            return "n/a"
+        errors = [self.error, self.error if self.error_down is None else self.error_down]
+        smaller = min((error for error in errors if error > 0), default=0.0)
+        (value, up, down), exponent = round_to_error([self.value, *errors], smaller)
+        written = (symmetric if up == down else asymmetric).format(value, up, down)
+        return f"({written}){_power(exponent)}" if exponent else written
+
+    def text(self) -> str:
+        return self._written("{} ± {}", "{} +{} -{}")
+
+    def latex(self) -> str:
+        return _math(self._written(r"{} \pm {}", "{}^{{+{}}}_{{-{}}}"))
+
+    def fields(self) -> Fields:
+        if self.error_down in (None, self.error):
+            return {"": self.value, "error": self.error}
+        return {"": self.value, "error_up": self.error, "error_down": self.error_down or 0.0}
+
+
+@dataclass(frozen=True)
+class Interval(Cell):
+    """One or more ``(low, high)`` pieces. An end that is None or infinite makes a limit.
+
+    Ends are rounded as for this `error`, by default half the narrowest piece.
+    """
+
+    pieces: Sequence[Sequence[float | None]]
+    error: float | None = None
+
+    def _ends(self) -> list[tuple[float, float]]:
+        return [
+            (-math.inf if low is None else low, math.inf if high is None else high)
+            for low, high in self.pieces
+        ]
+
+    def _written(self) -> list[str]:
+        written = []
+        narrowest = min((high - low for low, high in self._ends() if high > low), default=0.0)
+        for low, high in self._ends():
+            ends = [end for end in (low, high) if math.isfinite(end)]
+            error = min(self.error or math.inf, narrowest / 2)
+            if math.isinf(error):
+                error = abs(sum(ends)) / 100
+            shown = [Rounded(end, error).text() for end in ends]
+            if len(ends) == 1:
+                written.append(f"{'>' if math.isfinite(low) else '<'} {shown[0]}")
+            else:
+                written.append(f"[{', '.join(shown)}]" if ends else "unbounded")
+        return written
+
+    def text(self) -> str:
+        return " or ".join(self._written())
+
+    def latex(self) -> str:
+        return r" $\cup$ ".join(map(_math, self._written()))
+
+    def fields(self) -> Fields:
+        return {
+            f"{side}_{index + 1}" if index else side: end
+            for index, ends in enumerate(self._ends())
+            for side, end in zip(("low", "high"), ends, strict=True)
+        }
+
+
+@dataclass(frozen=True)
+class Marked(Cell):
+    """A cell with a `mark`, such as ``*``, which a note under the table explains."""
+
+    content: Content
+    mark: str = "*"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "is_numeric", as_cell(self.content).is_numeric)
+
+    def text(self) -> str:
+        return f"{as_cell(self.content).text()} {self.mark}"
+
+    def latex(self) -> str:
+        return as_cell(self.content).latex() + rf"\textsuperscript{{{latex_text(self.mark)}}}"
+
+    def html(self) -> str:
+        return f"{as_cell(self.content).html()}<sup>{html.escape(self.mark)}</sup>"
+
+    def fields(self) -> Fields:
+        return as_cell(self.content).fields() | {"mark": self.mark}
+
+
+def _power(exponent: int) -> str:
+    return f"e{exponent}" if exponent else ""
+
+
+def _math(written: str) -> str:
+    """Written numbers as LaTeX mathematics."""
+    if written in ("n/a", "unbounded"):
+        return written
+    written = re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", written)
+    written = re.sub(r"(?<=\d),(?=\d)", r"\\,", written)
+    return "$" + written.replace("%", r"\,\%").replace("inf", r"\infty") + "$"

@@ -1,0 +1,1 @@
+"""One module for the tables of each kind of result."""
