@@ -1,0 +1,1 @@
+"""Higgs boson decays, production and signal strengths."""

@@ -1,0 +1,28 @@
+"""What is known about a named quantity, apart from its value."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """An observable or a parameter. `tex` is valid in LaTeX and in mathtext, without dollars."""
+
+    name: str
+    tex: str
+    unit: str = ""
+    description: str = ""
+    reference: str = ""
+    """The papers behind its formula, separated by semicolons."""
+    validity: Mapping[str, tuple[float, float]] = field(default_factory=dict, hash=False)
+    """The range of each input over which its formula can be trusted."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Parameter(Quantity):
+    """A quantity that predictions depend on. Outside `low` to `high` it is unphysical."""
+
+    default: float = 0.0
+    """Today's central value, or the Standard Model's."""
+    low: float = float("-inf")
+    high: float = float("inf")

@@ -1,0 +1,1 @@
+"""Standard Model predictions of the electroweak precision observables."""
