@@ -15,6 +15,7 @@ class Measurement:
     `error_on_error` is the relative error on the error; zero means that the error is exact.
     `sqrt_s` is the collision energy in TeV, on which a signal strength depends.
     `contains` names the experimental results that it rests on, so that none is counted twice.
+    `stated_unit` and `location` tell how and where it was written, for checks and messages.
     """
 
     observable: str
@@ -28,6 +29,7 @@ class Measurement:
     reference: str = ""
     data_set: str = ""
     contains: tuple[str, ...] = ()
+    stated_unit: str | None = field(default=None, compare=False, repr=False)
     location: Location | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:

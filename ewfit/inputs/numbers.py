@@ -3,8 +3,9 @@
 import math
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Sequence
 from decimal import Decimal
+from typing import NamedTuple
 
 from ewfit.errors import InputError, Location
 
@@ -36,6 +37,7 @@ _SPELLINGS = [
     )
 ]
 
+_SIMPLE = re.compile(r"-?[0-9.]+")
 _DIGITS = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)"
 _POWER = r"(?:[eE]| ?[×x*] ?10 ?(?:\^|\*\*) ?)[-+]?[0-9]{1,3}"
 _SIZE = rf"{_DIGITS}(?:{_POWER})?"
@@ -55,8 +57,7 @@ _ERRORS = [
 ]
 
 
-@dataclass(frozen=True)
-class Estimate:
+class Estimate(NamedTuple):
     """A value with its errors added in quadrature. `flat_error` is a half-width.
 
     `unit` is the one in which the numbers now are, if the text named any.
@@ -67,6 +68,7 @@ class Estimate:
     error_down: float = 0.0
     flat_error: float = 0.0
     unit: str | None = None
+    has_errors: bool = False
 
 
 def parse_number(text: str, location: Location | None = None, *, infinite: bool = False) -> float:
@@ -91,7 +93,11 @@ def parse_count(text: str, location: Location | None = None) -> int:
 
 def parse_estimate(text: str, location: Location | None = None) -> Estimate:
     """A value with any errors: ``a ± b ± c``, ``a +b -c``, ``80.4335(94)``, ``a ± b (flat)``."""
-    plain, unit, power = _plain(text, location), None, 0
+    return _estimate(_plain(text, location), text, location)
+
+
+def _estimate(plain: str, text: str, location: Location | None) -> Estimate:
+    unit, power = None, 0
     if named := _UNIT.search(plain):
         plain, (unit, power) = plain[: named.start()], UNITS[named[1]]
     if scaled := _BRACKETED.fullmatch(plain) or _TRAILING_POWER.fullmatch(plain):
@@ -128,7 +134,21 @@ def parse_estimate(text: str, location: Location | None = None) -> Estimate:
             flat.append(above)
         position = error.end()
     central = _finite(value.scaleb(power), text, location)
-    return Estimate(central, math.hypot(*up), math.hypot(*down), sum(flat, 0.0), unit)
+    has_errors = bool(up or flat)
+    return Estimate(central, math.hypot(*up), math.hypot(*down), sum(flat, 0.0), unit, has_errors)
+
+
+def parse_errors(texts: Sequence[str], location: Location | None = None) -> Estimate:
+    """Errors that stand apart from their value: ``0.02``, ``0.01 ± 0.02``, ``+0.02 -0.01``."""
+    terms = []
+    for text in texts:
+        plain = _plain(text, location)
+        if _NUMBER.fullmatch(plain) or not plain.startswith(("±", "+", "-", "^", "_")):
+            plain = f"± {plain}"
+        if not any(form.match(plain) for form in _ERRORS) or _UNIT.search(plain) or "%" in plain:
+            raise _unreadable(text, "an error", "0.02 or +0.02 -0.01, without a unit", location)
+        terms.append(plain)
+    return _estimate(" ".join(["0e0", *terms]), " ".join(texts), location)
 
 
 def _error_sizes(parts: dict[str, str], value: Decimal) -> tuple[Decimal, Decimal]:
@@ -148,6 +168,8 @@ def _powers_differ(value: str, error: str) -> bool:
 
 def _plain(text: str, location: Location | None) -> str:
     """The text with one spelling for each sign, and no LaTeX."""
+    if len(text) < 20 and _SIMPLE.fullmatch(text):
+        return text
     if len(text) > MAX_LENGTH:
         raise InputError(f"{text[:20]!r}... is longer than {MAX_LENGTH} characters", location)
     # Normalising alone would turn 10³ into 103.

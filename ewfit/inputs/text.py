@@ -1,0 +1,59 @@
+"""Reads a text file, and keeps each piece of it together with the line that it came from."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ewfit.errors import InputError, Location
+
+MAX_FILE_BYTES = 2_000_000
+_UNDECODED = "\N{REPLACEMENT CHARACTER}"
+
+
+def read_text(path: Path, location: Location | None = None) -> str:
+    """The text of a UTF-8 file. Other bytes pass in comments, and `Node.text` refuses them."""
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(
+                f"the file is larger than the limit of {MAX_FILE_BYTES / 1e6:g} MB; "
+                "check that it is the right one, or split it",
+                Location(str(path)),
+            )
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}", location) from None
+    if "\0" in text:
+        raise InputError("the file is not UTF-8 text; save it as that", Location(str(path)))
+    return text
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """Text, a list or a mapping, as written. What it means is for its reader to say."""
+
+    content: "str | list[Node] | dict[str, Node]"
+    location: Location
+
+    @property
+    def is_blank(self) -> bool:
+        return self.content == ""
+
+    def text(self) -> str:
+        if not isinstance(self.content, str):
+            raise InputError("expected one value here, not a list or mapping", self.location)
+        if _UNDECODED in self.content:
+            raise InputError(
+                f"{self.content!r} has a character that is not UTF-8; save the file as UTF-8",
+                self.location,
+            )
+        return self.content
+
+    def items(self) -> "list[Node]":
+        """The entries of a list. Anything else is a list of one, or of none if it is blank."""
+        if isinstance(self.content, list):
+            return self.content
+        return [] if self.is_blank else [self]
+
+    def mapping(self, what: str) -> "dict[str, Node]":
+        if not isinstance(self.content, dict):
+            raise InputError(f"{what} must be written as 'key: value' entries", self.location)
+        return self.content
