@@ -20,7 +20,7 @@ STATISTICS = ("log_prior", "log_likelihood", "acceptance")
 
 # A round is short enough for checkpoints and Ctrl-C, and its draws stay in the processor's cache.
 ROUND_SECONDS = 0.25
-ROUND_DRAWS = 64 * BLOCK
+ROUND_DRAWS = 63 * BLOCK  # not a power of two, whose rows would compete for the same cache sets
 
 Tuning = dict[str, Floats]
 """All that a method has learnt about a density, as arrays that a checkpoint can hold."""

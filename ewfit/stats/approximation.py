@@ -1,0 +1,152 @@
+"""Fits a mixture to a density, starting from its peaks.
+
+The method is population Monte Carlo (Cappé et al., arXiv:0710.4242): draw from the mixture, weigh
+the draws by the density, and refit by expectation-maximisation. Components split as the sample
+allows. A nearly Gaussian posterior passes the first round unchanged.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ewfit.arrays import Floats
+from ewfit.stats.chains import Tuning
+from ewfit.stats.density import Density
+from ewfit.stats.mixture import Mixture
+from ewfit.stats.peaks import find_peaks, mixture_of
+
+GOOD_EFFICIENCY = 0.8
+FIRST_DRAWS = 4096
+MOST_DRAWS = 32768
+MOST_ROUNDS = 30
+PATIENCE = 4
+MOST_COMPONENTS = 16
+EM_ITERATIONS = 3
+LEAST_WEIGHT = 1e-3
+
+
+@dataclass(frozen=True, eq=False)
+class Approximation:
+    """What every method learns about a density before its chains start."""
+
+    modes: Floats
+    """The local maxima that matter, highest first, as (maximum, parameter)."""
+    mixture: Mixture
+    efficiency: float
+    """The effective share of the mixture's draws, as an importance sample of the density."""
+
+    def to_tuning(self) -> Tuning:
+        return {
+            "modes": self.modes,
+            "weights": self.mixture.weights,
+            "means": self.mixture.means,
+            "factors": self.mixture.factors,
+            "efficiency": np.array(self.efficiency),
+        }
+
+    @classmethod
+    def from_tuning(cls, tuning: Tuning) -> "Approximation":
+        mixture = Mixture(tuning["weights"], tuning["means"], tuning["factors"])
+        return cls(tuning["modes"], mixture, float(tuning["efficiency"].item()))
+
+
+def normalised(log_weights: Floats) -> Floats:
+    weights = np.exp(log_weights - log_weights.max())
+    return weights / weights.sum()
+
+
+def effective_size(log_weights: Floats) -> float:
+    """Kish's effective sample size."""
+    return float(1 / (normalised(log_weights) ** 2).sum()) if len(log_weights) else 0.0
+
+
+def flattened(log_weights: Floats, wanted: float) -> Floats:
+    """Weights, raised to a power that leaves enough points for a refit to move the right way."""
+    while effective_size(log_weights) < min(wanted, len(log_weights) / 2):
+        log_weights = log_weights * 0.7
+    return normalised(log_weights)
+
+
+def shares(mixture: Mixture, points: Floats, weights: Floats) -> Floats:
+    """Each point's weight, divided among the components, as (component, point)."""
+    affinities = mixture.log_affinities(points)
+    affinities = np.exp(affinities - affinities.max(axis=0))
+    return affinities * (weights / affinities.sum(axis=0))
+
+
+def refitted(mixture: Mixture, points: Floats, weights: Floats) -> Mixture:
+    """One step of expectation-maximisation. Components with few points keep their old shape."""
+    own = shares(mixture, points, weights) + 1e-100
+    means, covariances = mixture.means.copy(), mixture.covariances
+    for k, share in enumerate(own):
+        near = share > 1e-4 * share.mean()
+        share = share[near] / share[near].sum()
+        trust = 1 / (1 + 2 * mixture.dimension * (share**2).sum())
+        offsets = points[near] - means[k]
+        shift = trust * share @ offsets
+        spread = (offsets.T * share) @ offsets
+        covariances[k] += trust * (spread - covariances[k]) - np.outer(shift, shift)
+        means[k] += shift
+    return Mixture.from_covariances(own.sum(axis=1) + LEAST_WEIGHT / len(own), means, covariances)
+
+
+def split(mixture: Mixture, points: Floats, weights: Floats) -> Mixture:
+    """Halve each component that has points to spare, across its least Gaussian direction.
+
+    That direction is the extreme one of the fourth-moment matrix (Cardoso, ICASSP 1989).
+    """
+    dimension = mixture.dimension
+    components = list(zip(mixture.weights, mixture.means, mixture.covariances, strict=True))
+    own = shares(mixture, points, weights) + 1e-100
+    for k in np.argsort(-mixture.weights)[: max(0, MOST_COMPONENTS - len(components))]:
+        share = own[k] / own[k].sum()
+        if 1 / (share**2).sum() < 100 + 2 * dimension**2:
+            continue
+        white = mixture.whitened(k, points)
+        moments, directions = np.linalg.eigh((white.T * share * (white**2).sum(axis=1)) @ white)
+        extreme = np.abs(moments - (dimension + 2)).argmax()
+        shift = 0.7 * mixture.factors[k] @ directions[:, extreme]
+        weight, mean, covariance = components[k]
+        narrowed = covariance - np.outer(shift, shift)
+        components[k] = (weight / 2, mean + shift, narrowed)
+        components.append((weight / 2, mean - shift, narrowed))
+    return Mixture.from_covariances(*map(np.array, zip(*components, strict=True)))
+
+
+def fitted(density: Density, mixture: Mixture, rng: np.random.Generator) -> tuple[Mixture, float]:
+    """The most efficient mixture of a series of refits, and its efficiency."""
+    best, best_efficiency, idle_rounds = mixture, 0.0, 0
+    size, dimension = FIRST_DRAWS, density.dimension
+    for round_ in range(MOST_ROUNDS):
+        points, log_proposal = mixture.sample(rng, size)
+        log_weights = density(points) - log_proposal
+        inside = log_weights > -np.inf
+        points, log_weights = points[inside], log_weights[inside]
+        efficiency = effective_size(log_weights) / size
+        idle_rounds = 0 if efficiency > 1.05 * best_efficiency else idle_rounds + 1
+        # An earlier round may have looked good only because it had not yet met a wide tail.
+        if efficiency > 0.8 * best_efficiency:
+            best = mixture
+        best_efficiency = max(efficiency, 0.9 * best_efficiency if idle_rounds else 0.0)
+        if efficiency > GOOD_EFFICIENCY or idle_rounds >= PATIENCE:
+            break
+        if len(points) < 10 * dimension:
+            mixture = Mixture(mixture.weights, mixture.means, mixture.factors / 3)
+            continue
+        weights = flattened(log_weights, 50 * dimension + 100)
+        if round_ >= 2:
+            mixture = split(mixture, points, weights)
+        for _ in range(EM_ITERATIONS):
+            mixture = refitted(mixture, points, weights)
+        wanted = len(mixture.weights) * (200 + 4 * dimension**2) / max(efficiency, 0.01)
+        size = int(np.clip(wanted, FIRST_DRAWS, MOST_DRAWS))
+    return best, best_efficiency
+
+
+def approximate(
+    density: Density, rng: np.random.Generator, hints: Floats | None = None
+) -> Approximation:
+    """Find a density's peaks, also from the points `hints`, and fit a mixture to it."""
+    peaks = find_peaks(density, rng, hints)
+    mixture, efficiency = fitted(density, mixture_of(peaks), rng)
+    return Approximation(np.array([peak.point for peak in peaks]), mixture, efficiency)

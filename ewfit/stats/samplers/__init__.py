@@ -1,0 +1,1 @@
+"""Metropolis-Hastings kernels, and the methods that tune them."""

@@ -1,0 +1,175 @@
+"""The default sampler: independence steps from a fitted mixture, with random-walk steps between.
+
+Independence proposals do not depend on the state, so a whole block of them is evaluated at once, in
+vector instructions. The random walk explores what the mixture covers badly. Each kind of step
+leaves the density invariant, and so does any fixed sequence of them (Tierney, Ann. Statist. 22
+(1994) 1701).
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ewfit.arrays import Floats
+from ewfit.compiled.formula import routine
+from ewfit.compiled.pipeline import copy_lanes, kernel
+from ewfit.compiled.table import BLOCK, LOG_LIKELIHOOD, LOG_PRIOR, new_table
+from ewfit.stats.approximation import Approximation, approximate
+from ewfit.stats.chains import Tuning
+from ewfit.stats.density import Density, Target, evaluate_block, log_density_at
+from ewfit.stats.mixture import Proposal, pick_component, proposal_density, propose_block
+from ewfit.stats.samplers.metropolis import (
+    NOT_A_NUMBER,
+    OPTIMAL_SCALE,
+    accepts,
+    adapted,
+    metropolis_step,
+    propose_walk,
+    record,
+    starting_state,
+)
+
+# (Least efficiency of the mixture, independence steps between walks, random-walk steps in a walk).
+SCHEDULES = ((0.7, 64, 1), (0.3, 8, 1), (0.1, 2, 2), (0.03, 1, 4), (0.0, 1, 16))
+
+# A state ends with the random walk's log-scale, and the number of its steps during burn-in.
+LOG_SCALE, ADAPTATIONS = -2, -1
+
+
+@routine
+def offer_block(
+    target: Target, proposal: Proposal, rng: np.random.Generator, offers: Floats, n: int
+) -> int:
+    """Fill n columns with a proposal, its log-prior, log-likelihood and log-weight.
+
+    Returns a lane whose density is not a number, or -1.
+    """
+    dimension = len(target.rows)
+    log_weights = offers[dimension + 2]
+    propose_block(proposal, rng, offers, n)
+    proposal_density(proposal, offers, n, log_weights)
+    evaluate_block(target, offers, n)
+    copy_lanes(target.table[LOG_PRIOR], offers[dimension], n)
+    copy_lanes(target.table[LOG_LIKELIHOOD], offers[dimension + 1], n)
+    for lane in range(n):
+        log_density = log_density_at(target.table, lane)
+        if not log_density < np.inf:
+            return lane
+        log_weights[lane] = log_density - log_weights[lane]
+    return -1
+
+
+@routine
+def take_offer(offers: Floats, lane: int, state: Floats) -> None:
+    """Move to a proposal."""
+    for i in range(len(offers) - 1):
+        state[i] = offers[i, lane]
+
+
+@routine
+def log_weight_of(proposal: Proposal, state: Floats, spare: Floats) -> float:
+    """ln(density / proposal) at a state. Differences of it are the full Hastings ratio."""
+    dimension = len(spare) - 1
+    for i in range(dimension):
+        spare[i, 0] = state[i]
+    proposal_density(proposal, spare, 1, spare[dimension])
+    return state[dimension] + state[dimension + 1] - spare[dimension, 0]
+
+
+@kernel
+def advance_auto(
+    target: Target,
+    proposal: Proposal,
+    schedule: tuple[int, int],
+    offers: Floats,
+    spare: Floats,
+    state: Floats,
+    rng: np.random.Generator,
+    draws: Floats,
+    thin: int,
+    adapt: bool,
+) -> bool:
+    dimension = len(target.rows)
+    period, walk_length = schedule
+    steps = draws.shape[1] * thin
+    column = since_draw = tried = accepted = 0
+    log_weight = log_weight_of(proposal, state, spare)
+    for first in range(0, steps, BLOCK):
+        n = min(BLOCK, steps - first)
+        faulty = offer_block(target, proposal, rng, offers, n)
+        if faulty >= 0:
+            take_offer(offers, faulty, state)
+            return False
+        for lane in range(n):
+            tried += 1
+            if accepts(offers[dimension + 2, lane] - log_weight, rng):
+                take_offer(offers, lane, state)
+                log_weight = offers[dimension + 2, lane]
+                accepted += 1
+            if lane & (period - 1) == 0:
+                moved = 0
+                for _ in range(walk_length):
+                    # The component is chosen blind to the state, so the proposal is symmetric.
+                    factor = proposal.factors[pick_component(proposal, rng.random())]
+                    propose_walk(target, 0, state, factor, math.exp(state[LOG_SCALE]), rng)
+                    outcome = metropolis_step(target, state, 0.0, rng)
+                    if outcome == NOT_A_NUMBER:
+                        return False
+                    moved += outcome
+                    if adapt:
+                        state[ADAPTATIONS] += 1
+                        state[LOG_SCALE] = adapted(
+                            state[LOG_SCALE], outcome, dimension, state[ADAPTATIONS]
+                        )
+                if moved:
+                    log_weight = log_weight_of(proposal, state, spare)
+                tried += walk_length
+                accepted += moved
+            since_draw += 1
+            if since_draw == thin:
+                record(state, accepted / tried, draws, column)
+                column += 1
+                since_draw = tried = accepted = 0
+    return True
+
+
+@dataclass(frozen=True)
+class AutoKernel:
+    """One step is an independence step, and the walk that its turn in the schedule calls for."""
+
+    density: Density
+    approximation: Approximation
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.density.names
+
+    def initial_state(self, rng: np.random.Generator, chain: int) -> Floats:
+        log_scale = math.log(OPTIMAL_SCALE / math.sqrt(self.density.dimension))
+        return np.hstack(
+            [starting_state(self.density, self.approximation, rng, chain), log_scale, 0]
+        )
+
+    def advance(
+        self, state: Floats, rng: np.random.Generator, draws: Floats, thin: int, adapt: bool
+    ) -> None:
+        dimension, efficiency = self.density.dimension, self.approximation.efficiency
+        schedule = next((period, walk) for least, period, walk in SCHEDULES if efficiency >= least)
+        target, proposal = self.density.target(), self.approximation.mixture.proposal()
+        offers, spare = new_table(dimension + 3), new_table(dimension + 1)
+        if not advance_auto(
+            target, proposal, schedule, offers, spare, state, rng, draws, thin, adapt
+        ):
+            self.density.fail_at(state[:dimension])
+
+
+@dataclass(frozen=True)
+class Auto:
+    """Finds the modes, fits a proposal to the density, freezes it, and samples in blocks."""
+
+    def tune(self, density: Density, rng: np.random.Generator) -> Tuning:
+        return approximate(density, rng).to_tuning()
+
+    def kernel(self, density: Density, tuning: Tuning) -> AutoKernel:
+        return AutoKernel(density, Approximation.from_tuning(tuning))
