@@ -77,6 +77,10 @@ class Electroweak(NamedTuple):
     sin2_b: float
 
 
+# What R_l can mean. LEP's is for a massless lepton; HEPfit averages over the three flavours.
+R_L_FIELDS = {"massless": "R_l", "averaged": "R_l_averaged"}
+
+
 @formula
 def vector_over_axial(sin2: float, charge: float) -> float:
     """gV / gA of a fermion with this effective angle."""

@@ -49,7 +49,8 @@ def w_mass(inputs: Inputs, log_mH: float) -> float:
 @formula
 def alpha_s_at(scale: float, inputs: Inputs) -> float:
     """The strong coupling at a scale near mZ, run at two loops with five flavours."""
-    v = 1 + 23 / 3 / (2 * pi) * inputs.alpha_s * log(scale / inputs.mZ)
+    # The running stops at mZ / 2, so that the absurd mW of a wide prior meets no Landau pole.
+    v = 1 + 23 / 3 / (2 * pi) * inputs.alpha_s * log(max(scale / inputs.mZ, 0.5))
     one_loop = inputs.alpha_s / v
     return one_loop * (1 - 116 / 23 / (4 * pi) * one_loop * log(v))
 
