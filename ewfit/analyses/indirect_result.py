@@ -1,0 +1,80 @@
+"""What `indirect` finds."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ewfit.physics.quantity import Quantity
+from ewfit.serialise import jsonable
+
+PullConvention = Literal["indirect", "fit"]
+PULL_DEFINITIONS: dict[PullConvention, str] = {
+    "indirect": "(measurement - indirect) / sqrt(sum of both variances)",
+    "fit": "(fit - measurement) / measurement error",
+}
+
+
+@dataclass(frozen=True)
+class Determination:
+    """The posterior of one quantity in one fit."""
+
+    mean: float
+    sd: float
+    central68: tuple[float, float]
+    converged: bool
+    prior_limited: bool
+    """The range of a prior that these data alone do not overrule cuts it off."""
+
+
+@dataclass(frozen=True)
+class IndirectEntry(Determination):
+    """A measurement, with its quantity's posterior in the refit without it."""
+
+    quantity: Quantity
+    label: str
+    value: float
+    error_up: float
+    error_down: float
+    is_input: bool
+    left_out: tuple[str, ...]
+    fit: Determination
+    """With every measurement."""
+    full_indirect: Determination
+    """With no direct measurement of any input."""
+    full_prediction: Determination
+    """With only the measurements of the inputs."""
+    pull: float
+    """One of the next two, as the `pull_convention` says."""
+    pull_indirect: float
+    pull_fit: float
+
+
+@dataclass(frozen=True)
+class BlockPull:
+    """Correlated measurements against their joint prediction from the refit without them all."""
+
+    measurements: tuple[str, ...]
+    chi2: float
+    dof: int
+    p_value: float
+    pull: float
+    """The p-value as a two-sided number of standard deviations."""
+    converged: bool
+
+
+@dataclass(frozen=True)
+class Indirect:
+    """Each measurement predicted without itself. The inputs come first."""
+
+    name: str
+    title: str
+    by_block: bool
+    pull_convention: PullConvention
+    pull_definition: str
+    indirect: dict[str, IndirectEntry]
+    blocks: tuple[BlockPull, ...]
+    converged: bool
+    """The fit and every refit."""
+
+    def to_json(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return jsonable(self)
