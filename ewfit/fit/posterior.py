@@ -1,0 +1,134 @@
+"""A problem as a density: its prior, then its predictions, then its likelihood."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ewfit.arrays import Floats, Integers
+from ewfit.compiled.pipeline import Pipeline, Stage, stage
+from ewfit.compiled.table import LOG_LIKELIHOOD, LOG_PRIOR
+from ewfit.errors import InputError
+from ewfit.fit.likelihood import Likelihood
+from ewfit.fit.predictor import Predictor
+from ewfit.inputs.problem import Problem
+from ewfit.stats.density import Density
+from ewfit.stats.priors.joint import JointPrior
+
+# The share of the prior that a scenario allows is counted until its logarithm is this precise.
+ALLOWED_SHARE_ERROR = 0.002
+MOST_PRIOR_DRAWS = 2**21
+PRIOR_BATCH = 2**13
+
+
+@stage
+def raise_prior(table: Floats, n: int, _: Integers, amount: Floats) -> None:
+    for lane in range(n):
+        table[LOG_PRIOR, lane] += amount[0, 0]
+
+
+def predictor_for(problem: Problem, names: Sequence[str], measured: Sequence[str] = ()) -> Predictor:
+    return Predictor(problem.model, names, fixed=problem.fixed, R_l=problem.R_l, measured=measured)
+
+
+class Posterior:
+    """The compiled form of a `Problem`. Points have a last axis that runs over `names`.
+
+    `prior` replaces the problem's own, which saves working out its objective priors again.
+    """
+
+    def __init__(self, problem: Problem, prior: JointPrior | None = None) -> None:
+        # Objective priors are themselves made from a posterior's likelihood.
+        from ewfit.fit.objective_priors import resolve_priors
+
+        self.problem = problem
+        self.prior = resolve_priors(problem) if prior is None else prior
+        self.names = self.prior.names
+        self.measured = tuple(measurement.quantity for measurement in problem.data)
+        wanted = dict.fromkeys((*self.measured, *problem.observables))
+        self.stored = tuple(name for name in wanted if name not in self.names)
+        """The observables that a result holds besides the sampled parameters."""
+        self.predictor = predictor_for(problem, self.measured, self.measured)
+        self.likelihood = Likelihood(problem.data)
+        self.rows = np.array([self.predictor.rows[name] for name in self.names], np.int64)
+        self.residual_rows = self.predictor.n_rows + np.arange(len(problem.data))
+        """Where the density's table holds the whitened residuals."""
+        self.predictors: dict[tuple[str, ...], Predictor] = {}
+
+        self.log_prior_norm, self.log_prior_norm_error = self.allowed_share()
+        """The logarithm of the share of `prior` that the scenarios allow, and its error."""
+        self.density = self.density_with(self.prior.stages(self.rows.tolist()))
+
+    def density_with(self, prior_stages: Sequence[Stage]) -> Density:
+        """The likelihood, under the prior that these stages give."""
+        predictor, data = self.predictor, self.problem.data
+        sources = [predictor.rows[name] for name in self.measured]
+        stages = [
+            *prior_stages,
+            *([raise_prior((), [-self.log_prior_norm])] if self.log_prior_norm else []),
+            *predictor.stages,
+            *self.likelihood.stages(sources, predictor.n_rows, data.values),
+        ]
+        pipeline = Pipeline(stages, predictor.n_rows + self.likelihood.n_rows, predictor.constants)
+        lower, upper = self.prior.lower, self.prior.upper
+        today = [self.problem.model.parameters[name].default for name in self.names]
+        start = np.clip(today, lower, upper)
+        return Density(
+            self.names, pipeline, self.rows, lower, upper, self.prior, start, predictor.explain
+        )
+
+    def is_allowed(self, points: Floats) -> Floats:
+        """Whether the scenarios allow each of the points, given as (point, parameter)."""
+        return self.predictor.pipeline.evaluate(self.rows, points.T, [LOG_PRIOR])[0] != -math.inf
+
+    def allowed_share(self) -> tuple[float, float]:
+        if all(scenario.allowed is None for scenario in self.problem.model.scenarios):
+            return 0.0, 0.0
+        rng = np.random.default_rng(0)  # the share is a property of the problem, not of a run
+        most = MOST_PRIOR_DRAWS if self.predictor.pipeline.is_compiled else 8 * PRIOR_BATCH
+        allowed, error = 0, math.inf
+        for drawn in range(PRIOR_BATCH, most + 1, PRIOR_BATCH):
+            allowed += int(self.is_allowed(self.prior.sample(rng, PRIOR_BATCH)).sum())
+            error = math.sqrt(1 / allowed - 1 / drawn) if allowed else math.inf
+            if error < ALLOWED_SHARE_ERROR:
+                break
+        if not allowed:
+            raise InputError(
+                f"the model rules out all of {drawn} points drawn from the priors; "
+                "move the priors, or the fixed values, into the region that it allows"
+            )
+        return math.log(allowed / drawn), error
+
+    def sample_prior(self, rng: np.random.Generator, n: int) -> Floats:
+        """Draws from the prior, less what the scenarios rule out, as (point, parameter)."""
+        batches, wanted = [], n
+        while wanted > 0:
+            size = min(math.ceil(wanted * math.exp(-self.log_prior_norm)), 2**18)
+            points = self.prior.sample(rng, size)
+            batches.append(points[self.is_allowed(points)][:wanted])
+            wanted -= len(batches[-1])
+        return np.vstack(batches)
+
+    def predict(self, points: ArrayLike, names: Sequence[str]) -> Floats:
+        """Parameters and observables at each point, as (name, ...). NaN where there is none."""
+        key = tuple(names)
+        if key not in self.predictors:
+            self.predictors[key] = predictor_for(self.problem, key)
+        predictor, points = self.predictors[key], np.asarray(points, float)
+        rows = [LOG_PRIOR, LOG_LIKELIHOOD, *(predictor.rows[name] for name in key)]
+        inputs = points.reshape(math.prod(points.shape[:-1]), len(self.names)).T
+        values = predictor.pipeline.evaluate(
+            [predictor.rows[name] for name in self.names], inputs, rows
+        )
+        values[2:, ~np.isfinite(values[0] + values[1])] = np.nan
+        return values[2:].reshape(len(key), *points.shape[:-1])
+
+    def residuals(self, points: ArrayLike) -> Floats:
+        """The measurements' whitened residuals, as (measurement, ...), inside the prior."""
+        return self.density.read(points, self.residual_rows)
+
+    def chi2(self, points: ArrayLike) -> Floats:
+        """Of the measurements and the Gaussian priors. Infinite where the posterior is zero."""
+        log_likelihood = self.density.parts(points)[1]
+        return 2 * (self.likelihood.log_norm - log_likelihood) + self.prior.chi2(points)
