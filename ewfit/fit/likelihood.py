@@ -1,8 +1,8 @@
 """The normalised likelihood of the data, as a function of their predictions.
 
 Each measurement becomes a standardised residual z, each correlated block of those is whitened, and
-ln L = ln L_max - chi2 / 2, with chi2 the sum of their squares. For a term that is not Gaussian, z is
-the signed root of -2 ln(L / L_max), so that the same sum holds.
+ln L = ln L_max - chi2 / 2, with chi2 the sum of their squares. For a term that is not Gaussian, z
+is the signed root of -2 ln(L / L_max), so that the same sum holds.
 """
 
 import functools
@@ -17,7 +17,7 @@ from ewfit.compiled.pipeline import Pipeline, Stage, stage
 from ewfit.compiled.table import FIRST_FREE_ROW, LOG_LIKELIHOOD
 from ewfit.inputs.data import Data
 from ewfit.inputs.measurement import Measurement
-from ewfit.stats.priors.gaussian_flat import log_smeared_box
+from ewfit.stats.priors.gaussian_flat import log_gaussian_flat
 
 # The variable Gaussian's variance, which is linear in the prediction, stops at this share of its
 # central value. That is beyond ten standard deviations for every shipped measurement.
@@ -33,8 +33,7 @@ def log_peak(measurement: Measurement) -> float:
     """ln L of one measurement at its central value."""
     width = math.sqrt(measurement.error_up * measurement.error_down)
     if measurement.flat_error:
-        half_width = measurement.flat_error
-        return log_smeared_box(0.0, half_width / width) - math.log(2 * half_width)
+        return log_gaussian_flat(0.0, width, measurement.flat_error)
     if measurement.error_on_error:
         from scipy.special import betaln
 
@@ -81,9 +80,10 @@ def flatten_top(table: Floats, n: int, rows: Integers, half_widths: Floats) -> N
     """A Gaussian convolved with a flat interval."""
     for k in range(rows.shape[1]):
         z, half_width = table[rows[0, k]], half_widths[0, k]
-        peak = log_smeared_box(0.0, half_width)
+        peak = log_gaussian_flat(0.0, 1.0, half_width)
         for lane in range(n):
-            z[lane] = signed_root(2 * (peak - log_smeared_box(z[lane], half_width)), z[lane])
+            fall = peak - log_gaussian_flat(z[lane], 1.0, half_width)
+            z[lane] = signed_root(2 * fall, z[lane])
 
 
 @stage

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ewfit.arrays import Floats, Integers
-from ewfit.compiled.pipeline import Pipeline, Stage, stage
+from ewfit.arrays import Booleans, Floats, Integers
+from ewfit.compiled.pipeline import Pipeline, stage
 from ewfit.compiled.table import LOG_LIKELIHOOD, LOG_PRIOR
 from ewfit.errors import InputError
 from ewfit.fit.likelihood import Likelihood
 from ewfit.fit.predictor import Predictor
 from ewfit.inputs.problem import Problem
+from ewfit.physics.higgs.catalogue import HIGHEST_MASS, LOWEST_MASS
 from ewfit.stats.density import Density
 from ewfit.stats.priors.joint import JointPrior
 
@@ -28,7 +29,9 @@ def raise_prior(table: Floats, n: int, _: Integers, amount: Floats) -> None:
         table[LOG_PRIOR, lane] += amount[0, 0]
 
 
-def predictor_for(problem: Problem, names: Sequence[str], measured: Sequence[str] = ()) -> Predictor:
+def predictor_for(
+    problem: Problem, names: Sequence[str], measured: Sequence[str] = ()
+) -> Predictor:
     return Predictor(problem.model, names, fixed=problem.fixed, R_l=problem.R_l, measured=measured)
 
 
@@ -58,27 +61,43 @@ class Posterior:
 
         self.log_prior_norm, self.log_prior_norm_error = self.allowed_share()
         """The logarithm of the share of `prior` that the scenarios allow, and its error."""
-        self.density = self.density_with(self.prior.stages(self.rows.tolist()))
+        self.density = self.assemble()
 
-    def density_with(self, prior_stages: Sequence[Stage]) -> Density:
-        """The likelihood, under the prior that these stages give."""
+    def bounds(self) -> tuple[Floats, Floats]:
+        """The priors' ranges, with that of mH cut to where measured Higgs rates are predicted."""
+        lower, upper = self.prior.lower.copy(), self.prior.upper.copy()
+        if self.predictor.higgs_is_measured:
+            if "mH" in self.names:
+                k = self.names.index("mH")
+                lower[k], upper[k] = max(lower[k], LOWEST_MASS), min(upper[k], HIGHEST_MASS)
+                is_covered = lower[k] < upper[k]
+            else:
+                is_covered = LOWEST_MASS <= self.problem.fixed["mH"] <= HIGHEST_MASS
+            if not is_covered:
+                raise InputError(
+                    f"Higgs rates are predicted only for mH from {LOWEST_MASS:g} to "
+                    f"{HIGHEST_MASS:g} GeV; let mH reach that range, or remove the Higgs data"
+                )
+        return lower, upper
+
+    def assemble(self) -> Density:
         predictor, data = self.predictor, self.problem.data
         sources = [predictor.rows[name] for name in self.measured]
         stages = [
-            *prior_stages,
+            *self.prior.stages(self.rows.tolist()),
             *([raise_prior((), [-self.log_prior_norm])] if self.log_prior_norm else []),
             *predictor.stages,
             *self.likelihood.stages(sources, predictor.n_rows, data.values),
         ]
         pipeline = Pipeline(stages, predictor.n_rows + self.likelihood.n_rows, predictor.constants)
-        lower, upper = self.prior.lower, self.prior.upper
+        lower, upper = self.bounds()
         today = [self.problem.model.parameters[name].default for name in self.names]
         start = np.clip(today, lower, upper)
         return Density(
             self.names, pipeline, self.rows, lower, upper, self.prior, start, predictor.explain
         )
 
-    def is_allowed(self, points: Floats) -> Floats:
+    def is_allowed(self, points: Floats) -> Booleans:
         """Whether the scenarios allow each of the points, given as (point, parameter)."""
         return self.predictor.pipeline.evaluate(self.rows, points.T, [LOG_PRIOR])[0] != -math.inf
 
