@@ -14,10 +14,6 @@ from ewfit.physics.higgs.production import PARTS, Production, production_at, sig
 HIGGS_ROWS = len(Decays._fields) + len(ENERGIES) * len(Production._fields)
 
 
-def is_higgs_observable(name: str) -> bool:
-    return name in Decays._fields or parse_rate(name) is not None
-
-
 @stage
 def add_rows(table: Floats, n: int, sums: Integers, _: Floats) -> None:
     """For each (first, second, target), add two rows."""

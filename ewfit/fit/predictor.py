@@ -13,9 +13,10 @@ from ewfit.compiled.pipeline import Pipeline, Stage, stage
 from ewfit.compiled.records import Rows, formula_stage
 from ewfit.compiled.table import FIRST_FREE_ROW, LOG_LIKELIHOOD, LOG_PRIOR
 from ewfit.errors import unknown_name
-from ewfit.fit.higgs_stages import HIGGS_ROWS, HiggsStages, is_higgs_observable
+from ewfit.fit.higgs_stages import HIGGS_ROWS, HiggsStages
 from ewfit.fit.scenario_stages import ScenarioStages
 from ewfit.physics.higgs.catalogue import HIGHEST_MASS, LOWEST_MASS
+from ewfit.physics.higgs.observables import is_higgs_observable
 from ewfit.physics.model import Model
 from ewfit.physics.shifts import Shifts
 from ewfit.physics.standard_model.couplings import Couplings, couplings

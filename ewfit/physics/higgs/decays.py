@@ -142,7 +142,9 @@ def joined(a: Channel, b: Channel) -> Channel:
 def outcome(channel: Channel, total: Channel) -> tuple[float, float, float, float]:
     """The four fields of `Decays` that belong to one channel."""
     width = channel.standard * (channel.ratio + channel.linear)
-    ratio, linear = channel.ratio / total.ratio, channel.linear - total.linear
+    # A Higgs boson that couples to nothing has no rates.
+    ratio = channel.ratio / total.ratio if total.ratio != 0 else 0.0
+    linear = channel.linear - total.linear
     return width, channel.standard / total.standard * (ratio + linear), ratio, linear
 
 
