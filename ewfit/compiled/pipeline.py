@@ -129,7 +129,7 @@ class PythonCode:
 
 def call_stage(address: int, table: int, n: int, record: int) -> None:
     """Call the stage at `address`."""
-    C_STAGE(address)(table, n, record)
+    C_STAGE(int(address))(table, n, record)
 
 
 @routine

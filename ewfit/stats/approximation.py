@@ -5,7 +5,7 @@ the draws by the density, and refit by expectation-maximisation. Components spli
 allows. A nearly Gaussian posterior passes the first round unchanged.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,11 +18,16 @@ from ewfit.stats.peaks import find_peaks, mixture_of
 GOOD_EFFICIENCY = 0.8
 FIRST_DRAWS = 4096
 MOST_DRAWS = 32768
-MOST_ROUNDS = 30
+MOST_ROUNDS = 24
 PATIENCE = 4
-MOST_COMPONENTS = 16
+MOST_SPLIT_COMPONENTS = 12
+MOST_PATCHES = 12
+# A point with this many times the mean weight marks a region in which a chain would stick.
+LARGE_WEIGHT = 12
+# A density that needed refitting is likely to have more surprises in its tails.
+WARY_TAIL_SHARE = 0.2
 EM_ITERATIONS = 3
-LEAST_WEIGHT = 1e-3
+LEAST_WEIGHT = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,12 +46,15 @@ class Approximation:
             "weights": self.mixture.weights,
             "means": self.mixture.means,
             "factors": self.mixture.factors,
+            "tail_share": np.array(self.mixture.tail_share),
             "efficiency": np.array(self.efficiency),
         }
 
     @classmethod
     def from_tuning(cls, tuning: Tuning) -> "Approximation":
-        mixture = Mixture(tuning["weights"], tuning["means"], tuning["factors"])
+        mixture = Mixture(
+            tuning["weights"], tuning["means"], tuning["factors"], tuning["tail_share"].item()
+        )
         return cls(tuning["modes"], mixture, float(tuning["efficiency"].item()))
 
 
@@ -98,7 +106,7 @@ def split(mixture: Mixture, points: Floats, weights: Floats) -> Mixture:
     dimension = mixture.dimension
     components = list(zip(mixture.weights, mixture.means, mixture.covariances, strict=True))
     own = shares(mixture, points, weights) + 1e-100
-    for k in np.argsort(-mixture.weights)[: max(0, MOST_COMPONENTS - len(components))]:
+    for k in np.argsort(-mixture.weights)[: max(0, MOST_SPLIT_COMPONENTS - len(components))]:
         share = own[k] / own[k].sum()
         if 1 / (share**2).sum() < 100 + 2 * dimension**2:
             continue
@@ -113,34 +121,51 @@ def split(mixture: Mixture, points: Floats, weights: Floats) -> Mixture:
     return Mixture.from_covariances(*map(np.array, zip(*components, strict=True)))
 
 
+def patched(mixture: Mixture, point: Floats, weight: float) -> Mixture:
+    """Add a component at a badly covered point (Raftery and Bao, Biometrics 66 (2010) 1162)."""
+    nearest = mixture.log_affinities(point[None]).argmax()
+    return Mixture.from_covariances(
+        np.append(mixture.weights, weight),
+        np.vstack([mixture.means, point]),
+        mixture.covariances[[*range(len(mixture.weights)), nearest]],
+    )
+
+
 def fitted(density: Density, mixture: Mixture, rng: np.random.Generator) -> tuple[Mixture, float]:
-    """The most efficient mixture of a series of refits, and its efficiency."""
-    best, best_efficiency, idle_rounds = mixture, 0.0, 0
+    """The mixture after as many refits as help, and its efficiency."""
     size, dimension = FIRST_DRAWS, density.dimension
-    for round_ in range(MOST_ROUNDS):
+    efficiencies: list[float] = []
+    patches = 0
+    while True:
         points, log_proposal = mixture.sample(rng, size)
         log_weights = density(points) - log_proposal
         inside = log_weights > -np.inf
         points, log_weights = points[inside], log_weights[inside]
-        efficiency = effective_size(log_weights) / size
-        idle_rounds = 0 if efficiency > 1.05 * best_efficiency else idle_rounds + 1
-        # An earlier round may have looked good only because it had not yet met a wide tail.
-        if efficiency > 0.8 * best_efficiency:
-            best = mixture
-        best_efficiency = max(efficiency, 0.9 * best_efficiency if idle_rounds else 0.0)
-        if efficiency > GOOD_EFFICIENCY or idle_rounds >= PATIENCE:
+        efficiencies.append(effective_size(log_weights) / size)
+        if len(efficiencies) == MOST_ROUNDS:
             break
         if len(points) < 10 * dimension:
-            mixture = Mixture(mixture.weights, mixture.means, mixture.factors / 3)
+            mixture = replace(mixture, factors=mixture.factors / 3)
             continue
+        has_gap = normalised(log_weights).max() * len(points) > LARGE_WEIGHT
+        earlier, recent = efficiencies[:-PATIENCE], efficiencies[-PATIENCE:]
+        if efficiencies[-1] > GOOD_EFFICIENCY and not has_gap:
+            return mixture, efficiencies[-1]
+        is_stalled = len(earlier) > PATIENCE and max(recent) < 1.05 * max(earlier)
+        if is_stalled and (patches == MOST_PATCHES or not has_gap):
+            break
         weights = flattened(log_weights, 50 * dimension + 100)
-        if round_ >= 2:
+        if len(efficiencies) > 2:
             mixture = split(mixture, points, weights)
         for _ in range(EM_ITERATIONS):
             mixture = refitted(mixture, points, weights)
-        wanted = len(mixture.weights) * (200 + 4 * dimension**2) / max(efficiency, 0.01)
-        size = int(np.clip(wanted, FIRST_DRAWS, MOST_DRAWS))
-    return best, best_efficiency
+        if len(efficiencies) > 4 and has_gap and patches < MOST_PATCHES:
+            mixture = patched(mixture, points[weights.argmax()], 0.01)
+            patches += 1
+        mixture = replace(mixture, tail_share=WARY_TAIL_SHARE)
+        wanted = len(mixture.weights) * (500 + 4 * dimension**2) / max(efficiencies[-1], 0.01)
+        size = int(np.clip(wanted, 2 * FIRST_DRAWS, MOST_DRAWS))
+    return mixture, float(np.median(efficiencies[-3:]))
 
 
 def approximate(

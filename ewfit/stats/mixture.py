@@ -30,6 +30,7 @@ class Proposal(NamedTuple):
     heights: Floats
     """Each component's weight over its determinant, relative to the largest."""
     log_height: float
+    tail_share: float
     tail_height: float
     work: Floats
 
@@ -41,6 +42,7 @@ class Mixture:
     weights: Floats
     means: Floats
     factors: Floats
+    tail_share: float = TAIL_SHARE
 
     @classmethod
     def from_covariances(cls, weights: Floats, means: Floats, covariances: Floats) -> "Mixture":
@@ -73,7 +75,8 @@ class Mixture:
             *(np.array(a, order="C") for a in (self.means, self.factors, self.inverse_factors)),
             np.exp(self.log_heights - self.log_heights.max()),
             float(self.log_heights.max()),
-            TAIL_SHARE * math.gamma(self.dimension / 2 + 1),
+            self.tail_share,
+            self.tail_share * math.gamma(self.dimension / 2 + 1),
             new_table(2 * self.dimension + 3),
         )
 
@@ -128,7 +131,8 @@ def propose_block(proposal: Proposal, rng: np.random.Generator, points: Floats, 
     chosen = work[2 * dimension]
     for lane in range(n):
         chosen[lane] = pick_component(proposal, rng.random()) if components > 1 else 0
-        scale = 1 / math.sqrt(rng.standard_exponential()) if rng.random() < TAIL_SHARE else 1.0
+        in_tail = rng.random() < proposal.tail_share
+        scale = 1 / math.sqrt(rng.standard_exponential()) if in_tail else 1.0
         for i in range(dimension):
             normal[i, lane] = scale * rng.standard_normal()
             points[i, lane] = proposal.means[int(chosen[lane]), i]
@@ -163,7 +167,7 @@ def proposal_density(proposal: Proposal, points: Floats, n: int, result: Floats)
                 square[lane] += white[i, lane] ** 2
         height = proposal.heights[k]
         for lane in range(n):
-            core = (1 - TAIL_SHARE) * exp(-square[lane] / 2)
+            core = (1 - proposal.tail_share) * exp(-square[lane] / 2)
             tail = proposal.tail_height * exp(-(dimension / 2 + 1) * log(1 + square[lane] / 2))
             total[lane] += height * (core + tail)
     for lane in range(n):

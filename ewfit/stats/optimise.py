@@ -21,8 +21,12 @@ It is on the scale of a log-density, and may be minus infinity.
 
 # A step's second difference aims at this: well above rounding, well inside the quadratic region.
 SECOND_DIFFERENCE = 1e-3
-STEP_LENGTHS = 2.0 ** np.array([4, 2, 1, 0, -1, -2, -3, -4, -6, -8, -11, -14])
+STEP_LENGTHS = 2.0 ** np.array([4, 2, 1, 0, -1, -2, -3, -4, -6, -8, -11])
+# Without curvature a Newton step has no scale, so these many difference steps are tried as well.
+PLAIN_LENGTHS = np.array([1.0, 8.0, 64.0, 512.0])
 TOLERANCE = 1e-7
+# A start is at rest after so many iterations without gain, or one if its differences were sound.
+PATIENCE = 5
 # Bounds the memory of one call, in floats.
 LARGEST_CALL = 2**21
 
@@ -89,13 +93,20 @@ def newton_direction(
 
 
 def line_search(
-    function: Objective, points: Floats, direction: Floats, box: Floats, which: Integers
+    function: Objective,
+    points: Floats,
+    direction: Floats,
+    steps: Floats,
+    box: Floats,
+    which: Integers,
 ) -> tuple[Floats, Floats]:
     """The best of several step lengths, among them the one that just reaches a bound."""
+    plain = PLAIN_LENGTHS / np.maximum(np.abs(direction).max(axis=1, keepdims=True), 1)
+    direction = direction * steps
     with np.errstate(divide="ignore", invalid="ignore"):
         room = np.where(direction > 0, box[1] - points, points - box[0]) / np.abs(direction)
     to_bound = np.fmin.reduce(room, axis=1, initial=STEP_LENGTHS[0]) * (1 + 1e-9)
-    lengths = np.column_stack([np.tile(STEP_LENGTHS, (len(points), 1)), to_bound])
+    lengths = np.column_stack([np.tile(STEP_LENGTHS, (len(points), 1)), plain, to_bound])
     trials = np.clip(points[:, None] + lengths[:, :, None] * direction[:, None], *box)
     values = evaluate(function, trials, which)
     best = np.arange(len(points)), values.argmax(axis=1)
@@ -104,8 +115,11 @@ def line_search(
 
 def climb(
     function: Objective, found: Maxima, steps: Floats, box: Floats, which: Integers
-) -> Booleans:
-    """One iteration for the starts `which`, in place. Says which of them have come to rest."""
+) -> tuple[Booleans, Booleans]:
+    """One iteration for the starts `which`, in place.
+
+    Says which of them gained nothing, and which had difference steps of about the right size.
+    """
     points, values, step = found.points[which], found.values[which], steps[which]
     centres = np.clip(points, box[0] + 1.01 * step, box[1] - 1.01 * step)
     gradient, curvature = differences(function, centres, step, which)
@@ -121,17 +135,15 @@ def climb(
     direction = newton_direction(
         gradient, curvature, at_edge | (points <= box[0]), at_edge | (points >= box[1])
     )
-    better, better_values = line_search(function, points, direction * step, box, which)
+    better, better_values = line_search(function, points, direction, step, box, which)
     gain = better_values - values
     found.points[which[gain > 0]] = better[gain > 0]
     found.values[which[gain > 0]] = better_values[gain > 0]
 
     smallest, largest = 1e-13 * np.abs(points) + 1e-100, np.minimum(1e-2 * (box[1] - box[0]), 1e50)
     steps[which] = np.clip(step * change, np.minimum(smallest, largest), largest)
-    step_was_right = (np.abs(np.log(steps[which] / step)) < np.log(5)) | (
-        at_edge & (np.abs(gradient) < TOLERANCE)
-    )
-    return (gain < TOLERANCE + 1e-12 * np.abs(values)) & step_was_right.all(axis=1)
+    step_was_right = (np.abs(np.log(steps[which] / step)) < np.log(5)).all(axis=1)
+    return gain < TOLERANCE + 1e-12 * np.abs(values), step_was_right
 
 
 def maximise(
@@ -160,6 +172,7 @@ def maximise(
         np.full(count, dimension == 0),
     )
     steps = 1e-4 * np.minimum(width, np.abs(points) + 1e-2)
+    idle = np.zeros(count, np.int64)
     group = max(1, LARGEST_CALL // (dimension + 1) ** 3)
     for _ in range(iterations):
         climbing = np.flatnonzero(~found.converged & np.isfinite(found.values))
@@ -167,5 +180,7 @@ def maximise(
             break
         for first in range(0, len(climbing), group):
             which = climbing[first : first + group]
-            found.converged[which] = climb(function, found, steps, box, which)
+            is_idle, step_was_right = climb(function, found, steps, box, which)
+            idle[which] = (idle[which] + 1) * is_idle
+            found.converged[which] = (is_idle & step_was_right) | (idle[which] >= PATIENCE)
     return found
