@@ -13,10 +13,10 @@ from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import overload, register_jitable
 
-from ewfit.compiled import elementary, formula, pipeline
+from ewfit.compiled import elementary, formula, pipeline, updates
 from ewfit.compiled.cache import cache_folder
 from ewfit.compiled.defaults import allow_omitted_fields
-from ewfit.compiled.intrinsics import call_address, matrix_at
+from ewfit.compiled.intrinsics import call_address, call_record, matrix_at
 from ewfit.compiled.table import STRIDE
 
 logger = logging.getLogger(__name__)
@@ -40,6 +40,7 @@ def call_stage(address: int, table: int, n: int, record: int) -> None:
 
 allow_omitted_fields()
 compile_as(pipeline.call_stage, call_stage, forceinline=True)
+compile_as(updates.call_update, lambda address, rng: call_record(address, rng))
 compile_as(elementary.log, elementary.log, forceinline=True)
 for name in ("log", "log1p", "exp", "sqrt"):
     compile_as(getattr(formula, name), getattr(elementary, name), forceinline=True)

@@ -66,6 +66,20 @@ def call_address(_: Any, address: Any, first: Any, second: Any, third: Any) -> A
     return types.void(*[types.int64] * 4), generate
 
 
+@intrinsic
+def call_record(_: Any, record: Any, rng: Any) -> Any:
+    """Call the C function whose address starts `record`, with those of `rng` and of the record."""
+
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        word = ir.IntType(64)
+        pointer = ir.FunctionType(ir.DoubleType(), [word, word]).as_pointer()
+        function = builder.load(builder.inttoptr(args[0], pointer.as_pointer()))
+        generator = builder.ptrtoint(cgutils.alloca_once_value(builder, args[1]), word)
+        return builder.call(function, [generator, args[0]])
+
+    return types.float64(types.int64, rng), generate
+
+
 def cell(builder: Any, table: Any, row: int, lane: Any) -> Any:
     """Pointer to a cell. A constant offset is what proves to LLVM that rows do not overlap."""
     column = builder.gep(table, [lane], inbounds=True)
