@@ -112,21 +112,28 @@ class NormalArrays(NamedTuple):
     normal: BoxedNormal
 
 
-@update
-def update_normal(rng: np.random.Generator, state: Floats, block: NormalArrays) -> float:
+@routine
+def load_terms(block: NormalArrays, state: Floats) -> None:
+    """Fill the first rows of the least-squares problem, and set its point to the current one."""
     normal, d = block.normal, len(block.normal.point)
-    for i, variance in enumerate(block.variances):
+    for i in range(len(block.rows)):
+        variance = block.variances[i]
         weight = 1.0 if variance == KNOWN_VARIANCE else 1 / math.sqrt(state[variance])
         for k in range(d):
             normal.columns[k, i] = weight * block.rows[i, k]
         normal.columns[d, i] = weight * remainder(block.rows[i], state, block.coefficients, d)
-    if not reduce(normal):
-        return math.nan
     for k in range(d):
         normal.point[k] = min(max(state[block.coefficients[k]], normal.lower[k]), normal.upper[k])
-    draw_point(rng, normal)
-    for k in range(d):
-        state[block.coefficients[k]] = normal.point[k]
+
+
+@update
+def update_normal(rng: np.random.Generator, state: Floats, block: NormalArrays) -> float:
+    load_terms(block, state)
+    if not reduce(block.normal):
+        return math.nan
+    draw_point(rng, block.normal)
+    for k in range(len(block.normal.point)):
+        state[block.coefficients[k]] = block.normal.point[k]
     return 1.0
 
 
@@ -153,30 +160,37 @@ class NormalBlock(Block):
         self.upper = for_each(self.names, upper, "upper bound")
         if not (self.lower < self.upper).all():
             raise InputError(f"each lower bound must be below its upper one: {lower}, {upper}")
-        self.terms = [term for term in terms if set(term.coefficients) & set(self.names)]
+        terms = [term for term in terms if set(term.coefficients) & set(self.names)]
         for name, low, high in zip(self.names, self.lower, self.upper, strict=True):
             # This defines the Normal along directions that only the bounds limit.
             if (flat := FLAT_WIDTHS * (high - low)) < 1e100:
-                self.terms.append(LinearTerm.prior(name, (low + high) / 2, flat**2))
-        self.coefficients, self.rows = stack_terms(self.terms, self.names)
-        if not has_full_rank(self.rows[:, : len(self.names)]):
+                terms.append(LinearTerm.prior(name, (low + high) / 2, flat**2))
+        self.coefficients, rows = stack_terms(terms, self.names)
+        d = len(self.names)
+        if not has_full_rank(rows[:, :d]):
             raise InputError(
                 f"the terms leave a combination of {', '.join(self.names)} undetermined; "
                 "add a prior (LinearTerm.prior) or narrow it, or give both bounds"
             )
+        # Rotated together, the terms that share a variance hold the block in their first d rows.
+        variances = np.array([term.variance or "" for term in terms for _ in term.rows])
+        self.groups = {
+            str(name): np.linalg.qr(rows[variances == name], mode="r")[:d]
+            for name in dict.fromkeys(variances)
+        }
+
+    def arrays(self, workspace: Workspace, more_rows: int = 0) -> NormalArrays:
+        rows = np.vstack(list(self.groups.values()))
+        variances = [workspace.positions([v])[0] if v else KNOWN_VARIANCE for v in self.groups]
+        return NormalArrays(
+            workspace.positions(self.coefficients),
+            np.ascontiguousarray(rows),
+            np.repeat(variances, [len(group) for group in self.groups.values()]),
+            boxed_normal(len(rows) + more_rows, self.lower, self.upper),
+        )
 
     def bind(self, workspace: Workspace) -> BoundUpdate:
-        variances = [
-            workspace.positions([term.variance])[0] if term.variance else KNOWN_VARIANCE
-            for term in self.terms
-        ]
-        arrays = NormalArrays(
-            workspace.positions(self.coefficients),
-            self.rows,
-            np.repeat(variances, [len(term.rows) for term in self.terms]),
-            boxed_normal(len(self.rows), self.lower, self.upper),
-        )
-        return update_normal(workspace.state, arrays)
+        return update_normal(workspace.state, self.arrays(workspace))
 
 
 @routine

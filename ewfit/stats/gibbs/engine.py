@@ -108,7 +108,7 @@ def run_sweeps(
 class Gibbs:
     """A `Kernel` that takes its blocks in their fixed order, or in a new random one at each step.
 
-    `start` names the variables and gives their first values; a function of a random generator gives
+    `start` names the variables and gives their first values; a function ``start(rng, chain)`` gives
     each chain its own. `density` serves only to record the log-prior and log-likelihood of each
     draw, which are NaN without it.
     """
@@ -116,15 +116,15 @@ class Gibbs:
     def __init__(
         self,
         blocks: Sequence[Block],
-        start: Start | Callable[[np.random.Generator], Start],
+        start: Start | Callable[[np.random.Generator, int], Start],
         order: Order = "fixed",
         density: Density | None = None,
     ) -> None:
         if order not in ("fixed", "random"):
             raise unknown_name("order", order, ("fixed", "random"))
         self.blocks, self.order, self.density = tuple(blocks), order, density
-        self.start = start if callable(start) else lambda _: start
-        self.names = name_tuple(self.start(np.random.default_rng(0)))
+        self.start = start if callable(start) else lambda _rng, _chain: start
+        self.names = name_tuple(self.start(np.random.default_rng(0), 0))
         updated = [name for block in self.blocks for name in block.names]
         positions(updated, self.names)
         if idle := [name for name in self.names if name not in updated]:
@@ -132,7 +132,7 @@ class Gibbs:
         self.memories = [block.initial_memory() for block in self.blocks]
 
     def initial_state(self, rng: np.random.Generator, chain: int) -> Floats:
-        start = self.start(rng)
+        start = self.start(rng, chain)
         values = np.array([start[name] for name in self.names], float)
         if not np.isfinite(values).all():
             raise InputError(f"the starting point must be finite, not {dict(start)}")
