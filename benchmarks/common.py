@@ -9,9 +9,12 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+
+if TYPE_CHECKING:
+    from ewfit.fit.posterior import Posterior
 
 ROOT = Path(__file__).parents[1]
 
@@ -82,3 +85,12 @@ def run_ewfit(*arguments: str, folder: Path | None = None, repeats: int = 1) -> 
 def plain_run() -> Cost:
     """`ewfit configs/sm.cfg` with the compiled code cached: the unit of several targets."""
     return run_ewfit("configs/sm.cfg", repeats=4)
+
+
+@functools.cache
+def posterior_of(config: str, *overrides: str) -> "Posterior":
+    """A shipped config's posterior, with edits in the form of ``--set``."""
+    from ewfit.fit.posterior import Posterior
+    from ewfit.inputs.config import load_problem
+
+    return Posterior(load_problem(config, overrides))

@@ -1,0 +1,1 @@
+"""Other samplers, on the same posterior and with their best settings."""
