@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -44,9 +45,9 @@ def show(
         print("\n".join(table.to_latex() for table in chosen), end="")
     else:
         print("\n".join(table.to_text() for table in chosen), end="")
+    sys.stdout.flush()
     others = [table.name for table in offered if all(table is not shown for shown in chosen)]
     if others and (not arguments.table or (arguments.csv and arguments.table != [chosen[0].name])):
-        print(end="", flush=True)
         say(f"More with --table NAME: {', '.join(others)}")
 
 

@@ -4,7 +4,7 @@ import html
 import math
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Protocol
@@ -93,18 +93,13 @@ class Label(Cell):
     def full_name(self) -> str:
         return f"{self.name}.{self.tag}" if self.tag else self.name
 
-    @property
-    def unit_tex(self) -> str:
-        """The unit with its powers raised, for LaTeX and mathtext alike."""
-        pieces = re.split(r"\^\{?(-?\d+)\}?", self.unit)
-        return "".join(f"$^{{{p}}}$" if i % 2 else latex_text(p) for i, p in enumerate(pieces))
-
     def text(self) -> str:
         return printable(self.full_name + (f" [{self.unit}]" if self.unit else ""))
 
     def latex(self) -> str:
         tag = f" ({latex_text(self.tag)})" if self.tag else ""
-        return f"${self.tex}${tag}" + (f" [{self.unit_tex}]" if self.unit else "")
+        unit = f" [{raise_powers(self.unit, latex_text)}]" if self.unit else ""
+        return f"${self.tex}${tag}{unit}"
 
     def fields(self) -> Fields:
         return {"": self.full_name} | ({"unit": self.unit} if self.unit else {})
@@ -243,6 +238,12 @@ class Marked(Cell):
 
     def fields(self) -> Fields:
         return as_cell(self.content).fields() | {"mark": self.mark}
+
+
+def raise_powers(unit: str, escape: Callable[[str], str]) -> str:
+    """A unit such as ``TeV^-2`` for LaTeX or mathtext."""
+    pieces = re.split(r"\^\{?(-?\d+)\}?", unit)
+    return "".join(f"$^{{{piece}}}$" if i % 2 else escape(piece) for i, piece in enumerate(pieces))
 
 
 def _power(exponent: int) -> str:

@@ -1,0 +1,54 @@
+"""Make editable copies of the shipped configs and data.
+
+A file that already exists is left as it is.
+"""
+
+import argparse
+import json
+from pathlib import Path
+
+from ewfit.cli.output import DONE
+from ewfit.report.escaping import printable
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "folder", nargs="?", default=Path(), type=Path, metavar="DIR", help="default: here"
+    )
+    parser.add_argument("--json", action="store_true", help="list the files as one JSON document")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from ewfit.inputs.shipped import CONFIG_FOLDER, DATA_FOLDER
+
+    files: dict[str, list[str]] = {"written": [], "unchanged": [], "edited": []}
+    for shipped in (CONFIG_FOLDER, DATA_FOLDER):
+        for source in sorted(shipped.rglob("*")):
+            if source.is_file() and "__pycache__" not in source.parts:
+                copy = arguments.folder / source.relative_to(shipped.parent)
+                files[copy_once(source.read_bytes(), copy)].append(str(copy))
+
+    if arguments.json:
+        print(json.dumps(files, indent=2))
+        return DONE
+    configs, data = (printable(str(arguments.folder / name)) for name in ("configs", "data"))
+    print(f"Copied {len(files['written'])} files to {configs} and {data}.")
+    if files["unchanged"]:
+        print(f"{len(files['unchanged'])} were already there.")
+    for path in files["edited"]:
+        print(f"Kept your {printable(path)}, which differs from the shipped file.")
+    return DONE
+
+
+def copy_once(content: bytes, path: Path) -> str:
+    if path.exists():
+        return "unchanged" if path.read_bytes() == content else "edited"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("xb", buffering=0) as file:
+        try:
+            file.write(content)
+        except OSError:
+            # A part of a file would pass for the user's edit next time.
+            path.unlink()
+            raise
+    return "written"

@@ -1,0 +1,52 @@
+"""Fit a config, write the result file and print the summary.
+
+"ewfit CONFIG" is short for "ewfit run CONFIG". An unfinished run resumes, and an earlier result is
+kept under a numbered name.
+"""
+
+import argparse
+from pathlib import Path
+
+from ewfit.cli.commands.summary import show_summary
+from ewfit.cli.messages import progress_bar, say
+from ewfit.cli.output import add_output_arguments
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("config", metavar="CONFIG", help="a config file, or a shipped one's name")
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="FILE", help="default: results/<config name>.h5"
+    )
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="SECTION.KEY=VALUE",
+        help="override a line of the config (repeatable)",
+    )
+    parser.add_argument("--threads", type=positive, metavar="N", help="default: one for each core")
+    parser.add_argument("--force", action="store_true", help="overwrite an earlier result")
+    add_output_arguments(parser)
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"give a whole number of at least 1, not {text!r}")
+    return int(text)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from ewfit.fit.run import fit
+    from ewfit.inputs.config import load_problem
+
+    problem = load_problem(arguments.config, arguments.set)
+    with progress_bar("Sampling") as progress:
+        result = fit(
+            problem,
+            output=arguments.output or problem.output,
+            threads=arguments.threads,
+            force=arguments.force,
+            progress=progress,
+        )
+    say(f"Wrote {result.path}")
+    return show_summary(arguments, result.summary)

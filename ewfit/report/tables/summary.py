@@ -1,0 +1,248 @@
+"""The tables of one fit."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from ewfit.fit.summary import MeasurementSummary, QuantitySummary, Summary
+from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
+from ewfit.report.cells import Content, Estimate, Interval, Label, Marked, Number, Rounded
+from ewfit.report.table import Section, Table
+
+PRIOR_DRIVEN = "* The data leave it free along a flat direction, so the prior sets its range."
+# A correlation matrix with more columns than this gets a table of its own.
+MOST_CORRELATIONS = 6
+
+
+def summary_tables(summary: Summary) -> tuple[list[Table], list[Table]]:
+    """What `ewfit summary` prints, and what it keeps for ``--table``."""
+    shown = [posterior_table(summary)]
+    if new_physics_parameters(summary):
+        shown.append(new_physics_table(summary))
+    if len(summary.modes) > 1:
+        shown.append(modes_table(summary))
+    on_request = (intervals_table, points_table, correlation_table, priors_table, diagnostics_table)
+    return shown, [table(summary) for table in on_request]
+
+
+def new_physics_parameters(summary: Summary) -> list[str]:
+    standard = INPUTS | THEORY_PARAMETERS
+    return [name for name in summary.parameters if name not in standard]
+
+
+def main_parameters(summary: Summary) -> list[str]:
+    """The sampled parameters, less the theory errors that a Gaussian prior holds in place."""
+    return [
+        name
+        for name in summary.parameters
+        if name not in THEORY_PARAMETERS or not _is_gaussian(summary.quantities[name])
+    ]
+
+
+def convergence_warnings(summary: Summary) -> list[str]:
+    return [] if summary.converged else ["NOT CONVERGED: do not rely on these numbers."]
+
+
+def quantity_label(summary: Summary, name: str, tag: str = "") -> Label:
+    quantity = summary.quantities[name]
+    return Label(name, quantity.tex, quantity.unit, tag)
+
+
+def posterior_table(summary: Summary) -> Table:
+    parameters = main_parameters(summary)
+    observables = [name for name in summary.quantities if name not in summary.parameters]
+    measurements = [each for q in summary.quantities.values() for each in q.measurements]
+    is_inflated = any(measurement.inflation is not None for measurement in measurements)
+
+    def row(name: str, measured: MeasurementSummary | None) -> list[Content]:
+        quantity = summary.quantities[name]
+        has_several = measured is not None and len(quantity.measurements) > 1
+        tag = measured.name.partition(".")[2] if measured and has_several else ""
+        inflation = measured.inflation if measured else None
+        return [
+            quantity_label(summary, name, tag),
+            Estimate(measured.value, measured.error_up, measured.error_down) if measured else None,
+            *([None if inflation is None else Number(inflation)] if is_inflated else []),
+            _posterior(quantity),
+        ]
+
+    rows: list[Sequence[Content] | Section] = []
+    for heading, names in (("Parameters", parameters), ("Observables", observables)):
+        rows += [Section(heading)] if names else []
+        for name in names:
+            rows += [row(name, each) for each in summary.quantities[name].measurements or [None]]
+    columns = ["Quantity", "Measurement", *["Error inflation"] * is_inflated, "Posterior"]
+    notes = [*_marks(summary, summary.quantities), *_prior_notes(summary), *fit_notes(summary)]
+    title = summary.title or summary.name
+    return Table("posterior", title, columns, rows, notes, convergence_warnings(summary))
+
+
+def fit_notes(summary: Summary) -> list[str]:
+    """How good the fit is, and how it was made."""
+    goodness = f"chi2_min = {Number(summary.chi2_min)} for {summary.dof} degrees of freedom"
+    if not math.isnan(summary.p_value):
+        goodness += f", p = {Number(summary.p_value, '.2g')}"
+    evidence = summary.ln_evidence
+    doubt = "" if evidence.reliable else " (not reliable)"
+    sampled = [summary.quantities[name] for name in summary.parameters]
+    r_hat = max((quantity.r_hat for quantity in sampled), default=math.nan)
+    ess = min((quantity.ess for quantity in sampled), default=math.nan)
+    return [
+        f"{goodness}.",
+        f"ln evidence = {Estimate(evidence.value, evidence.error)}{doubt}.",
+        f"{summary.chains} × {summary.draws:,} draws by {summary.method}, seed {summary.seed}, "
+        f"acceptance {Number(summary.acceptance, '.0%')}.",
+        f"{'Converged' if summary.converged else 'Not converged'}: "
+        f"largest R-hat {Number(r_hat, '.4f')}, smallest ESS {Number(ess, ',.0f')}.",
+    ]
+
+
+def new_physics_table(summary: Summary) -> Table:
+    names = new_physics_parameters(summary)
+    correlated = names if 1 < len(names) <= MOST_CORRELATIONS else []
+    rows = [
+        [
+            quantity_label(summary, name),
+            _posterior(summary.quantities[name]),
+            _highest_density(summary.quantities[name], 95),
+            *_correlations(summary, name, correlated),
+        ]
+        for name in names
+    ]
+    columns = ["Parameter", "Posterior", "95 % interval", *_symbols(summary, correlated)]
+    notes = ["Intervals are those of highest density.", *_marks(summary, names)]
+    notes += [f"Flat direction: {_combination(each)}." for each in summary.flat_directions]
+    title = "New-physics parameters" + " and their correlations" * bool(correlated)
+    return Table("new-physics", title, columns, rows, notes, convergence_warnings(summary))
+
+
+def modes_table(summary: Summary) -> Table:
+    rows: list[list[Content]] = [["Weight", *(Number(m.weight, ".3f") for m in summary.modes)]]
+    for name in main_parameters(summary):
+        # The spread over all modes would leave too few digits to tell them apart.
+        error = min(high - low for low, high in summary.quantities[name].hdi68) / 2
+        places = [Rounded(mode.point[name], error) for mode in summary.modes]
+        rows.append([quantity_label(summary, name), *places])
+    columns = ["Quantity", *(f"Mode {number + 1}" for number in range(len(summary.modes)))]
+    notes = [f"The chains jumped between modes {summary.jumps:,} times."]
+    title = "Modes of the posterior"
+    return Table("modes", title, columns, rows, notes, convergence_warnings(summary))
+
+
+def intervals_table(summary: Summary) -> Table:
+    rows = [
+        [
+            quantity_label(summary, name),
+            Interval([quantity.central68], quantity.sd),
+            Interval([quantity.central95], quantity.sd),
+            _highest_density(quantity, 68),
+            _highest_density(quantity, 95),
+        ]
+        for name, quantity in summary.quantities.items()
+    ]
+    columns = ["Quantity", "Central 68 %", "Central 95 %"]
+    columns += ["Highest density 68 %", "Highest density 95 %"]
+    notes = _marks(summary, summary.quantities)
+    title = "Credible intervals"
+    return Table("intervals", title, columns, rows, notes, convergence_warnings(summary))
+
+
+def points_table(summary: Summary) -> Table:
+    rows: list[list[Content]] = []
+    for name, quantity in summary.quantities.items():
+        points = [quantity.mean, quantity.median, quantity.mode]
+        points += [point.get(name, math.nan) for point in (summary.map_point, summary.ml_point)]
+        rows.append([quantity_label(summary, name), *(Rounded(x, quantity.sd) for x in points)])
+    columns = ["Quantity", "Mean", "Median", "Mode", "MAP", "ML"]
+    notes = [
+        "The mode is that of each marginal. MAP is the peak of the joint posterior, "
+        "and ML the minimum of chi2."
+    ]
+    return Table("points", "Point estimates", columns, rows, notes, convergence_warnings(summary))
+
+
+def correlation_table(summary: Summary) -> Table:
+    names = main_parameters(summary) or list(summary.parameters)
+    rows = [[s, *_correlations(summary, s.name, names)] for s in _symbols(summary, names)]
+    columns = ["Parameter", *_symbols(summary, names)]
+    title = "Correlations of the parameters"
+    return Table("correlations", title, columns, rows, warnings=convergence_warnings(summary))
+
+
+def priors_table(summary: Summary) -> Table:
+    rows = [
+        [quantity_label(summary, name), quantity.prior, _posterior(quantity)]
+        for name, quantity in summary.quantities.items()
+        if name in summary.parameters
+    ]
+    fixed = ", ".join(f"{name} = {value:.10g}" for name, value in summary.fixed.items())
+    notes = [*_marks(summary, summary.parameters), *[f"Fixed: {fixed}."] * bool(fixed)]
+    columns = ["Parameter", "Prior", "Posterior"]
+    title = "Priors, with the theory errors"
+    return Table("priors", title, columns, rows, notes, convergence_warnings(summary))
+
+
+def diagnostics_table(summary: Summary) -> Table:
+    rows = [
+        [
+            *_symbols(summary, [name]),
+            Number(quantity.r_hat, ".4f"),
+            Number(quantity.ess, ",.0f"),
+            Number(quantity.ess_tail, ",.0f"),
+            Number(quantity.autocorrelation_time),
+        ]
+        for name, quantity in summary.quantities.items()
+    ]
+    columns = ["Quantity", Label("R-hat", r"\hat{R}"), "ESS", "Tail ESS", "Autocorrelation time"]
+    notes = [f"Burn-in of {summary.burn_in:,} steps, then one draw kept in {summary.thin}."]
+    title = "Diagnostics of the kept draws"
+    return Table("diagnostics", title, columns, rows, notes, convergence_warnings(summary))
+
+
+def _posterior(quantity: QuantitySummary) -> Content:
+    return _marked(quantity, Estimate(quantity.mean, quantity.sd))
+
+
+def _highest_density(quantity: QuantitySummary, percent: int) -> Content:
+    pieces, limit = (
+        (quantity.hdi68, quantity.limit68) if percent == 68 else (quantity.hdi95, quantity.limit95)
+    )
+    if limit is None:
+        return _marked(quantity, Interval(pieces, quantity.sd))
+    ends = (None, limit.value) if limit.side == "upper" else (limit.value, None)
+    return _marked(quantity, Interval([ends], quantity.sd))
+
+
+def _marked(quantity: QuantitySummary, content: Content) -> Content:
+    mark = "*" * quantity.prior_driven + "†" * (quantity.undefined > 0)
+    return Marked(content, mark) if mark else content
+
+
+def _marks(summary: Summary, names: Iterable[str]) -> list[str]:
+    quantities = [summary.quantities[name] for name in names]
+    notes = [PRIOR_DRIVEN] * any(quantity.prior_driven for quantity in quantities)
+    if any(quantity.undefined > 0 for quantity in quantities):
+        notes.append("† It has no formula at some draws, which are left out.")
+    return notes
+
+
+def _is_gaussian(quantity: QuantitySummary) -> bool:
+    return "gaussian" in (quantity.prior or "").partition("(")[0]
+
+
+def _prior_notes(summary: Summary) -> list[str]:
+    """A Gaussian prior acts as a measurement does, so it is shown with them."""
+    quantities = {name: summary.quantities[name] for name in main_parameters(summary)}
+    return [f"Prior on {name}: {q.prior}." for name, q in quantities.items() if _is_gaussian(q)]
+
+
+def _symbols(summary: Summary, names: Sequence[str]) -> list[Label]:
+    return [Label(name, summary.quantities[name].tex) for name in names]
+
+
+def _correlations(summary: Summary, name: str, others: Sequence[str]) -> list[Content]:
+    return [Number(summary.correlation[name][other]) for other in others]
+
+
+def _combination(coefficients: dict[str, float]) -> str:
+    terms = [f"{'-' if c < 0 else '+'} {abs(c):.2g} {name}" for name, c in coefficients.items()]
+    return " ".join(terms).removeprefix("+ ")
