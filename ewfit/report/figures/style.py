@@ -1,0 +1,177 @@
+"""How every figure looks: its size, fonts, colours and legend, and how it is saved."""
+
+import io
+import os
+import textwrap
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import matplotlib
+import matplotlib.pyplot as plt
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.legend import Legend
+
+from ewfit.errors import InputError
+from ewfit.report.escaping import figure_text
+from ewfit.report.figures.ticks import plain_ticks
+from ewfit.report.files import write_whole
+
+# In inches: one column and the full text of a Physical Review page.
+COLUMN, PAGE = 3.375, 7.0
+FORMATS = ("pdf", "png", "svg")
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
+BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
+PURPLE, SKY, GREY, LIGHT_GREY = "#CC79A7", "#56B4E9", "#666666", "#E4E4E4"
+
+
+class Look(NamedTuple):
+    """A series differs from the others in more than colour, so that it survives a grey print."""
+
+    colour: str
+    line: Any
+    marker: str
+    hatch: str
+
+
+LOOKS = (
+    Look(BLUE, "solid", "o", ""),
+    Look(VERMILION, (0, (4, 1.5)), "s", "/////"),
+    Look(GREEN, (0, (5, 1.2, 1, 1.2)), "^", "\\\\\\\\\\"),
+    Look(ORANGE, (0, (1, 1)), "D", "....."),
+    Look(PURPLE, (0, (5, 1.2, 1, 1.2, 1, 1.2)), "v", "xxxxx"),
+    Look(SKY, (0, (8, 2)), "P", "|||||"),
+    Look(GREY, (0, (2, 2)), "X", "-----"),
+)
+
+SETTINGS: dict[Any, Any] = {
+    # These fonts come with Matplotlib.
+    "font.family": ["STIXGeneral", "DejaVu Sans"],
+    "mathtext.fontset": "stix",
+    "text.usetex": False,
+    "font.size": 9,
+    "xtick.labelsize": 8,
+    "ytick.labelsize": 8,
+    "axes.linewidth": 0.6,
+    "lines.linewidth": 1.2,
+    "lines.markersize": 3.5,
+    "patch.linewidth": 0.7,
+    "hatch.linewidth": 0.4,
+    "legend.fontsize": 8,
+    "legend.title_fontsize": 8,
+    "xtick.top": True,
+    "ytick.right": True,
+    **{
+        f"{axis}tick.{key}": value
+        for axis in "xy"
+        for key, value in {
+            "direction": "in",
+            "minor.visible": True,
+            "major.width": 0.6,
+            "minor.width": 0.4,
+            "minor.size": 1.8,
+        }.items()
+    },
+    # Journals refuse Type 3 fonts.
+    "pdf.fonttype": 42,
+    "svg.hashsalt": "ewfit",
+}
+
+
+def look(index: int) -> Look:
+    return LOOKS[index % len(LOOKS)]
+
+
+def journal_style() -> AbstractContextManager[None]:
+    """The style of ewfit's figures, for axes that you make yourself."""
+    return matplotlib.rc_context(SETTINGS)
+
+
+@contextmanager
+def drawing(
+    ax: Axes | None,
+    height: float = 2.7,
+    width: float = COLUMN,
+    note: str = "",
+    unconverged: Sequence[str] = (),
+) -> Iterator[Axes]:
+    """Axes to draw on: the user's, or new ones in the journal style.
+
+    Afterwards the numeric axes get plain ticks, and whatever has a label goes in a legend above
+    the axes, where it hides nothing. The legend's title is the `note`, and names the `unconverged`.
+    """
+    if ax is not None:
+        yield ax
+        _finish(ax, note, unconverged)
+        return
+    with new_figure(width, height) as figure:
+        ax = figure.add_subplot()
+        yield ax
+        if legend := _finish(ax, note, unconverged):
+            figure.set_figheight(height + legend.get_window_extent().height / figure.dpi)
+
+
+@contextmanager
+def new_figure(width: float, height: float) -> Iterator[Figure]:
+    with journal_style():
+        figure = plt.figure(figsize=(width, height), layout="constrained")
+        try:
+            yield figure
+        except BaseException:
+            plt.close(figure)
+            raise
+
+
+def legend_title(note: str, unconverged: Sequence[str], width: int = 44) -> str:
+    warning = f"NOT CONVERGED: {', '.join(unconverged)}" if unconverged else ""
+    return "\n".join(filter(None, [*map(figure_text, textwrap.wrap(warning, width)), note]))
+
+
+def _finish(ax: Axes, note: str, unconverged: Sequence[str]) -> Legend | None:
+    plain_ticks(ax)
+    handles, labels = ax.get_legend_handles_labels()
+    title = legend_title(note, unconverged)
+    if not handles and not title:
+        return None
+    if not handles:
+        handles, labels = [plt.Line2D([], [], visible=False)], [""]
+    for columns in range(min(len(handles), 4), 0, -1):
+        legend = ax.legend(
+            handles,
+            labels,
+            title=title or None,
+            ncols=columns,
+            loc="lower right",
+            bbox_to_anchor=(1, 1),
+            alignment="left",
+            frameon=False,
+            borderpad=0,
+            borderaxespad=0.5,
+            labelspacing=0.25,
+            columnspacing=1.2,
+            handletextpad=0.5,
+        )
+        if legend.get_window_extent().width <= 1.03 * ax.get_window_extent().width:
+            break
+    return legend
+
+
+def figure_format(path: str | os.PathLike[str]) -> str:
+    if (kind := Path(path).suffix.lower().removeprefix(".")) not in FORMATS:
+        raise InputError(
+            f"cannot tell a figure's format from {str(path)!r}; use .pdf, .png or .svg"
+        )
+    return kind
+
+
+def save_figure(figure: Figure, path: str | os.PathLike[str], dpi: int = 300) -> None:
+    """Write a PDF, PNG or SVG file: whole, or not at all."""
+    kind, content = figure_format(path), io.BytesIO()
+    # Without a date, the same figure is the same file.
+    metadata = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}.get(kind)
+    with journal_style():
+        figure.savefig(content, format=kind, dpi=dpi, metadata=metadata)
+    write_whole(Path(path), content.getvalue())
