@@ -17,16 +17,12 @@ from ewfit.compiled.pipeline import Pipeline, Stage, stage
 from ewfit.compiled.table import FIRST_FREE_ROW, LOG_LIKELIHOOD
 from ewfit.inputs.data import Data
 from ewfit.inputs.measurement import Measurement
+from ewfit.stats.errors_on_errors import student_dof
 from ewfit.stats.priors.gaussian_flat import log_gaussian_flat
 
 # The variable Gaussian's variance, which is linear in the prediction, stops at this share of its
 # central value. That is beyond ten standard deviations for every shipped measurement.
 VARIANCE_FLOOR = 0.01
-
-
-def student_dof(error_on_error: float) -> float:
-    """The degrees of freedom of the Student's t that an error on the error leads to."""
-    return 1 / (2 * error_on_error**2)
 
 
 def log_peak(measurement: Measurement) -> float:
