@@ -1,0 +1,98 @@
+"""The contract of a scenario, which shipped modules and users' plug-ins fulfil alike."""
+
+import functools
+import importlib
+import inspect
+import pkgutil
+from collections import namedtuple
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from types import ModuleType
+from typing import Any
+
+from ewfit.physics import scenarios
+from ewfit.physics.quantity import Parameter, Quantity
+from ewfit.physics.shifts import Shifts
+
+# Effects that two scenarios must not both describe.
+OBLIQUE = "S and T"
+ZBB = "the Zbb vertex"
+HIGGS_COUPLINGS = "the Higgs couplings"
+TOP_COUPLING = "the Higgs coupling to the top quark"
+
+
+@dataclass(frozen=True)
+class Observable:
+    """A quantity of a scenario's own: ``function(p, sm)`` or ``function(p, sm, predicted)``.
+
+    It takes the function's name, and its docstring as the description.
+    """
+
+    function: Callable[..., float]
+    tex: str = ""
+    unit: str = ""
+    reference: str = ""
+
+    @property
+    def quantity(self) -> Quantity:
+        name, description = self.function.__name__, inspect.getdoc(self.function) or ""
+        return Quantity(
+            name, tex=self.tex, unit=self.unit, description=description, reference=self.reference
+        )
+
+    @property
+    def takes_predictions(self) -> bool:
+        return len(inspect.signature(self.function).parameters) > 2
+
+
+@dataclass(frozen=True, eq=False)
+class Scenario:
+    """New physics: parameters, and a function that turns them into `Shifts`.
+
+    A scenario's module sets the fields from `parameters` on as variables of the same names.
+    """
+
+    name: str
+    description: str
+    #: The file of a plug-in, for messages; None for a shipped scenario.
+    file: str | None
+    parameters: Sequence[Parameter]
+    shifts: Callable[..., Shifts]
+    #: ``allowed(p, sm)`` is False where the prior vanishes.
+    allowed: Callable[..., bool] | None = None
+    observables: Sequence[Observable] = ()
+    #: Parameters in which all predictions are jointly linear.
+    linear: Collection[str] = ()
+    #: Effects that no other scenario of the model may describe as well.
+    covers: Collection[str] = ()
+    #: A parameter, and those that it already sets, which are refused beside it.
+    includes: Mapping[str, Collection[str]] = field(default_factory=dict)
+    #: Parameters that are listed all together or not at all.
+    together: Collection[str] = ()
+    #: Parameters that exist only if listed, and what ``p`` holds for them otherwise.
+    unlisted: Mapping[str, float] = field(default_factory=dict)
+    #: Patterns, such as ``mu_*``, of quantities that have no prediction, and the reason.
+    cannot_predict: Mapping[str, str] = field(default_factory=dict)
+
+    @functools.cached_property
+    def record(self) -> Any:
+        """The named tuple that the functions receive as ``p``."""
+        return namedtuple("Parameters", [parameter.name for parameter in self.parameters])
+
+    @classmethod
+    def from_module(cls, module: ModuleType, name: str, file: str | None = None) -> "Scenario":
+        variables = {key: value for key, value in vars(module).items() if key in MODULE_VARIABLES}
+        return cls(name, (module.__doc__ or "").strip().partition("\n")[0], file, **variables)
+
+
+MODULE_VARIABLES = tuple(each.name for each in fields(Scenario)[3:])
+
+
+def shipped_names() -> list[str]:
+    """The names of the shipped scenarios."""
+    return [module.name for module in pkgutil.iter_modules(scenarios.__path__)]
+
+
+@functools.cache
+def shipped_scenario(name: str) -> Scenario:
+    return Scenario.from_module(importlib.import_module(f"{scenarios.__name__}.{name}"), name)

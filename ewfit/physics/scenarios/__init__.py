@@ -1,0 +1,1 @@
+"""The shipped scenarios. Each module is one, under the module's name."""

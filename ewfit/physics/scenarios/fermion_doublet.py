@@ -1,0 +1,49 @@
+"""A heavy doublet of chiral fermions."""
+
+import math
+from typing import Any
+
+from ewfit.compiled.formula import formula, log
+from ewfit.physics.context import Context
+from ewfit.physics.loop_functions import F, chi
+from ewfit.physics.quantity import Parameter
+from ewfit.physics.shifts import Shifts
+
+
+def mass(name: str, tex: str, isospin: str) -> Parameter:
+    description = f"Dirac mass of the fermion with T3 = {isospin}"
+    return Parameter(
+        name, tex=tex, unit="GeV", description=description, default=500.0, low=50.0, high=1e6
+    )
+
+
+parameters = [
+    mass("m_up", "m_U", "+1/2"),
+    mass("m_down", "m_D", "-1/2"),
+    # Chiral fermions do not decouple, so the SM point is that of no doublet at all.
+    Parameter(
+        "N_c",
+        tex="N_c",
+        description="Colours times doublets: 3 for quarks, 1 for leptons",
+        default=0.0,
+        low=0.0,
+    ),
+    Parameter(
+        "hypercharge", tex="y", description="Q - T3: 1/6 for quarks, -1/2 for leptons", default=0.0
+    ),
+]
+together = [parameter.name for parameter in parameters]
+cannot_predict = dict.fromkeys(
+    ["mu_*", "BR_H_*", "Gamma_H", "Gamma_H_*", "sigma_*H*", "sigma_ggF*", "sigma_VBF*"],
+    "it leaves out the large effect of the fermions on the Higgs boson's loop couplings",
+)
+
+
+@formula
+def shifts(p: Any, sm: Context) -> Shifts:
+    up, down = p.m_up**2, p.m_down**2
+    return Shifts(
+        S=p.N_c * (1 - 2 * p.hypercharge * log(up / down)) / (6 * math.pi),
+        T=p.N_c * F(up, down) / (8 * math.pi**2 * sm.v**2 * sm.alpha),
+        U=p.N_c * chi(up / down) / (6 * math.pi),
+    )
