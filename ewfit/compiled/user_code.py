@@ -1,6 +1,7 @@
 """Compiles users' plain Python functions, together with the helpers that they call."""
 
 import contextlib
+import re
 import sysconfig
 import warnings
 from collections.abc import Callable, Iterator
@@ -17,6 +18,13 @@ LIBRARY_FOLDERS = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib
 
 class NotCompilable(Exception):
     """Numba cannot compile a user's function. The cause is Numba's own error."""
+
+    @property
+    def reason(self) -> str:
+        """The line of Numba's long message that says what it could not do."""
+        lines = re.sub(r"\x1b\[[0-9;]*m", "", str(self)).splitlines()
+        telling = (line.strip() for line in lines if not line.startswith("Failed in"))
+        return next(filter(None, telling), "no reason given").partition(": Cannot determine")[0]
 
 
 @contextlib.contextmanager

@@ -4,9 +4,13 @@ import math
 from typing import NamedTuple
 
 from ewfit.compiled.formula import formula, sqrt
-from ewfit.physics.standard_model.constants import G_F
+from ewfit.physics.standard_model.constants import G_F, alpha_at_mZ
+from ewfit.physics.standard_model.electroweak import Electroweak
+from ewfit.physics.standard_model.parameters import Inputs
 
 VEV = (math.sqrt(2) * G_F) ** -0.5
+# The values of s2 that mean a real tree-level angle.
+REAL_ANGLE = (0.0, 0.5)
 
 
 class Context(NamedTuple):
@@ -22,3 +26,12 @@ class Context(NamedTuple):
     v: float  # the Higgs vev, from G_F
     s2: float  # sin^2 and cos^2 of the tree-level weak angle, from alpha, G_F and mZ
     c2: float
+
+
+@formula
+def context(inputs: Inputs, standard: Electroweak) -> Context:
+    """Where the tree-level angle is not real, s2 is continued to values above 1/2."""
+    alpha = alpha_at_mZ(inputs)
+    discriminant = 1 - 4 * math.pi * alpha * (VEV / inputs.mZ) ** 2
+    s2 = (1 - math.copysign(sqrt(abs(discriminant)), discriminant)) / 2
+    return Context(*inputs, standard.mW, alpha, VEV, s2, 1 - s2)

@@ -21,6 +21,11 @@ HIGGS_COUPLINGS = "the Higgs couplings"
 TOP_COUPLING = "the Higgs coupling to the top quark"
 
 
+def plain_tex(name: str) -> str:
+    """The label of a quantity that has been given none."""
+    return r"\mathrm{" + name.replace("_", r"\_") + "}"
+
+
 @dataclass(frozen=True)
 class Observable:
     """A quantity of a scenario's own: ``function(p, sm)`` or ``function(p, sm, predicted)``.
@@ -36,9 +41,7 @@ class Observable:
     @property
     def quantity(self) -> Quantity:
         name, description = self.function.__name__, inspect.getdoc(self.function) or ""
-        return Quantity(
-            name, tex=self.tex, unit=self.unit, description=description, reference=self.reference
-        )
+        return Quantity(name, self.tex or plain_tex(name), self.unit, description, self.reference)
 
     @property
     def takes_predictions(self) -> bool:
@@ -78,6 +81,11 @@ class Scenario:
     def record(self) -> Any:
         """The named tuple that the functions receive as ``p``."""
         return namedtuple("Parameters", [parameter.name for parameter in self.parameters])
+
+    @property
+    def own_names(self) -> set[str]:
+        """The names of its parameters and observables."""
+        return {*self.record._fields, *(each.quantity.name for each in self.observables)}
 
     @classmethod
     def from_module(cls, module: ModuleType, name: str, file: str | None = None) -> "Scenario":

@@ -34,7 +34,7 @@ parameters = [
 ]
 together = [parameter.name for parameter in parameters]
 cannot_predict = dict.fromkeys(
-    ["mu_*", "BR_H_*", "Gamma_H", "Gamma_H_*", "sigma_*H*", "sigma_ggF*", "sigma_VBF*"],
+    ["mu_*", "BR_H_*", "Gamma_H*", "sigma_*[HF]*", "sigma_inclusive*"],
     "it leaves out the large effect of the fermions on the Higgs boson's loop couplings",
 )
 

@@ -52,6 +52,7 @@ covers = [HIGGS_COUPLINGS, TOP_COUPLING]
 
 @formula
 def allowed(p: Any, sm: Context) -> bool:
+    """BR_inv + BR_und must be below 1."""
     return bool(p.BR_inv + p.BR_und < 1)
 
 

@@ -63,6 +63,7 @@ covers = [HIGGS_COUPLINGS]
 
 @formula
 def allowed(p: Any, sm: Context) -> bool:
+    """yukawa_type must be 1 or 2."""
     return bool((p.yukawa_type == 1) | (p.yukawa_type == 2))
 
 

@@ -1,0 +1,147 @@
+"""The Standard Model with any number of scenarios on top."""
+
+import functools
+import itertools
+from collections.abc import Iterable, Mapping
+from fnmatch import fnmatchcase
+
+from ewfit.errors import InputError, Location, unknown_name
+from ewfit.physics.catalogue import OBSERVABLES, find_quantity
+from ewfit.physics.quantity import Parameter, Quantity
+from ewfit.physics.scenario import Scenario, shipped_names, shipped_scenario
+from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
+
+
+class Model:
+    """The parameters and observables of the Standard Model and of some scenarios.
+
+    `listed` has the parameters that the user names: the value of each, or None if it is sampled.
+    Some exist only if they are listed, such as an effective Higgs coupling in place of a loop.
+    `locations` says where each of them, and ``model`` itself, was written.
+    """
+
+    def __init__(
+        self,
+        scenarios: Iterable[Scenario] = (),
+        listed: Mapping[str, float | None] | None = None,
+        locations: Mapping[str, Location] | None = None,
+    ) -> None:
+        self.scenarios = tuple(scenarios)
+        listed, locations = listed or {}, locations or {}
+        for first, second in itertools.combinations(self.scenarios, 2):
+            refuse_overlap(first, second, locations.get("model"))
+
+        self.parameters: dict[str, Parameter] = INPUTS | THEORY_PARAMETERS
+        self.own_observables: dict[str, Quantity] = {}
+        for scenario in self.scenarios:
+            self.parameters |= {
+                parameter.name: parameter
+                for parameter in scenario.parameters
+                if parameter.name in listed or parameter.name not in scenario.unlisted
+            }
+            quantities = (observable.quantity for observable in scenario.observables)
+            self.own_observables |= {quantity.name: quantity for quantity in quantities}
+
+        for name in listed:
+            self.parameter(name, locations.get(name))
+        for scenario in self.scenarios:
+            refuse_mixes(scenario, listed, locations)
+
+    @property
+    def name(self) -> str:
+        return ", ".join(scenario.name for scenario in self.scenarios) or "sm"
+
+    @functools.cached_property
+    def observables(self) -> dict[str, Quantity]:
+        """What the model predicts, the inputs included."""
+        known = {name: each for name, each in OBSERVABLES.items() if not self.refusal(name)}
+        return known | self.own_observables
+
+    @property
+    def linear(self) -> tuple[str, ...]:
+        """Parameters in which all predictions are jointly linear, given the other parameters."""
+        names = tuple(name for scenario in self.scenarios for name in scenario.linear)
+        others = sum(len(scenario.parameters) for scenario in self.scenarios) - len(names)
+        # What another scenario keeps to all orders acts on the linear terms too.
+        return () if others and len(self.scenarios) > 1 else names
+
+    def parameter(self, name: str, location: Location | None = None) -> Parameter:
+        """The parameter of this name, or an error with the nearest names."""
+        if name in self.parameters:
+            return self.parameters[name]
+        if name in self.own_observables or find_quantity(name):
+            raise InputError(
+                f"{name} is predicted, so it cannot be set as a parameter; "
+                "to constrain it, give it as a measurement",
+                location,
+            )
+        unlisted = [name for scenario in self.scenarios for name in scenario.unlisted]
+        error = unknown_name("parameter", name, dict.fromkeys([*self.parameters, *unlisted]))
+        owners = ", ".join(scenarios_with_parameter(name))
+        hint = f"{name} is not a parameter of model {self.name}; add model {owners} to have it"
+        raise InputError(hint if owners and name not in unlisted else error.message, location)
+
+    def quantity(self, name: str, location: Location | None = None) -> Quantity:
+        """The parameter or observable of this name, if the model predicts it."""
+        found = self.parameters.get(name) or self.own_observables.get(name)
+        if found:
+            return found
+        found = find_quantity(name)
+        if found is None:
+            raise unknown_name("observable", name, self.observables | self.parameters, location)
+        if refusal := self.refusal(name):
+            raise InputError(f"{refusal}; leave it out, or use another model", location)
+        return found
+
+    def refusal(self, name: str) -> str | None:
+        """Why the model has no prediction for one of the Standard Model's observables."""
+        for scenario in self.scenarios:
+            for pattern, reason in scenario.cannot_predict.items():
+                if fnmatchcase(name, pattern):
+                    return f"model {scenario.name} cannot predict {name}: {reason}"
+        return None
+
+
+def scenarios_with_parameter(name: str) -> list[str]:
+    shipped = map(shipped_scenario, shipped_names())
+    return [scenario.name for scenario in shipped if name in scenario.record._fields]
+
+
+def refuse_overlap(first: Scenario, second: Scenario, location: Location | None) -> None:
+    """Refuse two scenarios that would count an effect twice, or that share a name."""
+    if first is second:
+        raise InputError(f"model {first.name} is listed twice; list it once", location)
+    both = f"models {first.name} and {second.name} both"
+    if effects := [effect for effect in first.covers if effect in second.covers]:
+        raise InputError(
+            f"{both} describe {effects[0]}, which would be counted twice; keep one of them",
+            location,
+        )
+    if names := sorted(first.own_names & second.own_names):
+        raise InputError(f"{both} define {', '.join(names)}; rename it in the plug-in", location)
+
+
+def refuse_mixes(
+    scenario: Scenario, listed: Mapping[str, float | None], locations: Mapping[str, Location]
+) -> None:
+    """Refuse parameters that set the same thing, and one that is listed without its fellows."""
+    active = {
+        each.name
+        for each in scenario.parameters
+        if each.name in listed
+        and (listed[each.name] != each.default or each.name in scenario.unlisted)
+    }
+    for name, parts in scenario.includes.items():
+        if name in active and (twice := [part for part in parts if part in active]):
+            raise InputError(
+                f"{name} already sets {twice[0]}, which would be counted twice; "
+                f"use either {name} or {', '.join(parts)}",
+                locations.get(twice[0]),
+            )
+    given = [name for name in scenario.together if name in listed]
+    if given and (missing := [name for name in scenario.together if name not in listed]):
+        raise InputError(
+            f"model {scenario.name} needs {', '.join(missing)} as well as {', '.join(given)}; "
+            "give a number or a prior for each",
+            locations.get(given[0]),
+        )
