@@ -35,7 +35,9 @@ def scenario_values(
         return Shifts(), standard, {}
     sm = context(inputs, standard)
     if not REAL_ANGLE[0] < sm.s2 < REAL_ANGLE[1]:
-        raise RuledOut(f"there is no real tree-level weak angle at mZ = {sm.mZ:g}; check the inputs")
+        raise RuledOut(
+            f"there is no real tree-level weak angle at mZ = {sm.mZ:g}; check the inputs"
+        )
 
     given = {}
     for scenario in model.scenarios:

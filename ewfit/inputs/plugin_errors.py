@@ -32,8 +32,12 @@ def describe(error: BaseException) -> str:
     """The exception's message or, for a misspelt field, the nearest names."""
     if isinstance(error, AttributeError) and type(error.obj).__name__ in RECORDS:
         record: Any = error.obj
-        return unknown_name(RECORDS[type(record).__name__], error.name or "", record._fields).message
-    keyword = re.match(r"Shifts\.__new__\(\) got an unexpected keyword argument '(\w+)'", str(error))
+        return unknown_name(
+            RECORDS[type(record).__name__], error.name or "", record._fields
+        ).message
+    keyword = re.match(
+        r"Shifts\.__new__\(\) got an unexpected keyword argument '(\w+)'", str(error)
+    )
     if keyword:
         return unknown_name("field of Shifts", keyword[1], Shifts._fields).message
     return f"{type(error).__name__}: {error}"
@@ -82,7 +86,9 @@ def bad_part(value: Any) -> str | None:
     return None
 
 
-def first_bad_line(function: Callable[..., Any], arguments: tuple[Any, ...], file: str) -> int | None:
+def first_bad_line(
+    function: Callable[..., Any], arguments: tuple[Any, ...], file: str
+) -> int | None:
     """The line of the plug-in that first makes a number that is not real and finite."""
     current: dict[FrameType, int] = {}
     found: list[int] = []

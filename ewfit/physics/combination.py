@@ -17,7 +17,9 @@ RULES = (
 
 
 @formula
-def combine_field(rule: int, standard: float, a: float, b: float, kt_a: float, kt_b: float) -> float:
+def combine_field(
+    rule: int, standard: float, a: float, b: float, kt_a: float, kt_b: float
+) -> float:
     """One field of two scenarios' shifts, whose Standard Model value is `standard`."""
     if rule == ADD:
         return a + (b - standard)

@@ -34,4 +34,5 @@ def context(inputs: Inputs, standard: Electroweak) -> Context:
     alpha = alpha_at_mZ(inputs)
     discriminant = 1 - 4 * math.pi * alpha * (VEV / inputs.mZ) ** 2
     s2 = (1 - math.copysign(sqrt(abs(discriminant)), discriminant)) / 2
-    return Context(*inputs, standard.mW, alpha, VEV, s2, 1 - s2)
+    mZ, mH, mt, alpha_s, dalpha_had5 = inputs
+    return Context(mZ, mH, mt, alpha_s, dalpha_had5, standard.mW, alpha, VEV, s2, 1 - s2)

@@ -47,7 +47,9 @@ def coefficients() -> Iterator[Parameter]:
         yield Parameter(name, f"C_{{{lower}}}{power}", UNIT, description)
         for indices in flavours:
             tex = f"C_{{{lower},{indices}}}{power}"
-            yield Parameter(f"{name}_{indices}", tex, UNIT, f"{operator}, flavour indices {indices}")
+            yield Parameter(
+                f"{name}_{indices}", tex, UNIT, f"{operator}, flavour indices {indices}"
+            )
 
 
 parameters = list(coefficients())
