@@ -1,9 +1,15 @@
 """What averaging the measurements of one observable gives."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
+from ewfit.errors import InputError, unknown_name
+from ewfit.inputs.data import Data
+from ewfit.inputs.measurement import Measurement
 from ewfit.serialise import jsonable
+
+KINDS = ("weighted", "pdg", "common_scale", "hierarchical")
 
 
 @dataclass(frozen=True)
@@ -24,7 +30,7 @@ class AveragedMeasurement:
     label: str
     value: float
     error: float
-    error_on_error: float | None
+    error_on_error: float
     inflation: float
     """The posterior mean of the factor on its error."""
 
@@ -35,6 +41,8 @@ class Average:
 
     observable: str
     measurements: tuple[AveragedMeasurement, ...]
+    contains: tuple[str, ...]
+    """The experimental results behind the measurements, which a fit must not count again."""
     common_systematic: float
     weighted: Estimate
     """The standard weighted average, with correlations."""
@@ -55,3 +63,28 @@ class Average:
     def to_json(self) -> dict[str, Any]:
         """Plain values, with null for an infinite one."""
         return jsonable(self)
+
+    def to_data(self, kind: str = "hierarchical") -> Data:
+        """One of the averages as a Gaussian measurement, for a fit."""
+        if kind not in KINDS:
+            raise unknown_name("average", kind, KINDS)
+        estimate: Estimate = getattr(self, kind)
+        if math.isinf(estimate.sd):
+            raise InputError(
+                f"the {kind} average has no standard deviation, so no measurement can stand for "
+                "it; take another average, or fit the measurements themselves"
+            )
+        # Four digits of the error: more would be Monte Carlo noise.
+        digits = 3 - math.floor(math.log10(estimate.sd))
+        value, error = round(estimate.mean, digits), round(estimate.sd, digits)
+        sources = ", ".join(each.name for each in self.measurements)
+        combined = Measurement(
+            self.observable,
+            value,
+            error,
+            error,
+            label="average",
+            reference=f"ewfit, {kind} average of {sources}",
+            contains=self.contains,
+        )
+        return Data((combined,))

@@ -1,0 +1,80 @@
+"""Combine the measurements of one observable, even if they disagree.
+
+Shows the weighted average, the PDG's scale factor, a Bayesian common scale, and the hierarchical
+average, in which each measurement's error has an error of its own. For example:
+
+  ewfit average mW_measurements mW -o mW_average.yaml
+"""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from ewfit.cli.messages import say
+from ewfit.cli.output import add_output_arguments, exit_status, show
+from ewfit.errors import InputError, Location
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("data", metavar="DATA", help="a data file, or a shipped data set")
+    add("name", metavar="NAME", nargs="?", help="the observable, if the file has several")
+    add(
+        "--error-on-error",
+        metavar="R",
+        help="relative error on every error (default: the file's own, or 0.2 if it has none)",
+    )
+    add("--common-systematic", metavar="ERROR", help="one more error, shared by all measurements")
+    add(
+        "--scale-prior",
+        nargs=2,
+        metavar=("SHAPE", "SCALE"),
+        help="Inverse-Gamma prior on the common variance factor (default: 2 1)",
+    )
+    add("--seed", metavar="N", help="of the Bayesian averages (default: 1)")
+    add("-o", "--output", metavar="FILE", type=Path, help="write an average as a YAML data file")
+    add(
+        "--write",
+        metavar="KIND",
+        help="which one: weighted, pdg, common_scale or hierarchical (default)",
+    )
+    add("--force", action="store_true", help="overwrite that file")
+    add_output_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from ewfit.analyses.average import average
+    from ewfit.inputs.data_file import write_data
+    from ewfit.report.tables.average import average_tables
+
+    output = arguments.output
+    if arguments.write and not output:
+        raise InputError("--write chooses what goes into a file; name that file with -o")
+    if output and output.exists() and not arguments.force:
+        raise InputError(f"{output} exists; choose another name, or overwrite it with --force")
+    result = average(arguments.data, arguments.name, **options(arguments))
+    if output and result.converged:
+        data = result.to_data(arguments.write or "hierarchical")
+        write_data(data, output, title=f"Average of {result.observable}")
+        say(f"Wrote {output}")
+    elif output:
+        say(f"{output} is not written, since the averages have not converged")
+    show(arguments, result.to_json(), average_tables(result))
+    return exit_status(result.converged)
+
+
+def options(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The keyword arguments of `average` that were given."""
+    from ewfit.inputs.numbers import parse_count, parse_number
+
+    parsers: dict[str, Any] = {
+        "error_on_error": parse_number,
+        "common_systematic": parse_number,
+        "scale_prior": lambda texts, flag: tuple(parse_number(text, flag) for text in texts),
+        "seed": parse_count,
+    }
+    return {
+        name: parse(text, Location(f"--{name.replace('_', '-')}"))
+        for name, parse in parsers.items()
+        if (text := getattr(arguments, name)) is not None
+    }

@@ -1,0 +1,74 @@
+"""The tables of an average."""
+
+import math
+
+from ewfit.analyses.average_result import Average
+from ewfit.physics.catalogue import find_quantity
+from ewfit.report.cells import Content, Estimate, Interval, Label, Number
+from ewfit.report.table import Table
+
+
+def average_tables(average: Average) -> list[Table]:
+    """The four averages side by side, then the measurements with their inflations."""
+    quantity = find_quantity(average.observable)
+    heading: Content = Label.of(quantity) if quantity else average.observable
+    warnings = [] if average.converged else ["The Bayesian averages have not converged."]
+    return [
+        averages_table(average, heading, warnings),
+        measurements_table(average, heading, warnings),
+    ]
+
+
+def averages_table(average: Average, heading: Content, warnings: list[str]) -> Table:
+    rows: list[list[Content]] = [
+        [
+            name,
+            Estimate(estimate.mean, estimate.sd) if math.isfinite(estimate.sd) else None,
+            Interval([estimate.interval68], estimate.sd),
+            None if inflation is None else Number(inflation),
+        ]
+        for name, estimate, inflation in (
+            ("weighted", average.weighted, 1.0),
+            ("PDG scale factor", average.pdg, average.scale_factor),
+            ("common scale", average.common_scale, average.common_inflation),
+            ("hierarchical", average.hierarchical, None),
+        )
+    ]
+    degrees = "degree" if average.dof == 1 else "degrees"
+    notes = [
+        f"Weighted average: chi2 = {average.chi2:.2f} for {average.dof} {degrees} of freedom, "
+        f"p = {average.p_value:.2g}."
+    ]
+    if average.common_systematic:
+        notes.append(
+            f"Each average includes a common systematic error of {average.common_systematic:g}, "
+            "which is not inflated."
+        )
+    return Table(
+        "averages",
+        f"Averages of {len(average.measurements)} measurements",
+        ["Average", heading, "68 % interval", "Inflation"],
+        rows,
+        notes,
+        warnings,
+    )
+
+
+def measurements_table(average: Average, heading: Content, warnings: list[str]) -> Table:
+    rows: list[list[Content]] = [
+        [
+            each.label or each.name,
+            Estimate(each.value, each.error),
+            Number(each.error_on_error, "g") if each.error_on_error else None,
+            Number(each.inflation),
+        ]
+        for each in average.measurements
+    ]
+    return Table(
+        "measurements",
+        "Measurements in the hierarchical average",
+        ["Measurement", heading, "Error on error", "Inflation"],
+        rows,
+        ["Inflation is the posterior mean of the factor on the error."],
+        warnings,
+    )
