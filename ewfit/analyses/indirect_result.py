@@ -22,7 +22,7 @@ class Determination:
     central68: tuple[float, float]
     converged: bool
     prior_limited: bool
-    """The range of a prior that these data alone do not overrule cuts it off."""
+    """It depends on a parameter whose posterior the range of its prior cuts off."""
 
 
 @dataclass(frozen=True)

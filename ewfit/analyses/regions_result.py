@@ -1,4 +1,4 @@
-"""What `regions` and `bands` find: the draws behind a figure of two quantities."""
+"""What `regions` finds: the draws behind a figure of two quantities."""
 
 from dataclasses import dataclass
 

@@ -1,0 +1,208 @@
+"""Profile likelihoods: Delta chi2 in one or two quantities, minimised over all the parameters."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ewfit.analyses.profile_result import THRESHOLDS, Curve, Profile, Profile2D, Surface
+from ewfit.analyses.profiler import Minima, Profiler
+from ewfit.analyses.refit import refit, require_varying
+from ewfit.arrays import Floats
+from ewfit.errors import InputError
+from ewfit.fit.posterior import Posterior
+from ewfit.fit.result import Result
+from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
+from ewfit.stats.diagnostics import diagnose
+from ewfit.stats.intervals import Interval, describe
+
+POINTS, POINTS_2D = 101, 41
+# A scan reaches at least this Delta chi2 at each end, unless a bound comes first.
+REACH = 10.0
+MOST_WIDENINGS = 8
+# The step of the grid in which an interval ends is scanned again at this many points.
+REFINEMENT = 33
+MOST_MODES = 6
+STARTING_DRAWS = 2000
+
+
+class Setting(NamedTuple):
+    """A fit, compiled again."""
+
+    result: Result
+    posterior: Posterior
+    left_out: tuple[str, ...]
+
+    def profilers(self, names: Sequence[str]) -> list[Profiler]:
+        """With the theory errors and, if there are any, without."""
+        parameters = self.posterior.names
+        draws = self.result.points(parameters, STARTING_DRAWS)
+        peaks = self.result.summary.modes[:MOST_MODES]
+        modes = np.array([[peak.point[name] for name in parameters] for peak in peaks])
+        theory = [name for name in parameters if name in THEORY_PARAMETERS and name not in names]
+        held = [(), theory] if theory else [()]
+        return [Profiler(self.posterior, names, draws, modes, at_zero) for at_zero in held]
+
+    def draws(self, name: str) -> Floats:
+        """As (chain, draw), whether or not the result holds them."""
+        if name in self.result.names:
+            draws = self.result.draws(name)
+        else:
+            points = np.stack([self.result.draws(each) for each in self.posterior.names], axis=-1)
+            draws = self.posterior.predict(points, [name])[0]
+        if np.isnan(draws).any():
+            raise InputError(
+                f"{name} has no formula over part of this posterior; narrow the priors"
+            )
+        if np.ptp(draws) <= 1e-13 * np.abs(draws).max():
+            raise InputError(
+                f"{name} is {draws.flat[0]:g} throughout this fit; choose a quantity that varies"
+            )
+        return draws
+
+    def bounds(self, name: str) -> Interval:
+        if name not in self.posterior.names:
+            return -np.inf, np.inf
+        density, k = self.posterior.density, self.posterior.names.index(name)
+        return float(density.lower[k]), float(density.upper[k])
+
+
+def prepare(result: Result, names: Sequence[str], without: Sequence[str]) -> Setting:
+    require_varying(result.problem, names)
+    if without:
+        result = refit(result, without, names)
+    result.warn_if_not_converged()
+    return Setting(result, Posterior(result.problem), tuple(without))
+
+
+def scan_range(profiler: Profiler, draws: Floats, bounds: Interval) -> Floats:
+    """Ends that hold the draws and the minima, moved outwards until Delta chi2 is large there."""
+    known = np.append(draws, profiler.values(profiler.modes.points))
+    ends = np.array([known.min(), known.max()])
+    for _ in range(MOST_WIDENINGS):
+        is_low = profiler.scan(ends[:, None]).chi2 < profiler.modes.chi2.min() + REACH
+        wider = np.clip(ends + is_low * np.array([-0.25, 0.25]) * np.ptp(ends), *bounds)
+        if np.array_equal(wider, ends):
+            break
+        ends = wider
+    return ends
+
+
+def with_modes(profiler: Profiler, scan: Minima) -> Minima:
+    """The scan followed by the unconstrained minima, one of which may be lower than all of it."""
+    start = scan.points[[scan.chi2.argmin()]]
+    polished = profiler.minimise([], np.empty((1, 0)), start)
+    return Minima(*map(np.concatenate, zip(scan, profiler.modes, polished, strict=True)))
+
+
+def has_converged(minima: Minima) -> bool:
+    """Wherever it matters for an interval or a contour."""
+    return bool(minima.converged[minima.chi2 < minima.chi2.min() + REACH].all())
+
+
+def intervals(
+    profiler: Profiler, values: Floats, chi2: Floats, threshold: float
+) -> tuple[tuple[Interval, ...], tuple[float, ...]]:
+    """Where chi2 is within `threshold` of its minimum, and the ends that are not crossings."""
+    lowest = chi2.min()
+    inside = np.concatenate([[False], chi2 - lowest <= threshold, [False]])
+    ends, open_ends = [], []
+    for k in np.flatnonzero(inside[1:] != inside[:-1]):
+        inner, outer = (k, k - 1) if inside[k + 1] else (k - 1, k)
+        if not 0 <= outer < len(values):
+            ends.append(float(values[inner]))
+            open_ends.append(ends[-1])
+            continue
+        fine = np.linspace(values[inner], values[outer], REFINEMENT)
+        between = profiler.scan(fine[1:-1, None]).chi2
+        excess = np.concatenate([[chi2[inner]], between, [chi2[outer]]]) - lowest
+        last = int(np.argmax(excess > threshold)) - 1
+        # Between a finite and an infinite value, this gives the last point within reach.
+        ends.append(float(np.interp(threshold, excess[last : last + 2], fine[last : last + 2])))
+        if np.isinf(excess[last + 1]):
+            open_ends.append(ends[-1])
+    return tuple(zip(ends[::2], ends[1::2], strict=True)), tuple(open_ends)
+
+
+def curve(profiler: Profiler, grid: Floats) -> tuple[Curve, bool]:
+    """The profile over a grid, and whether its minimisations converged."""
+    minima = with_modes(profiler, profiler.scan(grid[:, None]))
+    values = np.append(grid, profiler.values(minima.points[len(grid) :]))
+    chi2_min, order = float(minima.chi2.min()), values.argsort()
+    (interval68, _), (interval95, open_ends) = (
+        intervals(profiler, values[order], minima.chi2[order], level) for level in THRESHOLDS[1]
+    )
+    best, delta_chi2 = float(values[minima.chi2.argmin()]), minima.chi2[: len(grid)] - chi2_min
+    return Curve(chi2_min, best, delta_chi2, interval68, interval95, open_ends), has_converged(
+        minima
+    )
+
+
+def profile_in(setting: Setting, name: str) -> Profile:
+    draws, bounds, result = setting.draws(name), setting.bounds(name), setting.result
+    profilers = setting.profilers([name])
+    grid = np.linspace(*scan_range(profilers[0], draws, bounds), POINTS)
+    curves, converged = zip(*(curve(profiler, grid) for profiler in profilers), strict=True)
+    return Profile(
+        **vars(curves[0]),
+        name=result.problem.name,
+        title=result.problem.title,
+        quantity=result.problem.model.quantity(name),
+        values=grid,
+        without_theory=curves[1] if len(curves) > 1 else None,
+        bayesian=describe(draws, *bounds, diagnose(draws).ess),
+        left_out=setting.left_out,
+        converged=all(converged) and result.summary.converged,
+    )
+
+
+def profile(
+    result: Result,
+    name: str,
+    without: Sequence[str] = (),
+    progress: Callable[[float], None] | None = None,
+) -> Profile:
+    """The profile of a parameter or observable, optionally `without` some measurements.
+
+    chi2 counts the measurements and the Gaussian priors. Other priors only bound the parameters.
+    """
+    found = profile_in(prepare(result, [name], without), name)
+    if progress:
+        progress(1.0)
+    return found
+
+
+def profile_2d(
+    result: Result,
+    x: str,
+    y: str,
+    without: Sequence[str] = (),
+    progress: Callable[[float], None] | None = None,
+) -> Profile2D:
+    """The profile of two quantities together, and of each alone."""
+    setting = prepare(result, [x, y], without)
+    first, second = profile_in(setting, x), profile_in(setting, y)
+    xs, ys = (np.linspace(*each.values[[0, -1]], POINTS_2D) for each in (first, second))
+    targets = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
+    surfaces, converged = [], first.converged and second.converged
+    profilers = setting.profilers([x, y])
+    for profiler in profilers:
+        if progress:
+            progress((len(surfaces) + 1) / (len(profilers) + 1))
+        minima = with_modes(profiler, profiler.scan(targets))
+        chi2_min = float(minima.chi2.min())
+        best_x, best_y = profiler.values(minima.points[[minima.chi2.argmin()]])[0].tolist()
+        delta_chi2 = minima.chi2[: len(targets)].reshape(len(ys), len(xs)) - chi2_min
+        surfaces.append(Surface(chi2_min, (best_x, best_y), delta_chi2))
+        converged &= has_converged(minima)
+    return Profile2D(
+        **vars(surfaces[0]),
+        name=first.name,
+        title=first.title,
+        x=xs,
+        y=ys,
+        levels=THRESHOLDS[2],
+        without_theory=surfaces[1] if len(surfaces) > 1 else None,
+        profiles=(first, second),
+        converged=converged,
+    )

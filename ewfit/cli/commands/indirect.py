@@ -1,0 +1,36 @@
+"""Predict each measurement without itself, with pulls."""
+
+import argparse
+
+from ewfit.cli.messages import progress_bar
+from ewfit.cli.output import add_output_arguments, exit_status, show
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("result", metavar="RESULT", help="a result file")
+    parser.add_argument(
+        "--blocks",
+        action="store_true",
+        help="leave out whole correlated blocks; inputs are always left out singly",
+    )
+    parser.add_argument(
+        "--pulls",
+        choices=["indirect", "fit"],
+        default="indirect",
+        help="indirect (default): measurement minus prediction, over both errors in quadrature; "
+        "fit: fit minus measurement, over the measurement's error",
+    )
+    add_output_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from ewfit.analyses.indirect import indirect
+    from ewfit.fit.result import Result
+    from ewfit.report.tables.indirect import block_table, full_table, indirect_table
+
+    result = Result.open(arguments.result)
+    with progress_bar("Refitting") as progress:
+        found = indirect(result, arguments.blocks, arguments.pulls, progress)
+    tables = [indirect_table(found), *([block_table(found)] if found.blocks else [])]
+    show(arguments, found.to_json(), tables, on_request=[full_table(found)])
+    return exit_status(found.converged)

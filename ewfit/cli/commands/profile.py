@@ -1,0 +1,36 @@
+"""Scan the profile likelihood in one or two quantities."""
+
+import argparse
+
+from ewfit.cli.messages import progress_bar
+from ewfit.cli.output import add_output_arguments, exit_status, show
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("result", metavar="RESULT", help="a result file")
+    parser.add_argument("name", metavar="NAME", help="a parameter or an observable")
+    parser.add_argument("second", nargs="?", metavar="NAME", help="another, for a scan in both")
+    parser.add_argument(
+        "--without",
+        action="append",
+        default=[],
+        metavar="MEASUREMENT",
+        help="leave this measurement out (repeatable)",
+    )
+    add_output_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from ewfit.analyses.profile import profile, profile_2d
+    from ewfit.fit.result import Result
+    from ewfit.report.tables.profile import profile_table, scan_table
+
+    result, name, without = Result.open(arguments.result), arguments.name, arguments.without
+    with progress_bar("Scanning") as progress:
+        found = (
+            profile(result, name, without, progress)
+            if arguments.second is None
+            else profile_2d(result, name, arguments.second, without, progress)
+        )
+    show(arguments, found.to_json(), [profile_table(found)], on_request=[scan_table(found)])
+    return exit_status(found.converged)

@@ -1,0 +1,38 @@
+"""The table of an error budget."""
+
+from ewfit.analyses.budget import ErrorBudget
+from ewfit.physics.standard_model.parameters import INPUTS
+from ewfit.report.cells import Content, Estimate, Label, Number
+from ewfit.report.table import Table
+
+ORIGINS = {
+    "measurement": "From their measurements",
+    "posterior": "From the fit, as they are not measured",
+}
+
+
+def budget_table(found: ErrorBudget) -> Table:
+    """Each prediction with its error from each input, and from all theory errors together."""
+    inputs = {name: source for name, source in found.sources.items() if name in INPUTS}
+    rows: list[list[Content]] = []
+    for entry in found.budget.values():
+        errors = [*(abs(entry.contributions[name]) for name in inputs), entry.theory]
+        cells = [Number(error, ".1e") if error else 0 for error in errors]
+        rows.append([Label.of(entry.quantity), Estimate(entry.value, entry.total), *cells])
+    notes = ["Errors add in quadrature. Any new physics that the fit samples is switched off."]
+    for origin, words in ORIGINS.items():
+        listed = [
+            f"{name} = {Estimate(source.value, source.error)}"
+            for name, source in inputs.items()
+            if source.origin == origin
+        ]
+        notes += [f"{words}: {', '.join(listed)}."] if listed else []
+    headings = [Label(name, source.quantity.tex) for name, source in inputs.items()]
+    return Table(
+        "budget",
+        f"Error budget: {found.title or found.name}",
+        ["Quantity", "Prediction", *headings, "Theory"],
+        rows,
+        notes,
+        [] if found.converged else ["The fit has not converged."],
+    )

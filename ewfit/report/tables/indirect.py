@@ -1,0 +1,107 @@
+"""Tables of indirect determinations and pulls."""
+
+from collections.abc import Callable, Iterable
+
+from ewfit.analyses.indirect_result import Determination, Indirect, IndirectEntry
+from ewfit.report.cells import Content, Estimate, Label, Marked, Number
+from ewfit.report.table import Section, Table
+
+UNCONVERGED = "*"
+LIMITED = "†"
+
+
+def estimate(found: Determination) -> Content:
+    marks = UNCONVERGED * (not found.converged) + LIMITED * found.prior_limited
+    cell = Estimate(found.mean, found.sd)
+    return Marked(cell, marks) if marks else cell
+
+
+def unconverged(flags: Iterable[bool]) -> list[str]:
+    warning = f"{UNCONVERGED} This fit has not converged; run the config again with more draws."
+    return [] if all(flags) else [warning]
+
+
+def measurement_table(
+    found: Indirect,
+    name: str,
+    title: str,
+    columns: dict[str, Callable[[IndirectEntry], Determination]],
+    notes: list[str],
+    with_pull: bool,
+) -> Table:
+    """A row for each measurement, with a column for each of some fits."""
+    rows: list[list[Content] | Section] = []
+    for heading, is_input in (("Inputs", True), ("Observables", False)):
+        entries = [entry for entry in found.indirect.values() if entry.is_input == is_input]
+        rows += [Section(heading)] if entries else []
+        for entry in entries:
+            rows.append(
+                [
+                    Label.of(entry.quantity, tag=entry.label),
+                    Estimate(entry.value, entry.error_up, entry.error_down),
+                    *(estimate(column(entry)) for column in columns.values()),
+                    *[Number(entry.pull, "+.1f")] * with_pull,
+                ]
+            )
+    shown = [column(entry) for entry in found.indirect.values() for column in columns.values()]
+    if any(each.prior_limited for each in shown):
+        notes = [*notes, f"{LIMITED} Depends on the range of a prior, which cuts this fit off."]
+    headings = ["Quantity", "Measurement", *columns, *["Pull"] * with_pull]
+    warnings = unconverged(each.converged for each in shown)
+    return Table(name, f"{title}: {found.title or found.name}", headings, rows, notes, warnings)
+
+
+def indirect_table(found: Indirect) -> Table:
+    """The main table of a paper: measurement, fit, indirect determination and pull."""
+    block = " or, unless it is an input, the rest of its correlated block" * found.by_block
+    notes = [
+        f"Indirect: the fit without this measurement{block}.",
+        f"Pull = {found.pull_definition}.",
+    ]
+    columns: dict[str, Callable[[IndirectEntry], Determination]]
+    columns = {"Fit": lambda entry: entry.fit, "Indirect": lambda entry: entry}
+    return measurement_table(found, "indirect", "Indirect determinations", columns, notes, True)
+
+
+def full_table(found: Indirect) -> Table:
+    """The fit without any measurement of an input, and the fit with those alone."""
+    notes = [
+        "Full indirect: the fit without any direct measurement of an input.",
+        "Full prediction: the fit with only those measurements.",
+    ]
+    columns: dict[str, Callable[[IndirectEntry], Determination]] = {
+        "Full indirect": lambda entry: entry.full_indirect,
+        "Full prediction": lambda entry: entry.full_prediction,
+    }
+    return measurement_table(
+        found, "full", "Full indirect fit and prediction", columns, notes, False
+    )
+
+
+def block_table(found: Indirect) -> Table:
+    """The joint pull of each correlated block."""
+    rows: list[list[Content]] = []
+    for block in found.blocks:
+        names, pull = block.measurements, Number(block.pull, ".1f")
+        rows.append(
+            [
+                ", ".join(names)
+                if len(names) <= 4
+                else f"{', '.join(names[:2])}, ..., {names[-1]}",
+                Number(block.chi2, ".1f"),
+                block.dof,
+                Number(block.p_value, ".2g"),
+                pull if block.converged else Marked(pull, UNCONVERGED),
+            ]
+        )
+    return Table(
+        "blocks",
+        f"Joint pulls of correlated blocks: {found.title or found.name}",
+        ["Block", Label("chi2", r"\chi^2"), "dof", "p-value", "Pull"],
+        rows,
+        [
+            "Each block against the fit without it, with the sum of both covariances.",
+            "Pull: the p-value as a two-sided number of standard deviations.",
+        ],
+        unconverged(block.converged for block in found.blocks),
+    )

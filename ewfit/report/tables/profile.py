@@ -1,0 +1,68 @@
+"""Tables of profile likelihoods."""
+
+import itertools
+
+from ewfit.analyses.profile_result import Curve, Profile, Profile2D
+from ewfit.report.cells import Content, Interval, Label, Marked, Number, Rounded
+from ewfit.report.table import Section, Table
+
+DELTA_CHI2 = Label("Delta chi2", r"\Delta\chi^2")
+NOT_CONVERGED = "The fit, or a minimisation of the scan, has not converged."
+
+
+def curves(found: Profile) -> dict[str, Curve]:
+    without = {"Profile, no theory errors": found.without_theory} if found.without_theory else {}
+    return {"Profile": found, **without}
+
+
+def interval_rows(found: Profile) -> list[list[Content]]:
+    label, posterior = Label.of(found.quantity), found.bayesian
+    rows: list[list[Content]] = []
+    for method, curve in curves(found).items():
+        error = min(high - low for low, high in curve.interval68) / 2
+        row: list[Content] = [label, method, Rounded(curve.best, error)]
+        for pieces in (curve.interval68, curve.interval95):
+            is_open = any(end in curve.open_ends for piece in pieces for end in piece)
+            row.append(Marked(Interval(pieces, error), "†") if is_open else Interval(pieces, error))
+        rows.append(row)
+    error = min(high - low for low, high in posterior.hdi68) / 2
+    regions = [Interval(pieces, error) for pieces in (posterior.hdi68, posterior.hdi95)]
+    return [*rows, [label, "Posterior", Rounded(posterior.mode, error), *regions]]
+
+
+def profile_table(found: Profile | Profile2D) -> Table:
+    """Best values and intervals, with and without theory errors, beside the posterior's."""
+    profiles = found.profiles if isinstance(found, Profile2D) else (found,)
+    rows: list[list[Content] | Section] = [row for each in profiles for row in interval_rows(each)]
+    notes = [
+        f"Profile: Delta chi2 below 1 and 3.84, from chi2 = {found.chi2_min:.2f}. "
+        "Posterior: mode and highest-density intervals."
+    ]
+    if any(curve.open_ends for each in profiles for curve in curves(each).values()):
+        notes.append("† The range of a prior or of the model ends this interval, not the data.")
+    if profiles[0].left_out:
+        notes.append(f"Left out: {', '.join(profiles[0].left_out)}.")
+    title = f"Profile likelihood: {found.title or found.name}"
+    warnings = [] if found.converged else [NOT_CONVERGED]
+    columns = ["Quantity", "Method", "Best", "68 %", "95 %"]
+    return Table("profile", title, columns, rows, notes, warnings)
+
+
+def scan_table(found: Profile | Profile2D) -> Table:
+    """Delta chi2 at each point of the grid."""
+    profiles = found.profiles if isinstance(found, Profile2D) else (found,)
+    axes = (found.y, found.x) if isinstance(found, Profile2D) else (found.values,)
+    scans = [found.delta_chi2.ravel()]
+    columns: list[Content] = [*(Label.of(each.quantity) for each in profiles), DELTA_CHI2]
+    if found.without_theory:
+        scans.append(found.without_theory.delta_chi2.ravel())
+        columns.append("No theory errors")
+    rows = [
+        [
+            *(Number(value, ".8g") for value in reversed(point)),
+            *(Number(s[k], ".3f") for s in scans),
+        ]
+        for k, point in enumerate(itertools.product(*axes))
+    ]
+    warnings = [] if found.converged else [NOT_CONVERGED]
+    return Table("scan", f"Profile scan: {found.title or found.name}", columns, rows, (), warnings)
