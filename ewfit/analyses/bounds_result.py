@@ -1,0 +1,47 @@
+"""Bounds on Wilson coefficients, each fitted alone and all together."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ewfit.serialise import jsonable
+
+
+@dataclass(frozen=True)
+class Bound:
+    """The posterior of one coefficient in TeV^-2, with central intervals."""
+
+    mean: float
+    sd: float
+    interval68: tuple[float, float]
+    interval95: tuple[float, float]
+    scale: float
+    """The 95 % lower bound on Lambda in TeV, for C = ±1/Lambda²: from the interval's far end."""
+    prior_driven: bool
+    """The prior, and not the data, sets or cuts the interval."""
+    converged: bool
+
+
+@dataclass(frozen=True)
+class CoefficientBounds:
+    """One coefficient: with the others at zero, and with the others free."""
+
+    name: str
+    tex: str
+    unit: str
+    alone: Bound
+    together: Bound
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """What `ewfit bounds` shows."""
+
+    title: str
+    coefficients: tuple[CoefficientBounds, ...]
+    converged: bool
+
+    def to_json(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return jsonable(self) | {
+            "coefficients": {each.name: jsonable(each) for each in self.coefficients}
+        }
