@@ -51,7 +51,7 @@ def response(
     return Response(
         2 * (gL * dgL + gR * dgR) * inverse_norm,
         4 * gL * gR * rotation * inverse_norm**2,
-        universal.ds2 if Q == 0 else 2 * rotation / abs(Q),
+        0.0 if Q == 0 else 2 * rotation / abs(Q),  # no coupling depends on a neutrino's angle
         gL + dgL,
         gR + dgR,
     )
