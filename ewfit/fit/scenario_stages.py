@@ -11,8 +11,8 @@ from ewfit.arrays import Floats, Integers
 from ewfit.compiled.pipeline import Stage, stage
 from ewfit.compiled.records import Rows, formula_stage, python_stage, user_stage
 from ewfit.compiled.table import LOG_LIKELIHOOD, LOG_PRIOR
-from ewfit.fit.scenario_values import RuledOut, scenario_values
 from ewfit.inputs.plugin_errors import checked, definition
+from ewfit.inputs.scenario_values import RuledOut, scenario_values
 from ewfit.physics.combination import RULES, combine_field
 from ewfit.physics.context import REAL_ANGLE, Context, context
 from ewfit.physics.model import Model

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 
 from ewfit.errors import InputError, Location, unknown_name
-from ewfit.fit.scenario_values import scenario_values
+from ewfit.inputs.scenario_values import scenario_values
 from ewfit.physics.higgs.observables import higgs_observables
 from ewfit.physics.model import Model
 from ewfit.physics.standard_model.couplings import couplings

@@ -9,7 +9,7 @@ class Quantity:
     """An observable or a parameter. `tex` is valid in LaTeX and in mathtext, without dollars."""
 
     name: str
-    tex: str
+    tex: str = ""
     unit: str = ""
     description: str = ""
     reference: str = ""
