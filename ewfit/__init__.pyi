@@ -1,0 +1,11 @@
+from .errors import EwfitWarning as EwfitWarning
+from .errors import InputError as InputError
+from .physics.quantity import Parameter as Parameter
+from .physics.scenario import Observable as Observable
+from .physics.shifts import Shifts as Shifts
+from .stats.models import density_from_function as density_from_function
+from .stats.models import density_from_likelihood as density_from_likelihood
+from .stats.samplers.hastings import Hastings as Hastings
+from .stats.samplers.random_walk import RandomWalk as RandomWalk
+from .stats.sampling import Samples as Samples
+from .stats.sampling import sample as sample
