@@ -51,7 +51,9 @@ def bounds(joint: Result | Problem, progress: Callable[[float], None] | None = N
         alone = fit(single) if len(names) > 1 else together
         label = together.quantity(name)
         found.append(
-            CoefficientBounds(name, label.tex, label.unit, bound(alone, name), bound(together, name))
+            CoefficientBounds(
+                name, label.tex, label.unit, bound(alone, name), bound(together, name)
+            )
         )
         if progress:
             progress(done / len(names))

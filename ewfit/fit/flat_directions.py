@@ -102,13 +102,17 @@ def flat_directions(posterior: Posterior, points: Floats) -> FlatDirections:
     residual_slopes, slopes = ((x[..., 1:] - x[..., :1]) / steps for x in (residuals, predicted))
 
     usable = np.isfinite(residual_slopes).all(axis=(0, 2)) & np.isfinite(widths).all(axis=1)
-    local = {k: Linearisation(residual_slopes[:, k], widths[k], free) for k in np.flatnonzero(usable)}
+    local = {
+        k: Linearisation(residual_slopes[:, k], widths[k], free) for k in np.flatnonzero(usable)
+    }
     counts = sorted(each.is_flat.sum() for each in local.values())
     count = counts[len(counts) // 3] if counts else 0
     if not count:
         return FlatDirections()
     central = next(each for each in local.values() if each.is_flat.sum() == count)
-    votes = np.mean([np.greater(*each.variances(slopes[:, k])) for k, each in local.items()], axis=0)
+    votes = np.mean(
+        [np.greater(*each.variances(slopes[:, k])) for k, each in local.items()], axis=0
+    )
     # An observable's variance also has the part that the constrained parameters bring.
     flat_part = np.median([each.variances(slopes[:, k])[0] for k, each in local.items()], axis=0)
     driven = (votes > 0.5) & (flat_part > 0.25 * predicted[..., 0].var(axis=1))

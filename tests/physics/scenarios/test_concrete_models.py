@@ -77,10 +77,10 @@ def test_series_join_the_closed_forms(ratio):
 @seeded
 @given(masses, masses, st.floats(-1, 1))
 def test_custodial_limits_of_two_doublets(point, m, other, cos_ba):
-    assert point.shifts("two_doublets", **doublets(other, m, m)).T == approx(0, abs=1e-10)
-    assert point.shifts("two_doublets", **doublets(m, other, m)).T == approx(0, abs=1e-10)
+    assert approx(0, abs=1e-10) == point.shifts("two_doublets", **doublets(other, m, m)).T
+    assert approx(0, abs=1e-10) == point.shifts("two_doublets", **doublets(m, other, m)).T
     mixed = point.shifts("two_doublets", **doublets(other, m, m, cos_ba))
-    assert mixed.T == approx(point.shifts("singlet", m2=other, sin_theta=cos_ba).T, abs=1e-10)
+    assert approx(point.shifts("singlet", m2=other, sin_theta=cos_ba).T, abs=1e-10) == mixed.T
 
 
 @seeded

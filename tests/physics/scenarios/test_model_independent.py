@@ -136,8 +136,8 @@ def test_kV_induces_S_and_T(point, kV, S, T):
 
 
 def test_fixed_cutoff(point):
-    assert point.shifts("kappa", kV=0.95, cutoff=9909.0).S == approx(0.022611, abs=1e-6)
-    assert point.shifts("kappa", kV=0.95, cutoff=125.2 * math.e).S == approx(0.0975 / 6 / math.pi)
+    assert approx(0.022611, abs=1e-6) == point.shifts("kappa", kV=0.95, cutoff=9909.0).S
+    assert approx(0.0975 / 6 / math.pi) == point.shifts("kappa", kV=0.95, cutoff=125.2 * math.e).S
 
 
 def test_unlisted_kappas_follow_their_fellows(point):
