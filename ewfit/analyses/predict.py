@@ -74,7 +74,7 @@ def predict(
     ]
     if impossible:
         warn(
-            f"the shifts are too large for their linear form, and make {listed(impossible)} negative"
+            f"the shifts are too large for a linear form, and make {listed(impossible)} negative"
         )
     quantities = {**loaded.parameters, **loaded.observables}
     return Prediction(loaded.name, point, observables, tuple(extrapolated), quantities)

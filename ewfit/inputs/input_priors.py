@@ -26,7 +26,7 @@ LEAST_REACH = 20  # in units of the error
 
 
 def as_data(names: tuple[str, ...], prior: object, taken: Collection[str]) -> Data:
-    """The measurements that a prior stands for. They are labelled if their observable is `taken`."""
+    """The measurements that a prior stands for, labelled if their observable is `taken`."""
     correlation, flat_error = np.eye(1), 0.0
     match prior:
         case Gaussian():
