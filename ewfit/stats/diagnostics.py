@@ -4,7 +4,6 @@ The estimators are those of Vehtari, Gelman, Simpson, Carpenter and Bürkner, ar
 Draws are arrays of shape (chain, draw).
 """
 
-import functools
 import math
 from dataclasses import dataclass
 
@@ -20,6 +19,9 @@ MIN_ESS = 400
 # Each half of a chain needs a variance.
 MIN_DRAWS = 4
 TAIL_PROBABILITY = 0.05
+
+# Draws are tied in rank if their distances from the median agree to this many bits.
+RANK_BITS = 11
 
 # Up to this lag, a dot product for each lag is cheaper than a Fourier transform for all.
 DIRECT_LAGS = 128
@@ -46,25 +48,26 @@ class Diagnostics:
         return self.r_hat <= MAX_R_HAT and min(self.ess, self.ess_tail) >= MIN_ESS
 
 
-def diagnose(draws: ArrayLike) -> Diagnostics:
-    """R-hat and effective sample sizes of one quantity. Its draws must not be NaN."""
+def diagnose(draws: ArrayLike, ordered: Floats | None = None) -> Diagnostics:
+    """R-hat and effective sample sizes of one quantity, whose draws must be finite.
+
+    A caller that has the draws sorted already saves most of the time by passing them as `ordered`.
+    """
     draws = np.atleast_2d(np.asarray(draws, float))
     if draws.shape[1] < MIN_DRAWS:
         return Diagnostics(math.nan, math.nan, math.nan, math.nan)
+    if ordered is None:
+        ordered = np.sort(draws, axis=None)
     halves = split_chains(draws)
-    order, ordered = sort_with_order(halves.ravel())
     if ordered[0] == ordered[-1]:
         return Diagnostics(1.0, float(halves.size), float(halves.size), 1.0)
 
-    scores = normal_scores(order, ordered).reshape(halves.shape)
-    r_hat, ess = split_r_hat(scores), effective_size(scores)
     tails = quantiles(ordered, [TAIL_PROBABILITY, 1 - TAIL_PROBABILITY])
     ess_tail = min(effective_size((halves <= edge).astype(np.float32)) for edge in tails)
-
-    distances = np.abs(halves - quantiles(ordered, 0.5)).ravel()
-    del order, ordered
-    scores = normal_scores(*sort_with_order(distances)).reshape(halves.shape)
-    return Diagnostics(max(r_hat, split_r_hat(scores)), ess, ess_tail, halves.size / ess)
+    scores, folded_scores = normal_scores(halves, ordered)
+    ess = effective_size(scores)
+    r_hat = max(split_r_hat(scores), split_r_hat(folded_scores))
+    return Diagnostics(r_hat, ess, ess_tail, halves.size / ess)
 
 
 def autocorrelation(draws: ArrayLike, lags: int) -> Floats:
@@ -89,25 +92,35 @@ def split_chains(draws: Floats) -> Floats:
     return draws.reshape(-1, half)
 
 
-def sort_with_order(values: Floats) -> tuple[Integers, Floats]:
-    order = np.argsort(values)
-    return order, values[order]
+def normal_scores(draws: Floats, ordered: Floats) -> tuple[Scores, Scores]:
+    """The normal scores of the draws' ranks, and of the ranks of their distances from the median.
+
+    The ranks come from counting, which is ten times as fast as sorting: a distance is filed under
+    the leading bits of its floating-point form, and draws in one bin share their mean rank.
+    """
+    lower, median, upper = quantiles(ordered, [0.25, 0.5, 0.75])
+    unit = (upper - lower or ordered[-1] - ordered[0]) / 64
+    offsets = draws - median
+    is_above = offsets > 0
+    np.abs(offsets, out=offsets)
+    offsets += unit
+    bins = offsets.view(np.int64)
+    bins -= unit.view(np.int64)
+    bins >>= 52 - RANK_BITS
+    bins <<= 1
+    bins += is_above
+    below, above = np.bincount(bins.ravel(), minlength=(bins.max() | 1) + 1).reshape(-1, 2).T
+
+    signed = scores_of_bins(np.concatenate([below[::-1], above]))
+    by_bin = np.stack([signed[len(below) - 1 :: -1], signed[len(below) :]], axis=1).ravel()
+    return by_bin.take(bins), scores_of_bins(below + above).repeat(2).take(bins)
 
 
-@functools.lru_cache(maxsize=1)
-def score_table(n: int) -> Scores:
-    """The normal score of the ranks 1, 1.5, 2, ..., n (eq. 14). All quantities of a fit share it."""
-    lower = special.ndtri((np.arange(2, n + 2) / 2 - 3 / 8) / (n + 1 / 4)).astype(np.float32)
-    return np.concatenate([lower, -lower[-2::-1]])
-
-
-def normal_scores(order: Integers, ordered: Floats) -> Scores:
-    """Each value's normal score. Ties, which every rejected step makes, share their mean rank."""
-    n = len(order)
-    edges = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1], [True]]))
-    scores = np.empty(n, np.float32)
-    scores[order] = np.repeat(score_table(n)[edges[:-1] + edges[1:] - 1], np.diff(edges))
-    return scores
+def scores_of_bins(counts: Integers) -> Scores:
+    """Eq. 14 for ascending bins that hold these numbers of draws."""
+    ends = np.cumsum(counts)
+    ranks = ends - (counts - 1) / 2
+    return special.ndtri((ranks - 3 / 8) / (ends[-1] + 1 / 4)).astype(np.float32)
 
 
 def centre(chains: Scores) -> tuple[Scores, float, float]:
@@ -133,9 +146,9 @@ def autocovariance(centred: Floats | Scores) -> Floats:
 
 
 def split_r_hat(chains: Scores) -> float:
+    if (chains == chains[:, :1]).all():
+        return 1.0 if (chains == chains[0, 0]).all() else math.inf
     _, within, total = centre(chains)
-    if np.ptp(chains, axis=1).max() == 0:
-        return 1.0 if np.ptp(chains) == 0 else math.inf
     return math.sqrt(total / within)
 
 

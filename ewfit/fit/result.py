@@ -1,0 +1,132 @@
+"""A finished fit: its draws, its summary, and the problem that they answer."""
+
+import functools
+import math
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ewfit.arrays import Floats
+from ewfit.errors import InputError, unknown_name, warn
+from ewfit.fit.summary import Summary
+from ewfit.inputs.problem import Problem
+from ewfit.physics.quantity import Quantity
+from ewfit.stats.chains import Tuning
+from ewfit.stats.marginal_density import MarginalDensity, marginal_density
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# The groups of draws, as ArviZ names them.
+POSTERIOR, BURN_IN, SAMPLE_STATS = "posterior", "warmup_posterior", "sample_stats"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """What `fit` returns and `Result.open` reads. Draws are read only when they are asked for."""
+
+    problem: Problem
+    seed: int
+    path: Path | None
+    tuning: Tuning
+    quantities: Mapping[str, Quantity]
+    """The sampled parameters, then the stored observables."""
+    ranges: Mapping[str, tuple[float, float]]
+    """The bounds of each sampled parameter."""
+    statistics: tuple[str, ...]
+    read: Callable[[str, str], Floats]
+    """Gives the draws of a group and a name."""
+    summarise: Callable[["Result"], Summary]
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str]) -> "Result":
+        """Read a result file. This runs no plug-in."""
+        from ewfit.fit.result_file import read_result
+
+        return read_result(Path(path))
+
+    def __repr__(self) -> str:
+        return f"<Result of {self.problem.name}, {self.path or 'in memory'}>"
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self.quantities)
+
+    @functools.cached_property
+    def summary(self) -> Summary:
+        return self.summarise(self)
+
+    def quantity(self, name: str) -> Quantity:
+        """Label, unit, description and reference."""
+        if name in self.quantities:
+            return self.quantities[name]
+        if name in self.problem.fixed:
+            raise InputError(
+                f"{name} is fixed at {self.problem.fixed[name]:g} in this fit; "
+                "give it a prior and run the fit again"
+            )
+        error = unknown_name("quantity", name, self.names)
+        raise InputError(f"{error} (to store another observable, list it under [output])")
+
+    def draws(self, name: str) -> Floats:
+        """The kept draws of a quantity, as (chain, draw)."""
+        return self.read(POSTERIOR, self.quantity(name).name)
+
+    def burn_in(self, name: str) -> Floats:
+        """The first steps of the burn-in, unthinned, as (chain, step)."""
+        return self.read(BURN_IN, self.quantity(name).name)
+
+    def statistic(self, name: str) -> Floats:
+        """`log_prior`, `log_likelihood`, `acceptance` or a latent variable, as (chain, draw)."""
+        if name not in self.statistics:
+            raise unknown_name("statistic", name, self.statistics)
+        return self.read(SAMPLE_STATS, name)
+
+    def points(self, names: Iterable[str] | None = None, at_most: int | None = None) -> Floats:
+        """Evenly spaced draws of all chains, as (point, name); by default of the parameters."""
+        lengths = self.problem.lengths
+        step = math.ceil(lengths.chains * lengths.draws / at_most) if at_most else 1
+        names = self.ranges if names is None else names
+        return np.column_stack([self.draws(name).ravel()[::step].copy() for name in names])
+
+    def bounds(self, name: str) -> tuple[float, float]:
+        """The range of a parameter's prior. An observable has none: (-inf, inf)."""
+        return self.ranges.get(self.quantity(name).name, (-math.inf, math.inf))
+
+    def marginal_density(self, name: str) -> MarginalDensity:
+        """A smooth estimate of the posterior density of one quantity."""
+        return marginal_density(
+            self.draws(name), *self.bounds(name), self.summary.quantities[name].ess
+        )
+
+    def warn_if_not_converged(self) -> None:
+        if not self.summary.converged:
+            warn(f"{self.path or self.problem.name} has not converged: {self.summary.warnings[0]}")
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A column for each quantity, indexed by chain and draw."""
+        import pandas as pd
+
+        sizes = [range(self.problem.lengths.chains), range(self.problem.lengths.draws)]
+        index = pd.MultiIndex.from_product(sizes, names=["chain", "draw"])
+        return pd.DataFrame({name: self.draws(name).ravel() for name in self.names}, index)
+
+    def summary_frame(self) -> "pd.DataFrame":
+        """A row for each quantity."""
+        import pandas as pd
+
+        columns = ["mean", "sd", "median", "mode", "central68", "central95", "hdi68", "hdi95"]
+        rows = [vars(each) for each in self.summary.quantities.values()]
+        index = pd.Index(self.names, name="quantity")
+        return pd.DataFrame(rows, index)[[*columns, "unit", "r_hat", "ess"]]
+
+    def correlation(self, names: Sequence[str] | None = None) -> "pd.DataFrame":
+        """The posterior correlations; by default of the parameters."""
+        import pandas as pd
+
+        chosen = [self.quantity(name).name for name in names or self.ranges]
+        return pd.DataFrame(self.summary.correlation).loc[chosen, chosen]
