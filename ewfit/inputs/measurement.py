@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NoReturn
 
 from ewfit.errors import InputError, Location
+from ewfit.physics.higgs.names import signal_strength_name
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Measurement:
     @property
     def quantity(self) -> str:
         """The name under which it is predicted, which for a signal strength holds the energy."""
-        return self.observable
+        return signal_strength_name(self.observable, self.sqrt_s)
 
     @property
     def is_asymmetric(self) -> bool:

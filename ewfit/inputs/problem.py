@@ -1,0 +1,142 @@
+"""A fit as a value: its model, priors, data and sampler settings."""
+
+import dataclasses
+import functools
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ewfit.errors import InputError
+from ewfit.inputs.data import Data
+from ewfit.inputs.models import STANDARD_MODEL, ModelSource, load_model
+from ewfit.inputs.priors import parse_entry, parse_prior
+from ewfit.physics.model import Model
+from ewfit.stats.chains import Lengths
+from ewfit.stats.priors.joint import Key, names_of
+from ewfit.stats.priors.placeholders import DeclaredPrior
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Everything that defines a fit. Every edit returns a new problem.
+
+    `priors` has the sampled parameters, in order, and `fixed` all the others. `observables` are
+    stored besides those that are measured. Two problems are equal if they give the same draws.
+    """
+
+    name: str = field(compare=False)
+    title: str = field(compare=False)
+    models: tuple[ModelSource, ...]
+    priors: Mapping[Key, Any]
+    fixed: Mapping[str, float]
+    data: Data = field(repr=False)
+    R_l: str = "massless"
+    observables: tuple[str, ...] = ()
+    method: str = "auto"
+    lengths: Lengths = field(default_factory=Lengths)
+    seed: int | None = None
+    output: Path | None = field(default=None, compare=False)
+    config_text: str = field(default="", compare=False, repr=False)
+
+    @property
+    def sampled(self) -> tuple[str, ...]:
+        return tuple(name for key in self.priors for name in names_of(key))
+
+    @functools.cached_property
+    def model(self) -> Model:
+        """The model. For a plug-in, this runs its code."""
+        return load_model(self.models, dict.fromkeys(self.sampled) | dict(self.fixed))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A loaded model holds functions, which a worker gets by loading it again."""
+        return {name: value for name, value in vars(self).items() if name != "model"}
+
+    def replace(self, **fields: Any) -> "Problem":
+        """The problem with other values of these fields."""
+        return dataclasses.replace(self, **fields)
+
+    def without(self, names: str | Iterable[str]) -> "Problem":
+        """The problem less these measurements."""
+        return self.replace(data=self.data.without(names))
+
+    def with_prior(self, name: str, prior: DeclaredPrior | float | str) -> "Problem":
+        """The problem with one parameter under another prior, or fixed at a number."""
+        prior = parse_prior(prior) if isinstance(prior, str) else prior
+        if name in self.sampled and name not in self.priors:
+            block = next(key for key in self.priors if name in names_of(key))
+            raise InputError(f"{name} shares the prior of {', '.join(block)}; replace that whole")
+        priors, fixed = dict(self.priors), dict(self.fixed)
+        if isinstance(prior, int | float):
+            priors.pop(name, None)
+            fixed[name] = float(prior)
+        else:
+            fixed.pop(name, None)
+            priors[name] = prior
+        edited = self.replace(priors=priors, fixed=fixed)
+        edited.model.parameter(name)
+        return edited
+
+    def settings(self) -> dict[str, str]:
+        """Everything but the data that decides the draws, as text."""
+        return {
+            "model": ", ".join(source.name for source in self.models) or STANDARD_MODEL,
+            **{", ".join(names_of(key)): str(prior) for key, prior in self.priors.items()},
+            **{name: repr(value) for name, value in self.fixed.items()},
+            "R_l": self.R_l,
+            "observables": ", ".join(self.observables) or "none",
+            "method": self.method,
+            **{name: str(value) for name, value in dataclasses.asdict(self.lengths).items()},
+            "seed": "none" if self.seed is None else str(self.seed),
+        }
+
+    def differences(self, other: "Problem") -> list[str]:
+        """In words, how `other` differs."""
+        before, after = self.settings(), other.settings()
+        found = [
+            f"{name} changes from {before.get(name, 'none')} to {after.get(name, 'none')}"
+            for name in before | after
+            if before.get(name) != after.get(name)
+        ]
+        digests = {source.name: source.digest for source in self.models}
+        found += [
+            f"the plug-in {source.name} is edited"
+            for source in other.models
+            if digests.get(source.name, source.digest) != source.digest
+        ]
+        found += self.data.differences(other.data)
+        if not found and (self.sampled, self.data.names) != (other.sampled, other.data.names):
+            found.append("the order of the parameters or measurements changes")
+        return found
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "title": self.title,
+            "models": [source.to_json() for source in self.models],
+            "priors": [
+                [", ".join(names_of(key)), str(prior)] for key, prior in self.priors.items()
+            ],
+            "fixed": dict(self.fixed),
+            "data": self.data.to_json(),
+            "R_l": self.R_l,
+            "observables": list(self.observables),
+            "method": self.method,
+            "lengths": dataclasses.asdict(self.lengths),
+            "seed": self.seed,
+            "config_text": self.config_text,
+        }
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Problem":
+        """The inverse of `to_json`. It runs no plug-in."""
+        return cls(
+            **{name: stored[name] for name in ("name", "title", "R_l", "method", "seed")},
+            models=tuple(map(ModelSource.from_json, stored["models"])),
+            priors=dict(parse_entry(key, text) for key, text in stored["priors"]),
+            fixed=dict(stored["fixed"]),
+            data=Data.from_json(stored["data"]),
+            observables=tuple(stored["observables"]),
+            lengths=Lengths(**stored["lengths"]),
+            config_text=stored["config_text"],
+        )
