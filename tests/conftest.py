@@ -103,3 +103,8 @@ def sm_file(short_fit):
 @pytest.fixture(scope="session")
 def stu_file(short_fit):
     return short_fit("stu")
+
+
+@pytest.fixture(scope="session")
+def unconverged_file(short_fit):
+    return short_fit("sm", "sampler.draws=50")

@@ -81,7 +81,7 @@ def dispatch(words: list[str]) -> int:
 def main(words: Sequence[str] | None = None) -> int:
     """Run a command line, and return its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        sys.stdout.reconfigure(errors="replace")
     try:
         with messages_on_stderr():
             status = dispatch(list(sys.argv[1:] if words is None else words))

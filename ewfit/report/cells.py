@@ -11,6 +11,9 @@ from typing import Protocol
 
 from ewfit.report.escaping import latex_text, printable
 from ewfit.report.rounding import round_to_error
+from ewfit.report.symbols import tex_html
+
+_POWER = re.compile(r"\^\{?(-?\d+)\}?")
 
 Fields = dict[str, str | float]
 """A cell in CSV: what follows the column's heading in each field's name, and its content."""
@@ -100,6 +103,12 @@ class Label(Cell):
         tag = f" ({latex_text(self.tag)})" if self.tag else ""
         unit = f" [{raise_powers(self.unit, latex_text)}]" if self.unit else ""
         return f"${self.tex}${tag}{unit}"
+
+    def html(self) -> str:
+        symbol = tex_html(self.tex) or html.escape(self.name)
+        tag = f" ({html.escape(self.tag)})" if self.tag else ""
+        unit = _POWER.sub(r"<sup>\1</sup>", html.escape(f" [{self.unit}]")) if self.unit else ""
+        return f'<span title="{html.escape(self.full_name)}">{symbol}{tag}{unit}</span>'
 
     def fields(self) -> Fields:
         return {"": self.full_name} | ({"unit": self.unit} if self.unit else {})
@@ -242,7 +251,7 @@ class Marked(Cell):
 
 def raise_powers(unit: str, escape: Callable[[str], str]) -> str:
     """A unit such as ``TeV^-2`` for LaTeX or mathtext."""
-    pieces = re.split(r"\^\{?(-?\d+)\}?", unit)
+    pieces = _POWER.split(unit)
     return "".join(f"$^{{{piece}}}$" if i % 2 else escape(piece) for i, piece in enumerate(pieces))
 
 

@@ -1,39 +1,59 @@
 """A table as a booktabs ``tabular``."""
 
+from collections.abc import Sequence
+
+from ewfit.report.cells import Cell
 from ewfit.report.escaping import latex_text
 from ewfit.report.table import Section, Table
 
 # A column of text with more characters than this is set as a paragraph.
 LONG_TEXT = 45
+# A page holds this many lines. A longer table continues in another tabular.
+PAGE_LINES = 46
 
 
 def tabular(table: Table) -> str:
-    count = len(table.columns)
+    alignments = "".join(_alignment(table, index) for index in range(len(table.columns)))
+    parts = [_part(table, alignments, rows) for rows in _pages(table.body)]
+    warnings = [rf"\textbf{{{latex_text(warning)}}}" for warning in table.warnings]
+    if remarks := "\n".join([*warnings, *map(latex_text, table.notes)]):
+        parts.append(rf"{{\footnotesize {remarks}\par}}")
+    return "\\par\\smallskip\n".join(f"{part}\n" for part in parts)
+
+
+def _pages(body: Sequence[list[Cell] | Section]) -> list[list[list[Cell] | Section]]:
+    pages: list[list[list[Cell] | Section]] = [[]]
+    lines = 0
+    for row in body:
+        texts = [] if isinstance(row, Section) else [c.text() for c in row if not c.is_numeric]
+        height = 1 + max(map(len, texts), default=0) // LONG_TEXT
+        if pages[-1] and lines + height > PAGE_LINES:
+            pages.append([])
+            lines = 0
+        pages[-1].append(row)
+        lines += height
+    return pages
+
+
+def _part(table: Table, alignments: str, rows: Sequence[list[Cell] | Section]) -> str:
     lines = [
-        rf"\begin{{tabular}}{{{''.join(_alignment(table, index) for index in range(count))}}}",
+        rf"\begin{{tabular}}{{{alignments}}}",
         r"\toprule",
         " & ".join(heading.latex() for heading in table.headings) + r" \\",
         r"\midrule",
     ]
-    for index, row in enumerate(table.body):
+    for index, row in enumerate(rows):
         if isinstance(row, Section):
+            title = rf"\emph{{{latex_text(row.title)}}}"
             lines += [r"\addlinespace"] * (index > 0)
-            lines.append(rf"\multicolumn{{{count}}}{{l}}{{\emph{{{latex_text(row.title)}}}}} \\")
+            lines.append(rf"\multicolumn{{{len(table.columns)}}}{{l}}{{{title}}} \\")
         else:
             lines.append(" & ".join(cell.latex() for cell in row) + r" \\")
-    lines += [r"\bottomrule", r"\end{tabular}"]
-    if remarks := remarks_latex(table):
-        lines.append(rf"\par\smallskip{{\footnotesize {remarks}\par}}")
-    return "\n".join(lines) + "\n"
-
-
-def remarks_latex(table: Table) -> str:
-    warnings = [rf"\textbf{{{latex_text(warning)}}}" for warning in table.warnings]
-    return "\n".join([*warnings, *map(latex_text, table.notes)])
+    return "\n".join([*lines, r"\bottomrule", r"\end{tabular}"])
 
 
 def _alignment(table: Table, index: int) -> str:
     if table.is_numeric(index):
         return "c" if any("±" in cell.text() for cell in table.column(index)) else "r"
     is_long = any(len(cell.text()) > LONG_TEXT for cell in table.column(index))
-    return "p{6cm}" if is_long else "l"
+    return "p{7cm}" if is_long else "l"

@@ -110,7 +110,7 @@ def new_physics_table(summary: Summary) -> Table:
     ]
     columns = ["Parameter", "Posterior", "95 % interval", *_symbols(summary, correlated)]
     notes = ["Intervals are those of highest density.", *_marks(summary, names)]
-    notes += [f"Flat direction: {_combination(each)}." for each in summary.flat_directions]
+    notes += [f"The data do not change along {_ratios(each)}." for each in summary.flat_directions]
     title = "New-physics parameters" + " and their correlations" * bool(correlated)
     return Table("new-physics", title, columns, rows, notes, convergence_warnings(summary))
 
@@ -243,6 +243,7 @@ def _correlations(summary: Summary, name: str, others: Sequence[str]) -> list[Co
     return [Number(summary.correlation[name][other]) for other in others]
 
 
-def _combination(coefficients: dict[str, float]) -> str:
-    terms = [f"{'-' if c < 0 else '+'} {abs(c):.2g} {name}" for name, c in coefficients.items()]
-    return " ".join(terms).removeprefix("+ ")
+def _ratios(direction: dict[str, float]) -> str:
+    if len(direction) == 1:
+        return next(iter(direction))
+    return f"{' : '.join(direction)} = {' : '.join(f'{step:.3g}' for step in direction.values())}"

@@ -1,0 +1,65 @@
+"""Predict every observable at one point, without a fit.
+
+A parameter that is not named takes today's central value, or its Standard Model value.
+
+example: ewfit predict mt=173.3 T=0.1 --model oblique
+"""
+
+import argparse
+from collections.abc import Iterable
+from pathlib import Path
+
+from ewfit.cli.output import DONE, add_output_arguments, show
+from ewfit.errors import InputError, Location
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("values", nargs="*", metavar="NAME=VALUE", help="a parameter's value")
+    parser.add_argument(
+        "--model",
+        action="append",
+        metavar="NAME",
+        help="a shipped scenario or a .py plug-in; several add their effects (default: sm)",
+    )
+    parser.add_argument(
+        "--wcxf", type=Path, metavar="FILE", help="Wilson coefficients for the model smeft"
+    )
+    parser.add_argument(
+        "--R_l",
+        choices=("massless", "averaged"),
+        default="massless",
+        help="its definition, as in a config (default: massless)",
+    )
+    add_output_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from ewfit.analyses.predict import predict
+    from ewfit.inputs.wcxf import read_wcxf
+    from ewfit.report.tables.prediction import prediction_table
+
+    values = parse_values(arguments.values)
+    models = [name.strip() for entry in arguments.model or [] for name in entry.split(",")]
+    if arguments.wcxf:
+        values = read_wcxf(arguments.wcxf) | values
+        models = models or ["smeft"]
+    prediction = predict(values, models or ["sm"], arguments.R_l)
+    show(arguments, prediction.to_json(), [prediction_table(prediction)])
+    return DONE
+
+
+def parse_values(words: Iterable[str]) -> dict[str, float]:
+    from ewfit.inputs.numbers import parse_number
+
+    values = {}
+    for word in words:
+        name, _, text = (part.strip() for part in word.partition("="))
+        if not name or not text:
+            remedy = "write it without spaces, as mt=172.5"
+            if Path(word).suffix.lower() in (".json", ".yaml", ".yml"):
+                remedy = "give a WCxf file with --wcxf"
+            raise InputError(f"{word!r} is not NAME=VALUE; {remedy}")
+        if name in values:
+            raise InputError(f"{name} is given twice; give it once")
+        values[name] = parse_number(text, Location(name))
+    return values

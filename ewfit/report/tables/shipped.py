@@ -1,0 +1,69 @@
+"""The tables of `ewfit list`: what comes with ewfit."""
+
+from typing import Any, NamedTuple
+
+from ewfit.report.cells import Content, Label
+from ewfit.report.table import Table
+from ewfit.serialise import jsonable
+
+
+class Listing(NamedTuple):
+    """A table, and the same by name for JSON. Each listing imports only what it lists."""
+
+    table: Table
+    entries: dict[str, Any]
+
+
+def observables() -> Listing:
+    from ewfit.physics.catalogue import OBSERVABLES
+
+    rows: list[list[Content]] = [
+        [Label.of(each), each.description] for each in OBSERVABLES.values()
+    ]
+    notes = [
+        "Higgs rates are those at 13 TeV. For another energy, add it to the name, as in "
+        "mu_VH_bb_8TeV. --json also gives each formula's paper and range."
+    ]
+    table = Table("observables", "Observables", ["Name", "Description"], rows, notes)
+    return Listing(table, jsonable(OBSERVABLES))
+
+
+def data() -> Listing:
+    from ewfit.inputs.data_sets import data_sets
+
+    sets = data_sets()
+    rows = [[each.name, each.title, each.reference] for each in sets]
+    entries = {each.name: vars(each) | {"path": str(each.path)} for each in sets}
+    return Listing(Table("data", "Data sets", ["Name", "Title", "Reference"], rows), entries)
+
+
+def models() -> Listing:
+    from ewfit.physics.scenario import shipped_names, shipped_scenario
+    from ewfit.physics.standard_model.parameters import INPUTS
+
+    found = {"sm": ("The Standard Model.", list(INPUTS.values()))} | {
+        scenario.name: (scenario.description, list(scenario.parameters))
+        for scenario in map(shipped_scenario, shipped_names())
+    }
+    rows, entries = [], {}
+    for name, (description, parameters) in found.items():
+        rows.append([name, description, ", ".join(each.name for each in parameters)])
+        by_name = {each.name: jsonable(each) for each in parameters}
+        entries[name] = {"description": description, "parameters": by_name}
+    return Listing(Table("models", "Models", ["Name", "Description", "Parameters"], rows), entries)
+
+
+def configs() -> Listing:
+    from ewfit.inputs.config import Config
+    from ewfit.inputs.shipped import shipped_configs
+
+    entries = {
+        name: {"title": Config.load(path)["fit"].get("title", ""), "path": str(path)}
+        for name, path in shipped_configs().items()
+    }
+    rows = [[f"{name}.cfg", entry["title"]] for name, entry in entries.items()]
+    notes = ["Run one with 'ewfit configs/NAME.cfg', or copy them all with 'ewfit init'."]
+    return Listing(Table("configs", "Configs", ["Name", "Title"], rows, notes), entries)
+
+
+LISTINGS = {listing.__name__: listing for listing in (observables, data, models, configs)}
