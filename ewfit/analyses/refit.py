@@ -49,9 +49,13 @@ def refit(result: Result, without: Iterable[str] = (), observables: Sequence[str
 def checked_refit(
     result: Result, without: Iterable[str], observables: Sequence[str]
 ) -> tuple[Result, bool]:
-    """`refit`, and whether it converged. If a short one does not, it is run at full length."""
+    """`refit`, and whether it converged."""
     problem = leave_out(result.problem, without)
-    problem = problem.replace(observables=tuple(observables), seed=result.seed)
+    return checked_fit(problem.replace(observables=tuple(observables), seed=result.seed))
+
+
+def checked_fit(problem: Problem) -> tuple[Result, bool]:
+    """A short fit and whether it converged. If it does not, it is run again at full length."""
     method = "tempered" if problem.method == "tempered" else "auto"
     short = fit(problem.replace(method=method, lengths=SHORT))
     if has_converged(short):

@@ -25,6 +25,7 @@ HL_LHC_SIGNAL_STRENGTHS = {
 HL_LHC_ENERGY = 14.0
 
 COLLIDERS = {
+    "today": Collider("Today", "", "present", {}),
     "hl_lhc": Collider(
         "HL-LHC",
         "HEPfit's HL-LHC estimates; arXiv:2206.08326",

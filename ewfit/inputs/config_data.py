@@ -5,12 +5,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ewfit.errors import InputError, unknown_name
+from ewfit.inputs.colliders import Collider
 from ewfit.inputs.config_file import Layer, list_items, unquoted
 from ewfit.inputs.data import Data
 from ewfit.inputs.data_checks import refuse_overlaps
 from ewfit.inputs.data_file import read_data, split_name
 from ewfit.inputs.measurement import Measurement
 from ewfit.inputs.numbers import parse_estimate, parse_number
+from ewfit.inputs.projection import with_collider
 from ewfit.inputs.shipped import find_data
 from ewfit.inputs.text import Node
 
@@ -75,6 +77,7 @@ def data_from_config(
     measurements: Mapping[str, Node],
     errors_on_errors: Mapping[str, Node],
     excluded: Sequence[Node],
+    collider: Collider | None,
 ) -> Data:
     sets = {path: read_data(path) for path in files}
     dropped = {item.text() for item in excluded}
@@ -85,6 +88,7 @@ def data_from_config(
         ]
     )
     data = Data.join(sets.values())
+    data = with_collider(data, collider) if collider else data
     for name, node in measurements.items():
         data = with_measurement(data, name, node)
     data = data.without(

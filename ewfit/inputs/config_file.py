@@ -13,7 +13,7 @@ from ewfit.inputs.text import Node, read_text
 # The keys of these sections are options, in any letter case.
 OPTION_SECTIONS = ("fit", "theory", "data", "sampler", "output")
 # The keys of these are the names of parameters or measurements, whose case matters.
-NAME_SECTIONS = ("parameters", "measurements", "error_on_error")
+NAME_SECTIONS = ("parameters", "measurements", "error_on_error", "projection")
 SECTIONS = (*OPTION_SECTIONS, *NAME_SECTIONS)
 MAX_VALUE_LINES = 1_000
 

@@ -18,6 +18,7 @@ from ewfit.inputs.data_checks import check_measurements
 from ewfit.inputs.forms import AnyCase, Count, Form, Raw, Text, fill
 from ewfit.inputs.models import STANDARD_MODEL, ModelSource, load_model, model_source
 from ewfit.inputs.problem import Problem
+from ewfit.inputs.projection import config_collider, config_projection
 from ewfit.inputs.shipped import DATA_FOLDER, user_path
 from ewfit.inputs.text import Node
 from ewfit.stats.chains import STATISTICS, Lengths
@@ -163,6 +164,7 @@ def problem_from(layers: Sequence[Layer], name: str, location: Location) -> Prob
         merged(layers, "measurements"),
         merged(layers, "error_on_error"),
         listed(layers, "data", "exclude"),
+        config_collider(merged(layers, "projection")),
     )
     check_measurements(data, model)
     warn_of_double_counting(entries, data)
@@ -186,4 +188,4 @@ def problem_from(layers: Sequence[Layer], name: str, location: Location) -> Prob
         config_text=merged_text(layers),
     )
     check_size(problem, merged(layers, "sampler"), location)
-    return problem
+    return config_projection(problem, merged(layers, "projection"))
