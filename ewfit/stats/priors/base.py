@@ -134,6 +134,11 @@ class Prior(ABC):
         low, high = max(low, self.low), min(high, self.high)
         return dataclasses.replace(cast(Any, self), low=low, high=high)
 
+    def widened(self, factor: float, about: float) -> Self:
+        """The same kind of prior, with all distances from `about` multiplied by `factor`."""
+        low, high = stretched((self.low, self.high), factor, about)
+        return dataclasses.replace(cast(Any, self), low=low, high=high)
+
 
 class BlockPrior(ABC):
     """A normalised prior on several parameters together. The last axis of a point runs over them."""
@@ -158,6 +163,10 @@ class BlockPrior(ABC):
     def shape_stages(self, rows: Sequence[int]) -> list[Stage]:
         """Stages that add the log-density, at points that are within `ranges`."""
 
+    @abstractmethod
+    def widened(self, factor: float, about: Sequence[float]) -> Self:
+        """The same kind of prior, with all distances from `about` multiplied by `factor`."""
+
     @property
     def dimension(self) -> int:
         return len(self.ranges)
@@ -177,6 +186,11 @@ class BlockPrior(ABC):
     def information(self) -> Floats:
         """The Fisher information of the measurements that a constraint stands for."""
         return np.zeros((self.dimension, self.dimension))
+
+
+def stretched(values: ArrayLike, factor: float, about: ArrayLike) -> list[float]:
+    """The values, moved to `factor` times their distance from `about`."""
+    return np.add(about, factor * np.subtract(values, about)).tolist()
 
 
 def check_number(name: str, value: float) -> None:

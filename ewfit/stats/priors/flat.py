@@ -2,7 +2,8 @@
 
 import functools
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from ewfit.compiled.formula import formula, log
 from ewfit.compiled.pipeline import Stage, stage
 from ewfit.compiled.table import LOG_PRIOR
 from ewfit.errors import InputError
-from ewfit.stats.priors.base import Prior, Term, call_text, check_range
+from ewfit.stats.priors.base import Prior, Term, call_text, check_range, stretched
 
 # Stands in for zero, where a power below one has an infinite, though integrable, density.
 TINY = 1e-300
@@ -120,6 +121,17 @@ class FlatPower(Prior):
 
     def shape_stages(self, row: int) -> list[Stage]:
         return [add_power([row], [self.power - 1])]
+
+    def widened(self, factor: float, about: float) -> Self:
+        """A range that must stay above zero is stretched in ln x; any other stops at zero."""
+        if self.power > 0:
+            low, high = stretched((self.low, self.high), factor, about)
+            return replace(self, low=low if self.low < 0 else max(low, 0.0), high=high)
+        ends = np.log([self.low, self.high])
+        centre = math.log(about) if about > 0 else ends.mean()
+        with np.errstate(over="ignore"):
+            low, high = np.exp(stretched(ends, factor, centre)).tolist()
+        return replace(self, low=low, high=high)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import functools
 import math
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +11,7 @@ from scipy.special import log_ndtr, ndtri_exp
 
 from ewfit.arrays import Floats
 from ewfit.errors import InputError
-from ewfit.stats.priors.base import Prior, Term, call_text, check_number, check_range, check_width
+from ewfit.stats.priors.base import Prior, Term, call_text, check_number, check_range, check_width, stretched
 
 LOG_ROOT_TWO_PI = 0.5 * math.log(2 * math.pi)
 # In standard deviations. Further out, the log-density loses its digits to cancellation.
@@ -104,6 +105,10 @@ class Gaussian(Prior):
         constant = -LOG_ROOT_TWO_PI - math.log(self.sigma) - self.log_mass
         return Term(self.low, self.high, constant, self.mu, 1 / self.sigma, 1 / self.sigma)
 
+    def widened(self, factor: float, about: float) -> Self:
+        mu, low, high = stretched((self.mu, self.low, self.high), factor, about)
+        return type(self)(mu, factor * self.sigma, low, high)
+
 
 @dataclass(frozen=True)
 class SplitGaussian(Prior):
@@ -165,3 +170,7 @@ class SplitGaussian(Prior):
     def term(self) -> Term:
         constant = -LOG_ROOT_TWO_PI - self._log_area
         return Term(self.low, self.high, constant, self.mode, 1 / self.up, 1 / self.down)
+
+    def widened(self, factor: float, about: float) -> Self:
+        mode, low, high = stretched((self.mode, self.low, self.high), factor, about)
+        return type(self)(mode, factor * self.up, factor * self.down, low, high)

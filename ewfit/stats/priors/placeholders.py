@@ -1,11 +1,12 @@
 """Priors that a config can ask for, but whose shape follows from the fit's likelihood."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
-from ewfit.stats.priors.base import BlockPrior, Prior, Range, call_text, check_range
+from ewfit.stats.priors.base import BlockPrior, Prior, Range, call_text, check_range, stretched
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,9 @@ class Placeholder:
     @property
     def ranges(self) -> tuple[Range, ...]:
         return ((self.low, self.high),)
+
+    def widened(self, factor: float, about: float) -> Self:
+        return type(self)(*stretched((self.low, self.high), factor, about))
 
 
 class Jeffreys(Placeholder):
@@ -58,6 +62,10 @@ class JointJeffreys:
     @property
     def dimension(self) -> int:
         return len(self.ranges)
+
+    def widened(self, factor: float, about: Sequence[float]) -> Self:
+        low, high = (stretched(end, factor, about) for end in np.transpose(self.ranges))
+        return type(self)(tuple(zip(low, high, strict=True)))
 
 
 DeclaredPrior = Prior | BlockPrior | Placeholder | JointJeffreys
