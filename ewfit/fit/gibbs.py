@@ -1,31 +1,25 @@
 """``method = gibbs``: the blocks of an electroweak fit."""
 
-import logging
 from dataclasses import dataclass
 
 import numpy as np
 
-from ewfit.arrays import Floats, Integers
+from ewfit.arrays import Floats
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.variance_factors import VarianceFactorBlock
-from ewfit.physics.standard_model.parameters import INPUTS
+from ewfit.inputs.problem import Problem
+from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
 from ewfit.stats.approximation import Approximation, approximate
 from ewfit.stats.chains import Tuning
 from ewfit.stats.density import Density
 from ewfit.stats.gibbs.conjugate import LinearTerm
-from ewfit.stats.gibbs.engine import Block, Gibbs, Start
+from ewfit.stats.gibbs.engine import Block, Gibbs, Start, positions
 from ewfit.stats.gibbs.linearised import MOST_VARIABLES, LinearisedBlock, slope_steps
 from ewfit.stats.gibbs.metropolis import DEFAULT_TRIES, IndependenceBlock, RandomWalkBlock
 from ewfit.stats.mixture import Mixture
 from ewfit.stats.priors.joint import JointPrior
 from ewfit.stats.samplers.metropolis import starting_state
 
-logger = logging.getLogger(__name__)
-
-# Parameters count as linear if, at most posterior points, their tangent misses the predictions by
-# less than this many experimental errors, summed in quadrature. It decides speed, not correctness.
-CURVATURE_LIMIT = 0.3
-TEST_POINTS = 64
 # Below this efficiency of the mixture, the posterior is far from Gaussian and needs more steps.
 HARD_EFFICIENCY = 0.5
 HARD_TRIES, HARD_WALKS = 15, 4
@@ -42,34 +36,10 @@ def expansion_point(density: Density, approximation: Approximation) -> Floats:
     return mean if density(mean) > -np.inf else approximation.modes[0]
 
 
-def linear_parameters(
-    posterior: Posterior, approximation: Approximation, rng: np.random.Generator
-) -> Integers:
-    """A set of theory errors and new-physics parameters in which all predictions are linear."""
-    density, mixture = posterior.density, approximation.mixture
-    points = mixture.sample(rng, 16 * TEST_POINTS)[0]
-    points = points[density(points) > -np.inf][:TEST_POINTS]
-    rows = [posterior.predictor.rows[name] for name in posterior.measured]
-    errors = posterior.likelihood.widths[:, None]
-    centre = expansion_point(density, approximation)
-    steps = slope_steps(centre, conditional_widths(mixture), density.lower, density.upper)
-
-    def are_linear(chosen: list[int]) -> bool:
-        probes = np.repeat(points[None], len(chosen) + 1, axis=0)
-        offsets = np.eye(len(chosen) + 1, len(chosen)) * steps[chosen]
-        probes[..., chosen] = centre[chosen] + offsets[:, None]
-        values = density.read(probes, rows)
-        slopes = (values[:, :-1] - values[:, -1:]) / steps[chosen, None]
-        tangent = values[:, -1] + np.einsum("mkp,pk->mp", slopes, (points - centre)[:, chosen])
-        misses = np.linalg.norm((density.read(points, rows) - tangent) / errors, axis=0)
-        usable = (density(probes) > -np.inf).all(axis=0)
-        return bool(np.sum(usable & (misses < CURVATURE_LIMIT)) > 0.8 * len(points))
-
-    linear: list[int] = []
-    for k, name in enumerate(density.names):
-        if name not in INPUTS and len(linear) < MOST_VARIABLES and are_linear([*linear, k]):
-            linear.append(k)
-    return np.array(linear, np.int64)
+def linear_parameters(problem: Problem) -> list[str]:
+    """The sampled parameters that their scenario declares linear, and the theory errors."""
+    candidates = (*problem.model.linear, *THEORY_PARAMETERS)
+    return [name for name in candidates if name in problem.sampled][:MOST_VARIABLES]
 
 
 def prior_terms(prior: JointPrior, centre: Floats, steps: Floats) -> list[LinearTerm]:
@@ -88,11 +58,7 @@ class GibbsMethod:
     posterior: Posterior
 
     def tune(self, density: Density, rng: np.random.Generator) -> Tuning:
-        approximation = approximate(density, rng)
-        linear = linear_parameters(self.posterior, approximation, rng)
-        names = ", ".join(density.names[k] for k in linear)
-        logger.info("Gibbs sampling; parameters drawn as one Normal block: %s.", names or "none")
-        return approximation.to_tuning() | {"linear": linear.astype(float)}
+        return approximate(density, rng).to_tuning()
 
     def kernel(self, density: Density, tuning: Tuning) -> Gibbs:
         """The order of the blocks matters: this is a partially collapsed Gibbs sampler.
@@ -101,14 +67,15 @@ class GibbsMethod:
         between measurements that disagree. So the factors must be drawn anew before the Normal
         block is given them (van Dyk and Park, J. Am. Stat. Assoc. 103, 790).
         """
-        approximation, linear = Approximation.from_tuning(tuning), tuning["linear"].astype(np.int64)
-        names = [density.names[k] for k in linear]
+        approximation = Approximation.from_tuning(tuning)
+        names = linear_parameters(self.posterior.problem)
         blocks = metropolis_blocks(density, approximation, names)
         given, factors = density, {}
         if any(each.error_on_error for each in self.posterior.problem.data):
             blocks.append(block := VarianceFactorBlock(self.posterior))
             given, factors = block.density, dict.fromkeys(block.names, 1.0)
         if names:
+            linear = positions(names, density.names)
             centre = expansion_point(density, approximation)
             widths = conditional_widths(approximation.mixture)
             steps = slope_steps(centre, widths, density.lower, density.upper)

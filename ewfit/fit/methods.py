@@ -7,4 +7,8 @@ from ewfit.stats.sampling import METHODS
 
 def method_for(posterior: Posterior) -> Method:
     """Gibbs sampling needs to know the fit; the other methods work on any density."""
+    if posterior.problem.method == "gibbs":
+        from ewfit.fit.gibbs import GibbsMethod  # other fits are spared the time of its import
+
+        return GibbsMethod(posterior)
     return METHODS[posterior.problem.method]

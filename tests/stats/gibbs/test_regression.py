@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from benchmarks.jags import regression_data, run_jags
+from benchmarks.peers.jags import regression_data, run_jags
 from ewfit.errors import InputError
 from ewfit.stats.gibbs.regression import linear_regression
 from tests.conftest import ROOT
