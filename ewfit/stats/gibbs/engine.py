@@ -11,7 +11,9 @@ from ewfit.arrays import Floats, Integers
 from ewfit.compiled.pipeline import kernel, raise_failure
 from ewfit.compiled.updates import BoundUpdate, call_update
 from ewfit.errors import InputError, unknown_name
+from ewfit.stats.chains import Lengths
 from ewfit.stats.density import Density
+from ewfit.stats.sampling import Samples, run_kernel
 
 Start = Mapping[str, float]
 Order = Literal["fixed", "random"]
@@ -130,6 +132,12 @@ class Gibbs:
         if idle := [name for name in self.names if name not in updated]:
             raise InputError(f"no block updates {', '.join(idle)}; add one, or leave it out")
         self.memories = [block.initial_memory() for block in self.blocks]
+
+    def sample(
+        self, *, seed: int | None = None, threads: int | None = None, **lengths: int
+    ) -> Samples:
+        """Run chains into memory. `lengths` are `chains`, `draws`, `burn_in` and `thin`."""
+        return run_kernel(self, Lengths(**lengths), seed, threads)
 
     def initial_state(self, rng: np.random.Generator, chain: int) -> Floats:
         start = self.start(rng, chain)

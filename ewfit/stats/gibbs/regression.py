@@ -6,10 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ewfit.errors import InputError
-from ewfit.stats.chains import Lengths
 from ewfit.stats.gibbs.conjugate import InverseGammaBlock, LinearTerm, NormalBlock
 from ewfit.stats.gibbs.engine import Gibbs, Start
-from ewfit.stats.sampling import Samples, run_kernel
+from ewfit.stats.sampling import Samples
 
 
 def regression_kernel(
@@ -42,12 +41,7 @@ def linear_regression(
     variance_scale: float = 0.001,
     centre: bool = False,
     one_at_a_time: bool = False,
-    chains: int = Lengths.chains,
-    draws: int = Lengths.draws,
-    burn_in: int = Lengths.burn_in,
-    thin: int = Lengths.thin,
-    seed: int | None = None,
-    threads: int | None = None,
+    **sampling: Any,
 ) -> Samples:
     """Sample the model ``response ~ Normal(intercept + predictors @ slopes, variance)``.
 
@@ -58,6 +52,7 @@ def linear_regression(
 
     With `centre`, the chain works with the predictors less their means, which frees the intercept
     from the slopes. The model and its prior stay the same, and so does the meaning of each draw.
+    `sampling` takes `chains`, `draws`, `burn_in`, `thin`, `seed` and `threads`.
     """
     try:
         x, y = np.array(predictors, float), np.array(response, float)
@@ -82,6 +77,6 @@ def linear_regression(
     for term in (data, prior):
         term.rows[:, :-1] = term.rows[:, :-1] @ restore
     kernel = regression_kernel(data, prior, variance_shape, variance_scale, one_at_a_time)
-    samples = run_kernel(kernel, Lengths(chains, draws, burn_in, thin), seed, threads)
+    samples = kernel.sample(**sampling)
     samples.values[0] = np.tensordot(restore[0], samples.values[: len(names)], 1)
     return samples

@@ -4,14 +4,12 @@ import math
 
 from scipy import stats
 
-from ewfit.stats.chains import Lengths
 from ewfit.stats.diagnostics import diagnose
 from ewfit.stats.gibbs.engine import Gibbs
-from ewfit.stats.sampling import run_kernel
 
 
 def run(blocks, start, draws=10_000, thin=1, **options):
-    return run_kernel(Gibbs(blocks, start, **options), Lengths(draws=draws, thin=thin), seed=1)
+    return Gibbs(blocks, start, **options).sample(draws=draws, thin=thin, seed=1)
 
 
 def error_of_mean(draws):
