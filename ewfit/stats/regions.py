@@ -80,17 +80,6 @@ def gaussian_regions(centre: Sequence[float], sd: Sequence[float]) -> tuple[Cred
     )
 
 
-def straight_band(x: Floats, y: Floats) -> tuple[float, float, float]:
-    """The slope, intercept and standard deviation in y of draws along a flat direction.
-
-    Only the middle of the band counts, since the prior's corners cut its ends.
-    """
-    low, high = np.quantile(x, [0.2, 0.8])
-    x, y = (each[(low <= x) & (x <= high)] for each in (x, y))
-    slope, intercept = np.polyfit(x, y, 1)
-    return slope, intercept, float(np.std(y - slope * x))
-
-
 def _whiten(points: Floats) -> tuple[Floats, Floats, Floats]:
     """The centre, the principal axes, and the points along them in standard deviations."""
     centre = points.mean(axis=0)

@@ -159,6 +159,11 @@ def _finish(ax: Axes, note: str, unconverged: Sequence[str]) -> Legend | None:
     return legend
 
 
+def figure_of(drawn: Any) -> Figure:
+    """The figure of what a plotting function returns: axes, or an array of them."""
+    return (drawn if isinstance(drawn, Axes) else drawn[0, 0]).figure
+
+
 def figure_format(path: str | os.PathLike[str]) -> str:
     if (kind := Path(path).suffix.lower().removeprefix(".")) not in FORMATS:
         raise InputError(

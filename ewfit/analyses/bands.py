@@ -1,0 +1,64 @@
+"""The bands that mW, the asymmetries and Gamma_Z each allow in the S-T plane."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ewfit.analyses.refit import SHORT, has_converged, leave_out, measuring, require_varying
+from ewfit.arrays import Floats
+from ewfit.fit.result import Result
+from ewfit.fit.run import fit
+from ewfit.inputs.problem import Problem
+from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
+from ewfit.stats.priors.flat import Flat
+from ewfit.stats.priors.gaussian import Gaussian
+from ewfit.stats.priors.joint import names_of
+
+# For sin2_l, all the asymmetries count as its measurements.
+CONSTRAINING = ("mW", "sin2_l", "Gamma_Z")
+
+
+@dataclass(frozen=True)
+class Band:
+    """At each S, the posterior of T has the mean ``intercept + slope * S`` and the sd `width`."""
+
+    slope: float
+    intercept: float
+    width: float
+    converged: bool
+
+
+def oblique_bands(result: Result) -> dict[str, Band]:
+    """A refit for each of mW, sin2_l and Gamma_Z that is measured, with only the inputs beside it.
+
+    U and any other new physics are at their Standard Model values: mW alone cannot tell them from T.
+    """
+    problem = result.problem
+    require_varying(problem, ["S", "T"])
+    others = [each.name for each in problem.data if each.quantity not in INPUTS]
+    bands = {}
+    for name in CONSTRAINING:
+        if own := measuring(problem, name):
+            alone = leave_out(problem, [other for other in others if other not in own])
+            bands[name] = _band(_only_s_and_t(alone, result.draws("S")).replace(seed=result.seed))
+    return bands
+
+
+def _only_s_and_t(problem: Problem, draws_of_s: Floats) -> Problem:
+    """No bound cuts T off, and S stays near the full fit, where the band is to be drawn."""
+    standard = INPUTS | THEORY_PARAMETERS
+    priors = {key: prior for key, prior in problem.priors.items() if names_of(key)[0] in standard}
+    priors |= {"S": Gaussian(draws_of_s.mean(), 3 * draws_of_s.std()), "T": Flat(-100, 100)}
+    fixed = {
+        name: problem.fixed[name] if name in standard else parameter.default
+        for name, parameter in problem.model.parameters.items()
+        if name not in ("S", "T") and (name not in standard or name in problem.fixed)
+    }
+    return problem.replace(priors=priors, fixed=fixed, observables=(), method="auto", lengths=SHORT)
+
+
+def _band(problem: Problem) -> Band:
+    refit = fit(problem)
+    s, t = refit.points(["S", "T"]).T
+    slope, intercept = np.polyfit(s, t, 1)
+    return Band(slope, intercept, float(np.std(t - slope * s)), has_converged(refit))

@@ -1,0 +1,70 @@
+"""The measurements of one observable, with their averages and the fit's prediction."""
+
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+
+from ewfit.analyses.average import average
+from ewfit.analyses.average_result import Average
+from ewfit.analyses.marginals import indirect_refit
+from ewfit.inputs.data import Data
+from ewfit.physics.catalogue import find_quantity
+from ewfit.report.escaping import figure_text
+from ewfit.report.figures.labels import Results, axis_label, labelled, legend_text
+from ewfit.report.figures.rows import label_rows, rows_height
+from ewfit.report.figures.style import GREY, VERMILION, drawing, look
+
+
+def plot_average(
+    results: Results,
+    name: str = "mW",
+    data: Average | Data | str | Path | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Measurements, their four averages, and each result's prediction without them.
+
+    The measurements are those of `data`, which may already be averaged, or else the first result's.
+    """
+    fits = labelled(results)
+    data = next(iter(fits.values())).problem.data if data is None else data
+    averaged = data if isinstance(data, Average) else average(data, name)
+    name, measurements = averaged.observable, averaged.measurements
+    refits = {label: indirect_refit(result, name) for label, result in fits.items()}
+    doubtful = ["the averages"] * (not averaged.converged)
+    doubtful += [label for label, (_, converged) in refits.items() if not converged]
+    averages = {
+        "Weighted": averaged.weighted,
+        "PDG scale factor": averaged.pdg,
+        "Common scale": averaged.common_scale,
+        "Hierarchical": averaged.hierarchical,
+    }
+    count = len(measurements)
+    with drawing(ax, rows_height(count + len(averages)), unconverged=doubtful) as ax:
+        values, errors, inflations = np.transpose(
+            [(each.value, each.error, each.inflation) for each in measurements]
+        )
+        rows = np.arange(count)
+        ax.errorbar(values, rows, xerr=errors, fmt="ko", markersize=3, label="Measurement")
+        thin = {"fmt": "none", "linewidth": 0.5, "capsize": 1.5, "capthick": 0.5, "zorder": 1.5}
+        ax.errorbar(values, rows, xerr=errors * inflations, color=GREY, label="Inflated", **thin)
+        for row, estimate in enumerate(averages.values(), count):
+            ax.plot(estimate.interval68, [row, row], color=VERMILION)
+            ax.plot(estimate.mean, row, "s", color=VERMILION, markersize=3)
+        ax.axhline(count - 0.5, color="black", linewidth=0.4)
+        for index, (label, (refit, _)) in enumerate(refits.items()):
+            style, is_standard = look(2 * index), not refit.problem.models
+            ax.axvspan(
+                *refit.summary.quantities[name].central68,
+                facecolor=to_rgba(style.colour, 0.25),
+                edgecolor=style.colour,
+                linestyle=style.line,
+                linewidth=0.5,
+                zorder=0.7,
+                label=f"{'SM' if is_standard and len(fits) == 1 else legend_text(label)} prediction",
+            )
+        label_rows(ax, [*(legend_text(m.label or m.name, 24, 1) for m in measurements), *averages])
+        quantity = find_quantity(name)
+        ax.set_xlabel(axis_label(quantity) if quantity else figure_text(name))
+    return ax

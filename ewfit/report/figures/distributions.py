@@ -1,0 +1,138 @@
+"""The triangle plot and the correlation matrix."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize
+
+from ewfit.errors import InputError
+from ewfit.fit.result import Result
+from ewfit.report.figures.contours import REGIONS_NOTE, draw_regions, result_regions
+from ewfit.report.figures.labels import (
+    Results,
+    Source,
+    axis_label,
+    labelled,
+    legend_text,
+    symbol,
+    unconverged,
+)
+from ewfit.report.figures.style import COLUMN, PAGE, drawing, legend_title, look, new_figure
+from ewfit.report.figures.ticks import PlainFormatter, RoomyLocator
+from ewfit.report.tables.summary import main_parameters, new_physics_parameters
+
+MOST_IN_TRIANGLE = 10
+# The cells of a larger matrix are too small for their numbers.
+MOST_NUMBERED = 20
+
+
+def default_names(fits: Mapping[str, Result], at_least: int = 1) -> list[str]:
+    """The new-physics parameters that all the fits sample, or if too few, the inputs as well."""
+    first, *others = fits.values()
+    for choose in (new_physics_parameters, main_parameters):
+        names = [n for n in choose(first.summary) if all(n in other.names for other in others)]
+        if len(names) >= at_least:
+            return names
+    raise InputError(f"this figure needs {at_least} or more sampled quantities; name them")
+
+
+def plot_triangle(results: Results, names: Sequence[str] | None = None, axes: Any = None) -> Any:
+    """Every marginal and every pair. It takes and returns a square array of axes."""
+    fits = labelled(results)
+    names = list(dict.fromkeys(names or default_names(fits, 2)[:MOST_IN_TRIANGLE]))
+    if not 2 <= len(names) <= MOST_IN_TRIANGLE:
+        raise InputError(f"a triangle plot takes 2 to {MOST_IN_TRIANGLE} different quantities")
+    if axes is not None:
+        _draw_triangle(axes, fits, names)
+        return axes
+    size = COLUMN if len(names) <= 3 else PAGE
+    with new_figure(size, size) as figure:
+        figure.set_layout_engine("constrained", wspace=0, hspace=0, w_pad=0.02, h_pad=0.02)
+        grid = figure.add_gridspec(len(names), len(names))
+        axes = np.full((len(names), len(names)), None)
+        for row, column in zip(*np.tril_indices(len(names)), strict=True):
+            axes[row, column] = figure.add_subplot(grid[row, column])
+        _draw_triangle(axes, fits, names)
+    return axes
+
+
+def _draw_triangle(axes: Any, fits: Mapping[str, Result], names: Sequence[str]) -> None:
+    first, last = next(iter(fits.values())), len(names) - 1
+    limits = [view_range(fits, name) for name in names]
+    for row, column in np.ndindex(len(names), len(names)):
+        ax = axes[row, column]
+        if column > row:
+            if ax is not None:
+                ax.set_visible(False)
+            continue
+        for index, (label, result) in enumerate(fits.items()):
+            if row == column:
+                density, style = result.marginal_density(names[row]), look(index)
+                ax.plot(density.x, density.y, color=style.colour, linestyle=style.line)
+            else:
+                regions = result_regions(result, names[column], names[row])
+                draw_regions(ax, regions, look(index), legend_text(label, 18))
+        ax.set(xlim=limits[column], ylim=(0, None) if row == column else limits[row])
+        ax.minorticks_off()
+        ax.tick_params(labelbottom=row == last, labelleft=column == 0, length=2, labelsize=7)
+        ax.tick_params(axis="x", labelrotation=90)
+        for axis in (ax.xaxis, ax.yaxis):
+            axis.set_major_locator(RoomyLocator(inset=0.07))
+            axis.set_major_formatter(PlainFormatter())
+        if row == column:
+            ax.set_yticks([])
+        if row == last:
+            ax.set_xlabel(axis_label(first.quantity(names[column])))
+        if column == 0 < row:
+            ax.set_ylabel(axis_label(first.quantity(names[row])))
+    figure = axes[0, 0].figure
+    figure.align_labels()
+    handles, labels = axes[1, 0].get_legend_handles_labels()
+    title = legend_title(REGIONS_NOTE, unconverged(fits), width=20)
+    figure.legend(handles, labels, title=title, loc="upper right", frameon=False, alignment="left")
+
+
+def view_range(fits: Mapping[str, Result], name: str) -> tuple[float, float]:
+    """Where the posteriors of a quantity are, with a margin that stays within the priors."""
+    ends = []
+    for result in fits.values():
+        result.quantity(name)  # refuses a name that is unknown or fixed
+        low, high = result.summary.quantities[name].central95
+        room = 0.42 * (high - low)
+        ends.append(np.clip([low - room, high + room], *result.bounds(name)))
+    return float(np.min(ends)), float(np.max(ends))
+
+
+def plot_correlation(
+    result: Source, names: Sequence[str] | None = None, ax: Axes | None = None
+) -> Axes:
+    """The correlation matrix, by default of the inputs and the new-physics parameters."""
+    fits = labelled(result)
+    if len(fits) > 1:
+        raise InputError("a correlation matrix shows one result; give only one")
+    (fit,) = fits.values()
+    names = list(dict.fromkeys(names or main_parameters(fit.summary) or fit.summary.parameters))
+    symbols = [symbol(fit.quantity(name)) for name in names]
+    matrix = np.array([[fit.summary.correlation[a][b] for b in names] for a in names])
+    width = COLUMN if len(names) <= 8 else PAGE
+    with drawing(ax, 0.86 * width, width, unconverged=unconverged(fits)) as ax:
+        colours = ScalarMappable(Normalize(-1, 1), "RdBu_r")
+        edges = np.arange(len(names) + 1) - 0.5
+        ax.pcolormesh(edges, edges, matrix, cmap=colours.cmap, norm=colours.norm, linewidth=0)
+        # The numbers give the sign where a grey print cannot.
+        for (row, column), value in np.ndenumerate(matrix if len(names) <= MOST_NUMBERED else []):
+            text = "1" if row == column else f"{value:z.2f}".replace("-", "−")
+            colour = "white" if abs(value) > 0.6 else "black"
+            ax.text(column, row, text, ha="center", va="center", color=colour, size=6.5)
+        ax.set_xticks(range(len(names)), symbols, rotation=90)
+        ax.set_yticks(range(len(names)), symbols)
+        ax.set_ylim(edges[-1], edges[0])
+        ax.minorticks_off()
+        ax.tick_params(length=0)
+        bar = ax.figure.colorbar(colours, ax=ax, ticks=[-1, -0.5, 0, 0.5, 1], pad=0.01, aspect=30)
+        if bar.solids:
+            bar.solids.set(rasterized=False, edgecolor="face")
+    return ax

@@ -1,0 +1,98 @@
+"""The names of quantities and results, as Matplotlib text."""
+
+import functools
+import os
+import textwrap
+from collections.abc import Callable, Mapping, Sequence
+from typing import Protocol, TypeVar, cast
+
+from matplotlib.mathtext import MathTextParser
+
+from ewfit.errors import InputError
+from ewfit.fit.result import Result
+from ewfit.report.cells import Named, raise_powers
+from ewfit.report.escaping import figure_text
+
+Source = Result | str | os.PathLike[str]
+Results = Source | Sequence[Source] | Mapping[str, Source]
+"""One result or its file, several to overlay, or a mapping from legend labels to them."""
+
+
+class Finding(Protocol):
+    """What an analysis of one result returns."""
+
+    @property
+    def converged(self) -> bool: ...
+
+
+Analysis = TypeVar("Analysis", bound=Finding)
+Analyses = Results | Analysis | Mapping[str, Analysis]
+"""Results, or what an analysis has already made of them."""
+
+
+def labelled(results: Results) -> dict[str, Result]:
+    """The results by label: by default a file's name, with its folder if two are alike."""
+    if isinstance(results, Mapping):
+        return {label: _opened(source) for label, source in results.items()}
+    if isinstance(results, Result | str | os.PathLike):
+        results = [results]
+    opened = [_opened(source) for source in results]
+    if not opened:
+        raise InputError("there is no result to show; give at least one")
+    for labels in (
+        [result.path.stem if result.path else result.problem.name for result in opened],
+        [str(result.path or result.problem.name) for result in opened],
+        [f"{result.problem.name} {number}" for number, result in enumerate(opened, 1)],
+    ):
+        if len(set(labels)) == len(labels):
+            break
+    return dict(zip(labels, opened, strict=True))
+
+
+def analysed(
+    sources: Analyses[Analysis], kind: type[Analysis], analyse: Callable[[Result], Analysis]
+) -> dict[str, Analysis]:
+    """The analyses by label. Results among the sources are analysed first."""
+    if isinstance(sources, kind):
+        return {"the fit": sources}
+    if isinstance(sources, Mapping):
+        return {
+            label: each if isinstance(each, kind) else analyse(_opened(cast(Source, each)))
+            for label, each in sources.items()
+        }
+    return {label: analyse(each) for label, each in labelled(cast(Results, sources)).items()}
+
+
+def _opened(source: Source) -> Result:
+    return source if isinstance(source, Result) else Result.open(source)
+
+
+def unconverged(shown: Mapping[str, Result | Finding]) -> list[str]:
+    findings = {k: each.summary if isinstance(each, Result) else each for k, each in shown.items()}
+    return [label for label, finding in findings.items() if not finding.converged]
+
+
+def legend_text(label: str, width: int = 40, most_lines: int = 3) -> str:
+    """A user's label for a legend, which would drop one that starts with an underscore."""
+    lines = textwrap.wrap(label, width, max_lines=most_lines, placeholder="…")
+    return " " * label.startswith("_") + "\n".join(map(figure_text, lines))
+
+
+def symbol(quantity: Named, tag: str = "") -> str:
+    """Its TeX, or its plain name if Matplotlib cannot set that, and a measurement's label."""
+    text = f"${quantity.tex}$" if _is_mathtext(quantity.tex) else figure_text(quantity.name)
+    return f"{text} ({figure_text(tag[:24] + '…' * (len(tag) > 24))})" if tag else text
+
+
+def axis_label(quantity: Named) -> str:
+    unit = raise_powers(quantity.unit, figure_text)
+    return symbol(quantity) + (f" [{unit}]" if unit else "")
+
+
+@functools.cache
+def _is_mathtext(tex: str) -> bool:
+    try:
+        MathTextParser("path").parse(f"${tex}$")
+    except ValueError:
+        return False
+    return bool(tex)

@@ -1,0 +1,96 @@
+"""Profile likelihoods, the Higgs mass's "blue band" among them."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.ticker import LogLocator, NullFormatter
+
+from ewfit.analyses.profile import profile, profile_2d
+from ewfit.analyses.profile_result import Profile
+from ewfit.analyses.refit import direct, measuring
+from ewfit.fit.result import Result
+from ewfit.report.figures.contours import REGIONS_NOTE, frame
+from ewfit.report.figures.labels import (
+    Analyses,
+    Results,
+    analysed,
+    axis_label,
+    labelled,
+    legend_text,
+    unconverged,
+)
+from ewfit.report.figures.plane import draw_fits
+from ewfit.report.figures.style import GREY, drawing, look
+
+TOP = 9.6
+
+
+def plot_profile(results: Analyses[Profile], name: str = "mW", ax: Axes | None = None) -> Axes:
+    """Delta chi2 of a quantity. The band between the two curves is the theory errors' effect."""
+    profiles = analysed(results, Profile, lambda result: profile(result, name))
+    with drawing(ax, 2.5, unconverged=unconverged(profiles)) as ax:
+        _draw_profiles(ax, profiles)
+    return ax
+
+
+def plot_profile_2d(results: Results, x: str, y: str, ax: Axes | None = None) -> Axes:
+    """The 68 % and 95 % contours of the profile likelihood, over the Bayesian regions."""
+    fits = labelled(results)
+    scans = {label: profile_2d(result, x, y) for label, result in fits.items()}
+    with drawing(ax, 2.9, note=REGIONS_NOTE, unconverged=unconverged(scans)) as ax:
+        draw_fits(ax, fits, x, y, alone="Posterior")
+        frame(ax, fits.values(), x, y)
+        line: Any = {"colors": "black", "linewidths": 0.7, "linestyles": "dashed"}
+        for scan in scans.values():
+            ax.contour(scan.x, scan.y, np.minimum(scan.delta_chi2, 10 * TOP), scan.levels, **line)
+            ax.plot(*scan.best, "k+", markeredgewidth=0.7)
+        ax.plot([], [], "k--+", linewidth=0.7, markeredgewidth=0.7, label="Profile likelihood")
+    return ax
+
+
+def plot_blue_band(results: Results, ax: Axes | None = None) -> Axes:
+    """Delta chi2 of the Higgs mass without its direct measurement, which is marked."""
+    fits = labelled(results)
+    profiles = analysed(fits, Profile, blind_higgs_profile)
+    measured = direct(next(iter(fits.values())).problem, "mH")
+    with drawing(ax, 2.5, unconverged=unconverged(profiles)) as ax:
+        if measured:
+            ax.axvline(measured.value, color="black", linewidth=0.9, label="Direct measurement")
+        _draw_profiles(ax, profiles, also=[measured.value] if measured else [])
+    return ax
+
+
+def blind_higgs_profile(result: Result) -> Profile:
+    return profile(result, "mH", without=measuring(result.problem, "mH"))
+
+
+def _draw_profiles(ax: Axes, profiles: dict[str, Profile], also: list[float] | None = None) -> None:
+    in_view = list(also or [])
+    for index, (label, scan) in enumerate(profiles.items()):
+        style, is_alone = look(index), len(profiles) == 1
+        # Where no parameters give a value, the curve leaves through the top.
+        full = np.minimum(scan.delta_chi2, 10 * TOP)
+        alone = "With theory errors" if scan.without_theory else "Profile likelihood"
+        shown = alone if is_alone else legend_text(label)
+        ax.plot(scan.values, full, color=style.colour, linestyle=style.line, label=shown)
+        if scan.without_theory:
+            bare = np.minimum(scan.without_theory.delta_chi2, 10 * TOP)
+            ax.fill_between(scan.values, full, bare, color=to_rgba(style.colour, 0.3), linewidth=0)
+            shown = "Without theory errors" * (index == len(profiles) - 1)
+            ax.plot(scan.values, bare, "k:", linewidth=0.7, label=shown)
+        in_view += list(scan.values[np.convolve(full < TOP, [1, 1, 1], "same") > 0])
+    low, high = min(in_view), max(in_view)
+    if 0 < 10 * low < high and scan.quantity.unit == "GeV":
+        ax.set_xscale("log")
+        ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 200 * low else (1,)))
+        ax.xaxis.set(major_formatter="{x:g}", minor_formatter=NullFormatter())
+        ax.set_xlim(low / 1.1, high * 1.1)
+    else:
+        ax.set_xlim(low - (high - low) / 20, high + (high - low) / 20)
+    ax.set(ylim=(0, TOP), xlabel=axis_label(scan.quantity), ylabel=r"$\Delta\chi^2$")
+    for sigmas in (1, 2, 3):
+        ax.axhline(sigmas**2, color=GREY, linewidth=0.4, linestyle=(0, (5, 3)), zorder=0)
+        place = {"transform": ax.get_yaxis_transform(), "va": "center", "size": "small"}
+        ax.text(1.015, sigmas**2, rf"${sigmas}\sigma$", color=GREY, **place)

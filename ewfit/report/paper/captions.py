@@ -1,0 +1,32 @@
+"""The caption of each kind of figure."""
+
+CAPTIONS = {
+    "pulls": "The pull of each measurement: its distance from the prediction of a fit without it, "
+    "over the root of the sum of both variances.",
+    "measurements": "Each quantity in the full fit and in the fit without its measurement, with "
+    "standard deviations, relative to that measurement and in units of its error.",
+    "mw-mt": "The 68% and 95% regions of $m_W$ and $m_t$: as measured, as predicted without those "
+    "measurements, and in the full fit.",
+    "mw-sin2": r"The 68% and 95% regions of $m_W$ and $\sin^2\theta_\mathrm{eff}^{\ell}$: as "
+    "measured, as predicted without $m_W$ and the asymmetries, and in the full fit.",
+    "st": "The 68% and 95% regions of $S$ and $T$, with any other parameters integrated out. Each "
+    "band is one standard deviation from the inputs and one kind of measurement, at $U=0$.",
+    "plane": "The 68% and 95% regions of highest posterior density, with the other parameters "
+    "integrated out.",
+    "blue-band": r"The profile $\Delta\chi^2$ of the Higgs boson mass without its direct "
+    "measurement. The shaded band is the effect of the theory errors.",
+    "posterior": "The marginal posterior, with its 68% and 95% intervals of highest density "
+    "shaded. An indirect curve comes from a fit without the direct measurements.",
+    "average": "The measurements of $m_W$, their averages with 68% intervals, and the prediction "
+    "of a fit without any of them. Thin bars are the errors as the hierarchical average inflates "
+    "them.",
+    "smeft": r"The 95% lower bound on the scale $\Lambda$ from each Wilson coefficient, fitted "
+    "with the others at zero (singly) and with the others free (together).",
+    "triangle": "The marginal posterior of each parameter, and the 68% and 95% regions of each "
+    "pair.",
+    "correlation": "The posterior correlations of the parameters.",
+    "trace": "The chains, thinned for display. The burn-in is shaded, and is not used.",
+    "autocorrelation": "The autocorrelation of the kept draws.",
+    "bayes-factor": r"The log Bayes factor $\ln\,B$ against the first fit, as the priors of the "
+    "new-physics parameters are made wider or narrower.",
+}

@@ -1,0 +1,50 @@
+"""The LaTeX document of a report."""
+
+from collections.abc import Sequence
+
+from ewfit.report.escaping import latex_text
+from ewfit.report.paper.items import Chapter, WrittenFigure, WrittenTable
+
+PREAMBLE = r"""\documentclass[10pt]{article}
+\usepackage[a4paper,margin=15mm,includefoot]{geometry}
+\usepackage{amssymb,booktabs,graphicx}
+\usepackage[font=small,labelfont=bf,hypcap=false]{caption}
+\setlength{\parindent}{0pt}
+\raggedbottom
+
+% A table that is wider than the page shrinks to fit.
+\newsavebox{\tablebox}
+\AddToHook{env/tabular/before}{\begin{lrbox}{\tablebox}}
+\AddToHook{env/tabular/after}{\end{lrbox}%
+  \ifdim\wd\tablebox>\linewidth\resizebox{\linewidth}{!}{\usebox{\tablebox}}%
+  \else\usebox{\tablebox}\fi}
+
+% The file, and the caption.
+\newcommand{\showtable}[2]{%
+  \begin{center}\small\captionof{table}{#2}\nopagebreak\input{#1}\end{center}}
+% The width, the file, and the caption.
+\newcommand{\showfigure}[3]{%
+  \begin{minipage}[t]{#1}\vspace{0pt}\centering
+    \includegraphics[width=\linewidth,height=0.85\textheight,keepaspectratio]{#2}
+    \captionof{figure}{#3}\bigskip
+  \end{minipage}\hfill\penalty0\ignorespaces}
+"""
+
+
+def main_tex(title: str, chapters: Sequence[Chapter]) -> str:
+    lines = [PREAMBLE, r"\begin{document}", rf"{{\LARGE {latex_text(title)}\par}}"]
+    for chapter in chapters:
+        lines += ["", rf"\section{{{latex_text(chapter.title)}}}"]
+        lines += [rf"\textbf{{{latex_text(warning)}}}\par" for warning in chapter.warnings]
+        lines += map(_table, chapter.tables)
+        lines += ["", *map(_figure, chapter.figures)]
+    return "\n".join([*lines, "", r"\end{document}", ""])
+
+
+def _table(item: WrittenTable) -> str:
+    return rf"\showtable{{{item.stem}.tex}}{{{latex_text(item.table.title)}}}"
+
+
+def _figure(item: WrittenFigure) -> str:
+    width = "7in" if item.is_wide else "3.375in"
+    return rf"\showfigure{{{width}}}{{{item.stem}.pdf}}{{{item.caption.latex()}}}"

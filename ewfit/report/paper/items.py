@@ -1,0 +1,83 @@
+"""The parts of a report."""
+
+import html
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from matplotlib.axes import Axes
+
+from ewfit.report.escaping import latex_text
+from ewfit.report.symbols import tex_html
+from ewfit.report.table import Table
+
+
+@dataclass(frozen=True)
+class Caption:
+    """Words with ``$mathematics$``. They are the program's own, and hold no user's text."""
+
+    source: str
+
+    def _written(self, words: Callable[[str], str], mathematics: Callable[[str], str]) -> str:
+        pieces = self.source.split("$")
+        return "".join((mathematics if i % 2 else words)(piece) for i, piece in enumerate(pieces))
+
+    def latex(self) -> str:
+        return self._written(latex_text, "${}$".format)
+
+    def html(self) -> str:
+        return self._written(html.escape, lambda tex: tex_html(tex) or html.escape(tex))
+
+    def text(self) -> str:
+        return html.unescape(re.sub("<[^>]*>", "", self.html()))
+
+
+@dataclass(frozen=True)
+class PlannedTable:
+    """`command` makes the same item alone."""
+
+    name: str
+    make: Callable[[], Table]
+    command: str = ""
+
+
+@dataclass(frozen=True)
+class PlannedFigure:
+    name: str
+    make: Callable[[], Axes]
+    command: str
+    caption: Caption
+
+
+@dataclass(frozen=True)
+class WrittenTable:
+    """`stem` is the path of its files within the report, less the suffix."""
+
+    stem: str
+    table: Table
+    command: str
+
+
+@dataclass(frozen=True)
+class WrittenFigure:
+    stem: str
+    caption: Caption
+    command: str
+    is_wide: bool
+
+
+@dataclass
+class Chapter:
+    """The items of one result, or those that span all of them."""
+
+    slug: str
+    title: str
+    planned: list[PlannedTable | PlannedFigure]
+    warnings: list[str] = field(default_factory=list)
+    config: str = ""
+    """The text of the config that gives the result again."""
+    command: str = ""
+    downloads: dict[str, str] = field(default_factory=dict)
+    """The content of further files, by their paths within the report."""
+    tables: list[WrittenTable] = field(default_factory=list)
+    figures: list[WrittenFigure] = field(default_factory=list)

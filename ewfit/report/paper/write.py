@@ -1,0 +1,118 @@
+"""Makes a report's items, and writes its folder."""
+
+import hashlib
+import os
+from collections.abc import Callable, Sequence
+from importlib import resources
+from pathlib import Path
+
+import jinja2
+import matplotlib.pyplot as plt
+
+from ewfit.errors import InputError, warn
+from ewfit.report.figures.labels import Results, labelled
+from ewfit.report.figures.style import COLUMN, figure_of, save_figure
+from ewfit.report.files import staged
+from ewfit.report.paper.contents import plan_chapters
+from ewfit.report.paper.document import main_tex
+from ewfit.report.paper.items import (
+    Chapter,
+    PlannedFigure,
+    PlannedTable,
+    WrittenFigure,
+    WrittenTable,
+)
+from ewfit.report.table import Table
+from ewfit.version import __version__
+
+DEFAULT_TITLE = "Global electroweak fit"
+# Each file ends with a comment that holds its checksum, by which an edit is noticed.
+SIGNATURES = {"main.tex": "% ewfit report {}\n", "index.html": "<!-- ewfit report {} -->\n"}
+
+
+def write_report(
+    results: Results,
+    folder: str | os.PathLike[str],
+    title: str = DEFAULT_TITLE,
+    force: bool = False,
+    progress: Callable[[float], None] | None = None,
+) -> list[Chapter]:
+    """Write the tables and figures that suit the results, with ``main.tex`` and ``index.html``.
+
+    The folder changes only once everything is ready. A ``main.tex`` or ``index.html`` that someone
+    has written or edited is replaced only with `force`.
+    """
+    folder, chapters = Path(folder), plan_chapters(labelled(results))
+    planned = [(chapter, item) for chapter in chapters for item in chapter.planned]
+    with staged(folder) as scratch, plt.ioff():
+        if not force:
+            _refuse_edited(folder)
+        for done, (chapter, item) in enumerate(planned, 1):
+            _write_item(scratch, chapter, item)
+            if progress:
+                progress(done / len(planned))
+        for chapter in chapters:
+            for path, text in chapter.downloads.items():
+                _write_text(scratch / path, text)
+        for name, text in (
+            ("main.tex", main_tex(title, chapters)),
+            ("index.html", _page(title, chapters)),
+        ):
+            _write_text(scratch / name, _signed(name, text))
+    return chapters
+
+
+def _write_item(scratch: Path, chapter: Chapter, item: PlannedTable | PlannedFigure) -> None:
+    name = f"{chapter.slug}-{item.name}"
+    try:
+        made = item.make()
+    except InputError as error:
+        # A plug-in that is no longer there stops the refits, but not the rest.
+        chapter.warnings.append(f"{name} is left out: {error}")
+        warn(chapter.warnings[-1])
+        return
+    if isinstance(made, Table):
+        _write_text(scratch / f"tables/{name}.tex", made.to_latex())
+        _write_text(scratch / f"tables/{name}.csv", made.to_csv())
+        chapter.tables.append(WrittenTable(f"tables/{name}", made, item.command))
+    elif isinstance(item, PlannedFigure):
+        figure = figure_of(made)
+        try:
+            save_figure(figure, scratch / f"figures/{name}.pdf")
+            figure.set_layout_engine("none")  # it is laid out by now
+            save_figure(figure, scratch / f"figures/{name}.png", dpi=200)
+        finally:
+            plt.close(figure)
+        is_wide = figure.get_figwidth() > COLUMN
+        chapter.figures.append(
+            WrittenFigure(f"figures/{name}", item.caption, item.command, is_wide)
+        )
+
+
+def _page(title: str, chapters: Sequence[Chapter]) -> str:
+    source = (resources.files(__package__) / "index.html").read_text(encoding="utf-8")
+    options = jinja2.Environment(
+        autoescape=True, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True
+    )
+    return options.from_string(source).render(title=title, chapters=chapters, version=__version__)
+
+
+def _write_text(path: Path, text: str) -> None:
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(text, encoding="utf-8", errors="replace")
+
+
+def _signed(name: str, text: str) -> str:
+    digest = hashlib.sha256("".join(text.split()).encode(errors="replace")).hexdigest()
+    return text + SIGNATURES[name].format(digest[:16])
+
+
+def _refuse_edited(folder: Path) -> None:
+    for name in SIGNATURES:
+        if (path := folder / name).is_file():
+            text = path.read_text(encoding="utf-8", errors="replace")
+            if text != _signed(name, "".join(text.splitlines(keepends=True)[:-1])):
+                raise InputError(
+                    f"{str(path)!r} has been written or edited by someone; "
+                    "choose another folder, or replace it with --force"
+                )
