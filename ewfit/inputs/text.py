@@ -1,11 +1,16 @@
 """Reads a text file, and keeps each piece of it together with the line that it came from."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from ewfit.errors import InputError, Location
 
 MAX_FILE_BYTES = 2_000_000
+MAX_INCLUDE_DEPTH = 32
+MAX_INCLUDED_FILES = 200
 _UNDECODED = "\N{REPLACEMENT CHARACTER}"
 
 
@@ -57,3 +62,28 @@ class Node:
         if not isinstance(self.content, dict):
             raise InputError(f"{what} must be written as 'key: value' entries", self.location)
         return self.content
+
+
+class Includes:
+    """Follows files that include each other, and refuses a cycle or too many of them."""
+
+    def __init__(self) -> None:
+        self._open: list[Path] = []
+        self._count = 0
+
+    @contextmanager
+    def entering(self, path: Path, location: Location | None) -> Iterator[None]:
+        resolved = Path(os.path.realpath(path))
+        if resolved in self._open:
+            cycle = " -> ".join(each.name for each in [*self._open, resolved])
+            raise InputError(f"the includes are cyclic ({cycle}); remove one of them", location)
+        self._count += 1
+        if len(self._open) > MAX_INCLUDE_DEPTH or self._count > MAX_INCLUDED_FILES:
+            raise InputError(
+                f"the includes are past the limit of {MAX_INCLUDE_DEPTH} deep and "
+                f"{MAX_INCLUDED_FILES} files in all; merge some of the files",
+                location,
+            )
+        self._open.append(resolved)
+        yield
+        self._open.pop()

@@ -1,0 +1,1 @@
+"""Reads the electroweak subset of HEPfit's configuration files."""

@@ -1,0 +1,68 @@
+"""The statements of a HEPfit file, as words, with included files read in place."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from ewfit.errors import InputError, Location
+from ewfit.inputs.numbers import parse_count, parse_number
+from ewfit.inputs.shipped import user_path
+from ewfit.inputs.text import Includes, read_text
+
+
+@dataclass(frozen=True)
+class Statement:
+    """One line. HEPfit ignores words after the last that it needs."""
+
+    words: tuple[str, ...]
+    location: Location
+
+    @property
+    def keyword(self) -> str:
+        return self.words[0]
+
+    def word(self, position: int, what: str) -> str:
+        if position >= len(self.words):
+            raise InputError(f"this {self.keyword} line ends before its {what}", self.location)
+        return self.words[position]
+
+    def number(self, position: int, what: str) -> float:
+        return parse_number(self.word(position, what), self.location)
+
+    def count(self, position: int, what: str) -> int:
+        count = parse_count(self.word(position, what), self.location)
+        if count < 0:
+            raise InputError(f"the {what} is negative", self.location)
+        return count
+
+    def value_and_errors(self, position: int) -> tuple[float, float, float]:
+        """The three numbers from `position` on."""
+        value, first, second = (
+            self.number(position + offset, what)
+            for offset, what in enumerate(("value", "first error", "second error"))
+        )
+        if min(first, second) < 0:
+            raise InputError(f"{self.words[1]} has a negative error; give its size", self.location)
+        return value, first, second
+
+
+def read_statements(
+    path: Path, location: Location | None = None, includes: Includes | None = None
+) -> Iterator[Statement]:
+    """Every statement of a file and of those that it includes."""
+    includes = includes or Includes()
+    with includes.entering(path, location):
+        for statement in split_statements(read_text(path, location), str(path)):
+            if statement.keyword == "IncludeFile":
+                included = user_path(statement.word(1, "file name"), path.parent)
+                yield from read_statements(included, statement.location, includes)
+            else:
+                yield statement
+
+
+def split_statements(text: str, file: str) -> Iterator[Statement]:
+    # A later # is no comment: in a label it stands for TeX's backslash.
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+        if (words := tuple(line.split())) and not words[0].startswith("#"):
+            yield Statement(words, Location(file, number))
