@@ -1,5 +1,9 @@
 from .errors import EwfitWarning as EwfitWarning
 from .errors import InputError as InputError
+from .fit.result import Result as Result
+from .fit.run import run as run
+from .inputs.config import Config as Config
+from .inputs.problem import Problem as Problem
 from .physics.quantity import Parameter as Parameter
 from .physics.scenario import Observable as Observable
 from .physics.shifts import Shifts as Shifts

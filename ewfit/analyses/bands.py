@@ -7,7 +7,7 @@ import numpy as np
 from ewfit.analyses.refit import SHORT, has_converged, leave_out, measuring, require_varying
 from ewfit.arrays import Floats
 from ewfit.fit.result import Result
-from ewfit.fit.run import fit
+from ewfit.fit.run import run
 from ewfit.inputs.problem import Problem
 from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
 from ewfit.stats.priors.flat import Flat
@@ -58,7 +58,7 @@ def _only_s_and_t(problem: Problem, draws_of_s: Floats) -> Problem:
 
 
 def _band(problem: Problem) -> Band:
-    refit = fit(problem)
+    refit = run(problem)
     s, t = refit.points(["S", "T"]).T
     slope, intercept = np.polyfit(s, t, 1)
     return Band(slope, intercept, float(np.std(t - slope * s)), has_converged(refit))

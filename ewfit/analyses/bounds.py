@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ewfit.analyses.bounds_result import Bound, Bounds, CoefficientBounds
 from ewfit.errors import InputError
 from ewfit.fit.result import Result
-from ewfit.fit.run import fit
+from ewfit.fit.run import run
 from ewfit.inputs.problem import Problem
 from ewfit.physics.scenario import shipped_scenario
 
@@ -42,13 +42,13 @@ def bounds(joint: Result | Problem, progress: Callable[[float], None] | None = N
             f"{problem.name} samples no Wilson coefficient; set model = smeft and give some a "
             "prior, as configs/smeft.cfg does"
         )
-    together = joint if isinstance(joint, Result) else fit(problem)
+    together = joint if isinstance(joint, Result) else run(problem)
     found = []
     for done, name in enumerate(names, 1):
         single = problem.replace(seed=together.seed, observables=())
         for other in names:
             single = single if other == name else single.with_prior(other, 0.0)
-        alone = fit(single) if len(names) > 1 else together
+        alone = run(single) if len(names) > 1 else together
         label = together.quantity(name)
         found.append(
             CoefficientBounds(

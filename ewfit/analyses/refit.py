@@ -8,7 +8,7 @@ import numpy as np
 from ewfit.analyses.regions_result import Direct
 from ewfit.errors import InputError
 from ewfit.fit.result import Result
-from ewfit.fit.run import fit
+from ewfit.fit.run import run
 from ewfit.inputs.input_priors import priors_as_measurements
 from ewfit.inputs.problem import Problem
 from ewfit.physics.higgs.observables import is_higgs_observable
@@ -57,11 +57,11 @@ def checked_refit(
 def checked_fit(problem: Problem) -> tuple[Result, bool]:
     """A short fit and whether it converged. If it does not, it is run again at full length."""
     method = "tempered" if problem.method == "tempered" else "auto"
-    short = fit(problem.replace(method=method, lengths=SHORT))
+    short = run(problem.replace(method=method, lengths=SHORT))
     if has_converged(short):
         return short, True
     draws = max(problem.lengths.draws, Lengths().draws)
-    full = fit(problem.replace(lengths=dataclasses.replace(problem.lengths, draws=draws)))
+    full = run(problem.replace(lengths=dataclasses.replace(problem.lengths, draws=draws)))
     return full, has_converged(full)
 
 

@@ -12,23 +12,24 @@ from ewfit.fit.methods import method_for
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.result import BURN_IN, SAMPLE_STATS, Result
 from ewfit.fit.summarise import summarise
-from ewfit.inputs.problem import Problem
+from ewfit.inputs.config import Source, load_problem
 from ewfit.stats.chains import STATISTICS, Chain, Seeds, Segment, run_rounds
 
 STORED_BURN_IN = 10_000
 
 
-def fit(
-    problem: Problem,
+def run(
+    source: Source,
     output: str | os.PathLike[str] | None = None,
     threads: int | None = None,
     force: bool = False,
     progress: Callable[[float], None] | None = None,
 ) -> Result:
-    """Sample a problem's posterior, into the file `output` or else into memory.
+    """Fit a problem, a config or a config's path, into the file `output` or else into memory.
 
     An earlier file is kept under a numbered name, unless `force` is set.
     """
+    problem = load_problem(source)
     posterior, lengths = Posterior(problem), problem.lengths
     seeds, method, density = (
         Seeds.given_or_new(problem.seed),

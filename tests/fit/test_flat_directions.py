@@ -2,14 +2,14 @@
 
 from pytest import approx
 
-from ewfit.fit.run import fit
+from ewfit.fit.run import run
 from ewfit.inputs.config import load_problem
 
 COT2 = 0.76903 / 0.23097
 
 
 def summary(config, *overrides):
-    return fit(load_problem(config, ["sampler.seed=1", "sampler.draws=2000", *overrides])).summary
+    return run(load_problem(config, ["sampler.seed=1", "sampler.draws=2000", *overrides])).summary
 
 
 def prior_driven(found):

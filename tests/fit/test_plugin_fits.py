@@ -11,7 +11,7 @@ from pytest import approx
 
 from ewfit.analyses.predict import predict
 from ewfit.fit.posterior import Posterior
-from ewfit.fit.run import fit
+from ewfit.fit.run import run
 from ewfit.inputs.config import load_problem
 
 ROOT = Path(__file__).parents[2]
@@ -38,7 +38,7 @@ def test_the_ten_lines_give_the_shipped_triplet(run_cli, run_process, tmp_path):
     point = run_cli("predict", "--model", "triplet_plugin.py", "x=3", "--json").json()
     assert point["observables"] == approx(predict({"v_real": 3}, "triplet").observables)
     x = run_process("triplet_plugin.cfg", *FLAGS, "--json").json()["quantities"]["x"]
-    shipped = fit(load_problem("triplet.cfg", SHORT)).draws("v_real")
+    shipped = run(load_problem("triplet.cfg", SHORT)).draws("v_real")
     assert (x["mean"], x["sd"]) == approx((shipped.mean(), shipped.std()), rel=0.05)
 
     (tmp_path / "triplet_plugin.py").write_text("open('has_run', 'w')\n")
@@ -57,7 +57,7 @@ def test_the_inert_doublet():
     # Each of three masses with the same prior is the lightest one time in three.
     assert posterior.log_prior_norm == approx(-math.log(3), abs=0.01)
 
-    result = fit(problem)
+    result = run(problem)
     m_S, m_A, m_C, splitting = result.points(["m_S", "m_A", "m_C", "splitting"]).T
     assert (m_S <= np.minimum(m_A, m_C)).all()
     assert splitting == approx(m_C - m_A, abs=1e-3)

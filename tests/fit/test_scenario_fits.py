@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from ewfit.fit.run import fit
+from ewfit.fit.run import run
 from ewfit.inputs.config import load_problem
 from ewfit.physics.scenario import shipped_names
 
@@ -17,7 +17,7 @@ CONFIGS = sorted(
 
 
 def short_fit(config, *overrides):
-    return fit(load_problem(config, ["sampler.seed=1", "sampler.draws=5000", *overrides]))
+    return run(load_problem(config, ["sampler.seed=1", "sampler.draws=5000", *overrides]))
 
 
 def assert_agrees(result, expected, sigmas, errors, correlations=()):
@@ -71,13 +71,15 @@ def test_every_chain_shares_its_time_between_the_zbb_modes():
     mirror = -0.2327 / 3
     dgR_b = result.draws("dgR_b")
     assert (dgR_b > mirror).mean(axis=1) == approx(0.5, abs=0.05)
-    assert dgR_b[dgR_b > mirror].mean() + dgR_b[dgR_b < mirror].mean() == approx(2 * mirror, abs=5e-4)
+    assert dgR_b[dgR_b > mirror].mean() + dgR_b[dgR_b < mirror].mean() == approx(
+        2 * mirror, abs=5e-4
+    )
     assert [mode.weight for mode in result.summary.modes] == approx([0.5, 0.5], abs=0.03)
 
 
 @pytest.mark.slow
 def test_two_doublets_agree_with_a_long_random_walk():
-    ours = fit(load_problem("two_doublets.cfg", ["sampler.seed=1"]))
+    ours = run(load_problem("two_doublets.cfg", ["sampler.seed=1"]))
     walk = short_fit(
         "two_doublets.cfg", "sampler.method=random_walk", "sampler.draws=20000", "sampler.thin=100"
     )

@@ -36,12 +36,12 @@ def positive(text: str) -> int:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ewfit.fit.run import fit
+    from ewfit.fit.run import run as run_fit
     from ewfit.inputs.config import load_problem
 
     problem = load_problem(arguments.config, arguments.set)
     with progress_bar("Sampling") as progress:
-        result = fit(
+        result = run_fit(
             problem,
             output=arguments.output or problem.output,
             threads=arguments.threads,
