@@ -2,7 +2,9 @@
 
 import difflib
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 
@@ -33,9 +35,26 @@ class EwfitWarning(UserWarning):
     """A result stands, but the user should know something about it."""
 
 
+_collector: ContextVar[list[str] | None] = ContextVar("collector", default=None)
+
+
 def warn(message: str) -> None:
     """Issue an `EwfitWarning`."""
-    warnings.warn(message, EwfitWarning, stacklevel=3)
+    if (collector := _collector.get()) is None:
+        warnings.warn(message, EwfitWarning, stacklevel=3)
+    else:
+        collector.append(message)
+
+
+@contextmanager
+def collected_warnings() -> Iterator[list[str]]:
+    """Gather what `warn` is told, in this thread alone, which `catch_warnings` cannot do."""
+    messages: list[str] = []
+    token = _collector.set(messages)
+    try:
+        yield messages
+    finally:
+        _collector.reset(token)
 
 
 def unknown_name(
