@@ -63,8 +63,9 @@ covers = [HIGGS_COUPLINGS]
 
 @formula
 def allowed(p: Any, sm: Context) -> bool:
-    """yukawa_type must be 1 or 2."""
-    return bool((p.yukawa_type == 1) | (p.yukawa_type == 2))
+    """yukawa_type must be 1 or 2, and mH plus the lighter of mA and mHp must exceed mZ."""
+    is_closed = sm.mH + min(p.mA, p.mHp) > sm.mZ
+    return bool(((p.yukawa_type == 1) | (p.yukawa_type == 2)) & is_closed)
 
 
 @formula

@@ -1,6 +1,4 @@
 import math
-import tomllib
-from pathlib import Path
 
 import pytest
 
@@ -10,11 +8,10 @@ from ewfit.physics.higgs.names import ENERGIES, parse_rate, signal_strength_name
 from ewfit.physics.higgs.observables import higgs_observables
 from ewfit.physics.shifts import Shifts
 from ewfit.physics.standard_model.parameters import Inputs
+from validation.common import reference
 
 REFERENCE = Inputs(91.1876, 125.0, 172.5, 0.118, 0.0276)
-YELLOW_REPORT = tomllib.loads(
-    (Path(__file__).parents[2] / "reference" / "higgs_decays.toml").read_text()
-)
+YELLOW_REPORT = reference("higgs_decays")
 SM = Shifts()
 MIXED = Shifts(kt=0.9, kc=0.9, kb=1.1, ks=1.1, ktau=1.2, kmu=1.2, kW=1.05, kZ=0.95, BR_inv=0.05)
 FLIPPED = Shifts(kt=-1, kc=-1, kb=-1, ks=-1, ktau=-1, kmu=-1)

@@ -1,8 +1,6 @@
 """The SMEFT against an independent derivation and against flavio."""
 
 import math
-import tomllib
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,8 +9,9 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from ewfit.physics.scenario import shipped_scenario
+from validation.common import reference
 
-FLAVIO = tomllib.loads((Path(__file__).parents[2] / "reference/flavio_smeft.toml").read_text())
+FLAVIO = reference("flavio_smeft")
 SMEFT = shipped_scenario("smeft")
 WCXF_NAMES = sorted(SMEFT.own_names - SMEFT.includes.keys())
 
@@ -42,16 +41,6 @@ SLOPES = {
 # fmt: on
 
 
-def flavio_row(observable):
-    return np.array([FLAVIO[observable].get(name, 0.0) for name in WCXF_NAMES])
-
-
-@pytest.fixture(scope="module")
-def slopes(point):
-    changes = [point.change("smeft", **{name: 1.0}) for name in WCXF_NAMES]
-    return {name: np.array([each[name] for each in changes]) for name in changes[0]}
-
-
 def test_flavour_universal_slopes(point):
     changes = [point.change("smeft", **{name: 1.0}) for name in UNIVERSAL]
     for name, expected in SLOPES.items():
@@ -66,42 +55,11 @@ def test_universal_coefficient_is_all_its_generations(point, name):
     assert point.shifts("smeft", **{name: 0.3}) == point.shifts("smeft", **parts)
 
 
-def test_every_coefficient_of_flavio_is_covered():
-    assert {name for row in FLAVIO.values() for name in row} <= set(WCXF_NAMES)
-
-
-@pytest.mark.parametrize("name", [name for name in FLAVIO if not name.startswith("mu_")])
-def test_w_and_z_slopes_agree_with_flavio(point, slopes, name):
-    """flavio has another alpha, and shifts widths at Born level."""
-    ours = slopes[name]
-    tolerance = {"mW": 0.0135, "A": 0.0195, "AFB": 0.0195, "BR": 0.0255}.get(name.split("_")[0])
-    if name == "Gamma_W":  # flavio leaves out one of the three powers of mW
-        ours, tolerance = ours - slopes["mW"] * point.standard.Gamma_W / point.standard.mW, 0.0265
-    theirs = flavio_row(name)
-    assert ours == approx(theirs, abs=(tolerance or 0.0515) * abs(theirs).max())
-
-
 def test_w_mass_equals_flavio_with_its_inputs(point_with):
     point = point_with(alpha=0.00781549, mZ=91.1876)
     ours = [point.change("smeft", **{name: 1.0})["mW"] / 80.356 for name in WCXF_NAMES]
-    assert ours == approx(flavio_row("mW") / 80.3550697, rel=1e-5, abs=1e-12)
-
-
-def test_higgs_slopes_equal_flavio(point):
-    """With the five branching ratios that flavio's total width has."""
-    ratios = {"bb": 0.5807, "WW": 0.2154, "gg": 0.08179, "tautau": 0.06256, "ZZ": 0.02643}
-    shifts = [point.shifts("smeft", **{name: 1.0}) for name in WCXF_NAMES]
-
-    def delta(process):
-        return np.array([getattr(each, f"delta_{process}") for each in shifts])
-
-    total = sum(ratio * delta(channel) for channel, ratio in ratios.items())
-    names = [name for name in FLAVIO if name.startswith("mu_")]
-    assert len(names) == 40
-    for name in names:
-        _, production, decay = name.split("_")
-        ours = delta(production) + delta(decay) - total
-        assert ours == approx(flavio_row(name), rel=2e-5, abs=2e-6), name
+    theirs = [FLAVIO["mW"].get(name, 0.0) / 80.3550697 for name in WCXF_NAMES]
+    assert ours == approx(theirs, rel=1e-5, abs=1e-12)
 
 
 @settings(derandomize=True, max_examples=20, deadline=None, database=None)

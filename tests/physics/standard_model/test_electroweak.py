@@ -1,6 +1,4 @@
 import math
-import tomllib
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,17 +10,11 @@ from ewfit.physics.standard_model.parameters import Inputs, TheoryErrors
 
 CENTRE = Inputs(91.1876, 125.2, 172.6, 0.1180, 0.02766)
 LIGHT_HIGGS = Inputs(91.19, 60, 176, 0.121, 0.0279)
-GRIFFIN = tomllib.loads((Path(__file__).parents[2] / "reference" / "griffin.toml").read_text())
-GRIFFIN_INPUTS = np.column_stack([GRIFFIN["inputs"][name] for name in Inputs._fields])
 
 
 def predictions(inputs, **theory):
     observables = electroweak(inputs, TheoryErrors(**theory))
     return observables._asdict() | couplings(inputs, observables)._asdict()
-
-
-def at_griffin_points(name):
-    return np.array([predictions(Inputs(*point))[name] for point in GRIFFIN_INPUTS])
 
 
 # From an independent implementation of the same formulas, at CENTRE and LIGHT_HIGGS.
@@ -78,73 +70,6 @@ def test_running_alpha():
 def test_averaged_R_l_is_the_papers_own_fit():
     assert predictions(CENTRE)["R_l_averaged"] == pytest.approx(20.74845929, abs=2e-4)
     assert predictions(LIGHT_HIGGS)["R_l_averaged"] == pytest.approx(20.76964656, abs=2e-4)
-
-
-# The known, nearly constant offsets between the fitting formulas and GRIFFIN.
-GRIFFIN_TOLERANCES = {
-    "mW": 2.5e-3,
-    **dict.fromkeys(["sin2_l", "sin2_b", "sin2_u", "sin2_d", "Gamma_nu"], 6e-5),
-    **dict.fromkeys(["Gamma_e", "Gamma_tau"], 1e-5),
-    **dict.fromkeys(["Gamma_u", "Gamma_c", "Gamma_d", "Gamma_b"], 1.5e-4),
-    "Gamma_had": 6e-4,
-    "Gamma_Z": 7e-4,
-    "sigma_had": 1.3e-2,
-    "R_l": 4e-3,
-    **dict.fromkeys(["R_c", "R_b"], 1.5e-5),
-}
-
-
-@pytest.mark.parametrize("name", GRIFFIN["observables"])
-def test_griffin_values(name):
-    expected = GRIFFIN["observables"][name]
-    assert at_griffin_points(name) == pytest.approx(expected, abs=GRIFFIN_TOLERANCES[name])
-
-
-@pytest.mark.parametrize(("name", "tolerance"), [("mW", 4e-4), ("Gamma_Z", 3e-4)])
-def test_griffin_at_the_same_loop_order(name, tolerance):
-    assert at_griffin_points(name) == pytest.approx(GRIFFIN["same_order"][name], abs=tolerance)
-
-
-@pytest.mark.parametrize("name", GRIFFIN["observables"])
-def test_griffin_slopes_in_each_input(name):
-    ours, theirs = at_griffin_points(name), np.array(GRIFFIN["observables"][name])
-    five_sigma = np.array([0.01, 0.5, 3.0, 0.0045, 0.0005])
-    design = np.column_stack([np.ones(10), (GRIFFIN_INPUTS[:10] - CENTRE) / five_sigma])
-    our_slopes, slopes = (np.linalg.lstsq(design, y[:10])[0][1:] for y in (ours, theirs))
-    # Small slopes differ by up to a quarter, so each is judged against the largest.
-    assert our_slopes == pytest.approx(slopes, abs=0.035 * np.abs(slopes).max())
-    # The nearby points hardly move mH; the last two have 60 and 300 GeV.
-    assert ours[11] - ours[10] == pytest.approx(theirs[11] - theirs[10], rel=0.15)
-
-
-# HEPfit's central values in its studies of future colliders, with how far its older Z widths and
-# its first-order QCD factor for the W put them from ours.
-@pytest.mark.parametrize(
-    ("name", "expected", "tolerance"),
-    [
-        ("mW", 80.360352, 1e-5),
-        ("Gamma_Z", 2.494592, 5e-5),
-        ("sigma_had", 41.49113, 5e-5),
-        ("R_e", 20.73303, 1e-4),
-        ("R_tau", 20.78005, 1e-4),
-        ("R_b", 0.2158545, 1e-6),
-        ("R_c", 0.1722133, 1e-6),
-        ("R_uc", 0.172235, 1e-6),
-        ("A_l", 0.147325, 1e-6),
-        ("AFB_l", 0.0162785, 1e-7),
-        ("AFB_b", 0.103284, 1e-6),
-        ("AFB_c", 0.0738015, 1e-6),
-        ("A_b", 0.934752, 1e-6),
-        ("A_c", 0.667925, 1e-6),
-        ("A_s", 0.935670, 1e-6),
-        ("sin2_l", 0.2314834, 2e-7),
-        ("Gamma_W", 2.088409, 2e-3),
-        ("BR_W_l", 0.108379, 1e-4),
-    ],
-)
-def test_hepfit_point(name, expected, tolerance):
-    inputs = Inputs(91.1882, 125.1, 173.2, 0.1180, 0.02758)
-    assert predictions(inputs)[name] == pytest.approx(expected, abs=tolerance)
 
 
 @pytest.mark.parametrize("mH", [10, 25, 125, 1000])

@@ -1,0 +1,1 @@
+"""Comparisons of ewfit with outside references and closed forms: ``python -m validation``."""
