@@ -1,9 +1,50 @@
-"""Gives a problem's Jeffreys and reference priors their shape, from its own likelihood."""
+"""A problem as an experiment, whose own likelihood shapes its Jeffreys and reference priors."""
 
+import numpy as np
+
+from ewfit.arrays import Floats
+from ewfit.compiled.pipeline import Pipeline
+from ewfit.compiled.table import LOG_LIKELIHOOD
+from ewfit.fit.predictor import Predictor
+from ewfit.inputs.measurement import Measurement
 from ewfit.inputs.problem import Problem
+from ewfit.stats.errors_on_errors import student_dof
+from ewfit.stats.fisher import GaussianExperiment
+from ewfit.stats.priors.gaussian_flat import gaussian_flat_information
 from ewfit.stats.priors.joint import JointPrior
+from ewfit.stats.priors.objective import objective_prior
+from ewfit.stats.priors.placeholders import JointJeffreys, Placeholder
+
+
+def information_of(measurement: Measurement) -> float:
+    """The Fisher information of one measurement on its observable."""
+    variance = measurement.error_up * measurement.error_down
+    if measurement.flat_error:
+        return gaussian_flat_information(variance**0.5, measurement.flat_error)
+    if measurement.error_on_error:
+        dof = student_dof(measurement.error_on_error)
+        return (dof + 1) / (dof + 3) / variance
+    return 1 / variance
+
+
+def experiment_of(problem: Problem) -> GaussianExperiment:
+    """The Gaussian measurements that carry the same Fisher information as the problem's data."""
+    measured = [measurement.quantity for measurement in problem.data]
+    predictor = Predictor(problem.model, measured, problem.fixed, problem.R_l, measured)
+    pipeline = Pipeline(predictor.stages, predictor.n_rows, predictor.constants)
+    inputs = [predictor.rows[name] for name in problem.sampled]
+    outputs = [LOG_LIKELIHOOD, *(predictor.rows[name] for name in measured)]
+
+    def predict(*parameters: Floats) -> Floats:
+        values = pipeline.evaluate(inputs, np.array(parameters), outputs)
+        return np.where(np.isfinite(values[0]), values[1:], np.nan)
+
+    errors = np.array([information_of(each) ** -0.5 for each in problem.data])
+    return GaussianExperiment(predict, problem.data.correlation * np.outer(errors, errors))
 
 
 def resolve_priors(problem: Problem) -> JointPrior:
-    """The problem's prior."""
+    """The problem's prior, with a density for every parameter."""
+    if any(isinstance(prior, Placeholder | JointJeffreys) for prior in problem.priors.values()):
+        return objective_prior(experiment_of(problem), problem.priors)
     return JointPrior(problem.priors)

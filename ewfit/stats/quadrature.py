@@ -14,6 +14,15 @@ def panel_rule(starts: Floats, ends: Floats) -> tuple[Floats, Floats]:
     return starts[:, None] + half * (1 + NODES), half * WEIGHTS
 
 
+def tanh_sinh_rule(n: int, tail: float) -> tuple[Floats, Floats]:
+    """Nodes from `tail` to 1 - `tail`, and weights, for a function that is singular at 0 or 1."""
+    reach = np.arcsinh(-np.log(tail) / np.pi)
+    t = np.linspace(-reach, reach, n)
+    nodes = 1 / (1 + np.exp(-np.pi * np.sinh(t)))
+    weights = np.cosh(t) * nodes * (1 - nodes)
+    return nodes, weights / weights.sum()
+
+
 def spread_points(n: int, dimension: int) -> Floats:
     """n points that cover the unit cube evenly, as (point, axis).
 

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from ewfit.arrays import Floats
 from ewfit.compiled.pipeline import Stage
 from ewfit.errors import InputError
+from ewfit.stats.quadrature import tanh_sinh_rule
 
 Range = tuple[float, float]
 # Sizes within these limits can be squared and inverted without overflow.
@@ -108,10 +109,7 @@ class Prior(ABC):
 
     @functools.cached_property
     def _moments(self) -> tuple[float, float]:
-        # The tanh-sinh rule over the quantiles copes with infinite ranges and singular ends.
-        t = np.linspace(-3.1, 3.1, 4001)
-        q = 1 / (1 + np.exp(-np.pi * np.sinh(t)))
-        weights = np.cosh(t) * q * (1 - q)
+        q, weights = tanh_sinh_rule(4001, 1e-15)
         x = self.ppf(q)
         mean = np.average(x, weights=weights)
         return float(mean), math.sqrt(np.average((x - mean) ** 2, weights=weights))

@@ -24,6 +24,10 @@ ACCEPTED_ERROR = 0.01
 PROBES = 32
 
 
+class ZeroDensityError(InputError):
+    """There is nothing to normalise."""
+
+
 def tabulate_one(density: DensityFunction, low: float, high: float) -> Tabulated:
     """The prior that is proportional to `density`, a function of an array of values."""
     table = tabulate(lambda points: density(points[:, 0]), [(low, high)])
@@ -44,7 +48,7 @@ def tabulate(density: DensityFunction, ranges: Sequence[Range]) -> TabulatedGrid
         raise too_rough(len(varying))
     values = on_grid(density, axes)
     if not values.any():
-        raise InputError("its density is zero over the whole range")
+        raise ZeroDensityError("its density is zero over the whole range")
 
     unsettled = {k: np.arange(len(axes[k]) - 1) for k in varying}
     misplaced = 0.0
@@ -72,12 +76,16 @@ def tabulate(density: DensityFunction, ranges: Sequence[Range]) -> TabulatedGrid
     if misplaced > ACCEPTED_ERROR:
         raise too_rough(len(varying))
     knots = [axes[k] if k in varying else ranges[k] for k in range(len(axes))]
-    return TabulatedGrid(knots, values / values.max())
+    return TabulatedGrid(knots, values)
+
+
+def spans_decades(low: float, high: float) -> bool:
+    return 0 < 10 * low < high
 
 
 def first_knots(low: float, high: float, count: int) -> Floats:
     """Even in ln x over a positive range of decades, so that no decade is passed over."""
-    if 0 < 10 * low < high:
+    if spans_decades(low, high):
         return np.geomspace(low, high, count)
     return np.linspace(low, high, count)
 
