@@ -1,20 +1,22 @@
 """A config's data: its sets, with the measurements that it replaces, adds and excludes."""
 
+import dataclasses
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from ewfit.errors import InputError, unknown_name
 from ewfit.inputs.colliders import Collider
 from ewfit.inputs.config_file import Layer, list_items, unquoted
 from ewfit.inputs.data import Data
-from ewfit.inputs.data_checks import refuse_overlaps
+from ewfit.inputs.data_checks import check_measurements, refuse_overlaps
 from ewfit.inputs.data_file import read_data, split_name
 from ewfit.inputs.measurement import Measurement
 from ewfit.inputs.numbers import parse_estimate, parse_number
 from ewfit.inputs.projection import with_collider
-from ewfit.inputs.shipped import find_data
+from ewfit.inputs.shipped import find_data, user_path
 from ewfit.inputs.text import Node
+from ewfit.physics.model import Model
 
 logger = logging.getLogger(__name__)
 
@@ -26,78 +28,136 @@ def data_files(layers: Sequence[Layer]) -> dict[Path, Node]:
         items = {key: list_items(node) for key, node in layer.sections["data"].items()}
         if "sets" in items:
             files.clear()
-        add_files(files, items.get("sets", []), layer.folder)
+        _add_files(files, items.get("sets", []), layer.folder)
         for item in items.get("remove", []):
-            names = {path.stem: path for path in files}
-            path = names.get(Path(item.text()).stem if Path(item.text()).suffix else item.text())
-            if path is None:
-                raise unknown_name("data set to remove", item.text(), names, item.location)
-            del files[path]
-        add_files(files, items.get("add", []), layer.folder)
+            del files[_file_to_remove(files, item, layer.folder)]
+        _add_files(files, items.get("add", []), layer.folder)
     return files
 
 
-def add_files(files: dict[Path, Node], items: list[Node], folder: Path) -> None:
+def _add_files(files: dict[Path, Node], items: list[Node], folder: Path) -> None:
+    known = {path.resolve() for path in files}
     for item in items:
         path = find_data(item.text(), folder, item.location)
-        if any(path.samefile(other) for other in files):
+        if path.resolve() in known:
             raise InputError(
                 f"{item.text()} is already among the data; list it once", item.location
             )
+        known.add(path.resolve())
         files[path] = item
 
 
-def with_measurement(data: Data, name: str, node: Node) -> Data:
-    """The data with one line of ``[measurements]`` applied."""
+def _file_to_remove(files: Iterable[Path], item: Node, folder: Path) -> Path:
+    written = user_path(item.text(), folder)
+    found = [path for path in files if written.name in (path.name, path.stem)]
+    if not found:
+        names = [path.stem for path in files]
+        raise unknown_name("data set to remove", item.text(), names, item.location)
+    found = [path for path in found if path.resolve() == written.resolve()] or found
+    if len(found) > 1:
+        raise InputError(
+            f"{item.text()!r} could be any of {', '.join(map(str, found))}; give its path",
+            item.location,
+        )
+    return found[0]
+
+
+def _keys_of(measurement: Measurement) -> tuple[str, str]:
+    """The keys that find it. ``mW.`` finds only the mW that has no label."""
+    return measurement.observable, f"{measurement.observable}.{measurement.label}"
+
+
+def _by_key(data: Data) -> dict[str, list[Measurement]]:
+    found: dict[str, list[Measurement]] = {}
+    for measurement in data:
+        for key in _keys_of(measurement):
+            found.setdefault(key, []).append(measurement)
+    return found
+
+
+def _edited(data: Data, entries: Mapping[str, Node], model: Model) -> Data:
+    """The data with one file's ``[measurements]`` applied."""
+    known, replaced, added = _by_key(data), dict[str, Measurement](), []
+    for key, node in entries.items():
+        found = known.get(key, [])
+        if len(found) > 1:
+            keys = ", ".join(repr(_keys_of(each)[1]) for each in found)
+            raise InputError(f"{key!r} could be any of {keys}; name one of them", node.location)
+        if not found:
+            observable, label = split_name(key)
+            added.append(_with_estimate(Measurement(observable, 0, 1, 1, label), node))
+        elif (name := found[0].name) in replaced:
+            raise InputError(
+                f"{name} is also set at {replaced[name].location}; keep one of them", node.location
+            )
+        else:
+            replaced[name] = _with_estimate(found[0], node)
+    check_measurements([*replaced.values(), *added], model)
+    for name, new in replaced.items():
+        old = data.find(name).value_text()
+        logger.info(f"Replaced the measurement {name} = {old} by {new.value_text()}")
+    for new in added:
+        logger.info(f"Added the measurement {new.name} = {new.value_text()}")
+    return Data((*(replaced.get(each.name, each) for each in data), *added), data.correlated_pairs)
+
+
+def _with_estimate(measurement: Measurement, node: Node) -> Measurement:
     estimate = parse_estimate(unquoted(node).text(), node.location)
     if not estimate.has_errors:
-        raise InputError(f"{name} has no error; write it like 80.37 +- 0.02", node.location)
-    fields = {
-        "value": estimate.value,
-        "error_up": estimate.error_up,
-        "error_down": estimate.error_down,
-        "flat_error": estimate.flat_error,
-        "stated_unit": estimate.unit,
-        "location": node.location,
-    }
-    if not data.matching(name):
-        observable, label = split_name(name)
-        added = Measurement(observable, label=label, **fields)  # type: ignore[arg-type]
-        logger.info(f"Added the measurement {name} = {added.value_text()}")
-        return data.add(added)
-    old = data.find(name, node.location)
-    data = data.replace(old.name, reference="", contains=(), **fields)
-    new = data.find(old.name)
-    logger.info(f"Replaced the measurement {old.name} = {old.value_text()} by {new.value_text()}")
-    return data
+        raise InputError(
+            f"{measurement.name} has no error; write it like 80.37 +- 0.02", node.location
+        )
+    return dataclasses.replace(
+        measurement,
+        value=estimate.value,
+        error_up=estimate.error_up,
+        error_down=estimate.error_down,
+        flat_error=estimate.flat_error,
+        reference="",
+        data_set="",
+        contains=(),
+        stated_unit=estimate.unit,
+        location=node.location,
+    )
+
+
+def _with_errors_on_errors(data: Data, entries: Mapping[str, Node]) -> Data:
+    sizes = {key: parse_number(unquoted(n).text(), n.location) for key, n in entries.items()}
+    measurements = []
+    for measurement in data:
+        # The observable's entry comes first, so that one for a single measurement overrides it.
+        for key in filter(sizes.__contains__, _keys_of(measurement)):
+            measurement = dataclasses.replace(
+                measurement, error_on_error=sizes[key], location=entries[key].location
+            )
+        measurements.append(measurement)
+    return Data(tuple(measurements), data.correlated_pairs)
 
 
 def data_from_config(
     files: Mapping[Path, Node],
-    measurements: Mapping[str, Node],
+    measurements: Sequence[Mapping[str, Node]],
     errors_on_errors: Mapping[str, Node],
     excluded: Sequence[Node],
     collider: Collider | None,
+    model: Model,
 ) -> Data:
+    """The checked data. `measurements` has that section of each layer, the innermost first."""
+    dropped = {item.text(): item for item in excluded}
+
+    def is_kept(measurement: Measurement) -> bool:
+        return dropped.keys().isdisjoint(_keys_of(measurement))
+
     sets = {path: read_data(path) for path in files}
-    dropped = {item.text() for item in excluded}
-    refuse_overlaps(
-        [
-            (files[path], [m for m in data if dropped.isdisjoint((m.name, m.observable))])
-            for path, data in sets.items()
-        ]
-    )
+    refuse_overlaps([(files[path], list(filter(is_kept, data))) for path, data in sets.items()])
     data = Data.join(sets.values())
     data = with_collider(data, collider) if collider else data
-    for name, node in measurements.items():
-        data = with_measurement(data, name, node)
-    data = data.without(
-        {found.name for item in excluded for found in data.find_all(item.text(), item.location)}
-    )
-    # An observable's entry comes first, so that one for a single measurement overrides it.
-    for name, node in sorted(errors_on_errors.items(), key=lambda item: item[0] in data.names):
-        if dropped.isdisjoint((name, split_name(name)[0])):
-            size = parse_number(unquoted(node).text(), node.location)
-            for found in data.find_all(name, node.location):
-                data = data.replace(found.name, error_on_error=size, location=node.location)
-    return data
+    for entries in measurements:
+        data = _edited(data, entries, model)
+    known = _by_key(data)
+    for key, node in (*dropped.items(), *errors_on_errors.items()):
+        if key not in known:
+            raise unknown_name("measurement", key, data.names, node.location)
+    data = data.without(each.name for each in data if not is_kept(each))
+    check_measurements(data, model)
+    return _with_errors_on_errors(data, errors_on_errors)

@@ -16,11 +16,13 @@ OPTION_SECTIONS = ("fit", "theory", "data", "sampler", "output")
 NAME_SECTIONS = ("parameters", "measurements", "error_on_error", "projection")
 SECTIONS = (*OPTION_SECTIONS, *NAME_SECTIONS)
 MAX_VALUE_LINES = 1_000
+MAX_VALUE_LENGTH = 200_000
 
 _QUOTED = r""""[^"\n]*"|(?<!\w)'[^'\n]*'(?!\w)|“[^”\n]*”"""
 _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^#;]|(?<=\S);)*")
 _HEADING = re.compile(r"\[\s*([^][]*?)\s*\]")
 _ENTRY = re.compile(r"([^=:()\[\]\"]+)(?:=|:(?=\s|$))(.*)")
+_BRACKETED = re.compile(r"\A(\s*)\[(.*)\]\s*\Z", re.DOTALL)
 _ITEM = re.compile(rf"(?:{_QUOTED}|[^,\n])+")
 
 
@@ -51,9 +53,13 @@ def unquoted(node: Node) -> Node:
 
 def list_items(node: Node) -> list[Node]:
     """The entries of a list, which commas or line ends separate, with or without brackets."""
-    text = node.text().strip()
-    text = text[1:-1] if text.startswith("[") and text.endswith("]") else text
-    items = [unquoted(Node(item, node.location)) for item in _ITEM.findall(text)]
+    text, first = node.text().strip(), node.location.line
+    inside = _BRACKETED.sub(r"\1\2", node.text())
+    items = [
+        unquoted(Node(item, Location(node.location.file, first and first + offset)))
+        for offset, line in enumerate(inside.split("\n"))
+        for item in _ITEM.findall(line)
+    ]
     items = [item for item in items if not item.is_blank]
     # Quotes round a whole list. Round a single path, they protect its commas.
     if len(items) == 1 and "," in items[0].text() and not Path(items[0].text()).suffix:
@@ -67,16 +73,15 @@ def is_open(value: str) -> bool:
 
 def parse_layer(text: str, file: str, folder: Path) -> Layer:
     layer = Layer(folder)
-    section, key, lines = "", "", [""]
+    section, key, value, lines, previous = "", "", "", [""], 0
     for number, line in enumerate(text.split("\n"), 1):
         location = Location(file, number)
         content = _BEFORE_COMMENT.match(line)[0].strip()  # type: ignore[index]
         if not content:
             continue
         heading, entry = _HEADING.fullmatch(content), _ENTRY.fullmatch(content)
-        so_far = "\n".join(lines)
-        may_continue = bool(key) and (line[0].isspace() or so_far.endswith(","))
-        in_brackets = bool(key) and key != "title" and is_open(so_far)
+        may_continue = bool(key) and (line[0].isspace() or value.endswith(","))
+        in_brackets = bool(key) and key != "title" and is_open(value)
         is_heading = heading and (
             heading[1].lower() in SECTIONS or not (in_brackets or may_continue)
         )
@@ -84,7 +89,8 @@ def parse_layer(text: str, file: str, folder: Path) -> Layer:
             section, key = section_name(heading[1], location), ""
             continue
         if (in_brackets and may_continue) or (not entry and (may_continue or in_brackets)):
-            lines.append(content)
+            # Skipped lines stay in the value, so that each item of a list knows its line.
+            lines += [""] * (number - previous - 1) + [content]
             location = layer.sections[section][key].location
         elif not entry:
             raise InputError(
@@ -102,9 +108,14 @@ def parse_layer(text: str, file: str, folder: Path) -> Layer:
                     f"{earlier.location.line}); keep one of them",
                     location,
                 )
-        if len(lines) > MAX_VALUE_LINES:
-            raise InputError(f"{key} is past the limit of {MAX_VALUE_LINES} lines", location)
-        layer.sections[section][key] = Node("\n".join(lines).strip(), location)
+        value, previous = "\n".join(lines), number
+        if len(lines) > MAX_VALUE_LINES or len(value) > MAX_VALUE_LENGTH:
+            raise InputError(
+                f"{key} is past the limit of {MAX_VALUE_LINES} lines and {MAX_VALUE_LENGTH} "
+                "characters; check for an unclosed bracket, or shorten it",
+                location,
+            )
+        layer.sections[section][key] = Node(value, location)
     return layer
 
 

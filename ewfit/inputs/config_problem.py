@@ -1,5 +1,6 @@
 """Folds a config's layers into one, and checks it into a `Problem`."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
@@ -14,7 +15,6 @@ from ewfit.inputs.config_parameters import (
     priors_and_values,
     warn_of_double_counting,
 )
-from ewfit.inputs.data_checks import check_measurements
 from ewfit.inputs.forms import AnyCase, Count, Form, Raw, Text, fill
 from ewfit.inputs.models import STANDARD_MODEL, ModelSource, load_model, model_source
 from ewfit.inputs.problem import Problem
@@ -80,6 +80,15 @@ def merged(layers: Sequence[Layer], section: str) -> dict[str, Node]:
     return {key: node for key, node in entries.items() if not node.is_blank}
 
 
+def by_layer(layers: Sequence[Layer], section: str) -> list[dict[str, Node]]:
+    """The entries in force, by the layer that gives them."""
+    in_force = merged(layers, section)
+    return [
+        {key: node for key, node in layer.sections[section].items() if in_force.get(key) is node}
+        for layer in layers
+    ]
+
+
 def options(form: type[Options], layers: Sequence[Layer], section: str) -> Options:
     return fill(form, {key: unquoted(node) for key, node in merged(layers, section).items()})
 
@@ -112,7 +121,9 @@ def merged_text(layers: Sequence[Layer]) -> str:
     sections["data"] = {"sets": sets} | ({"exclude": excluded} if excluded else {})
     paragraphs = [
         f"[{section}]\n"
-        + "".join(f"{key} = {text}".replace("\n", "\n    ") + "\n" for key, text in entries.items())
+        + "".join(
+            re.sub(" ?\n+", "\n    ", f"{key} = {text}") + "\n" for key, text in entries.items()
+        )
         for section, entries in sections.items()
         if entries
     ]
@@ -161,12 +172,12 @@ def problem_from(layers: Sequence[Layer], name: str, location: Location) -> Prob
 
     data = data_from_config(
         data_files(layers),
-        merged(layers, "measurements"),
+        by_layer(layers, "measurements"),
         merged(layers, "error_on_error"),
         listed(layers, "data", "exclude"),
         config_collider(merged(layers, "projection")),
+        model,
     )
-    check_measurements(data, model)
     warn_of_double_counting(entries, data)
     observables = listed(layers, "output", "observables")
     for item in observables:

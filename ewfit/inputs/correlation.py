@@ -29,7 +29,7 @@ def parse_correlation(node: Node, names: Sequence[str]) -> Floats:
     """The full matrix between `names`, symmetric and positive definite."""
     if len(names) > MAX_MATRIX_SIZE:
         raise matrix_too_large(node.location)
-    rows = [_cells(row) for row in node.items()]
+    rows = [_cells(row) for row in _rows(node)]
     matrix = np.full((len(names), len(names)), np.nan)
     places: dict[tuple[int, int], Location] = {}
     for (i, start), row in zip(_row_starts(rows, len(names), node.location), rows, strict=True):
@@ -53,6 +53,13 @@ def parse_correlation(node: Node, names: Sequence[str]) -> Floats:
         )
     _check_positive_definite(matrix, names, node.location)
     return matrix
+
+
+def _rows(matrix: Node) -> list[Node]:
+    """A matrix is a list, or a block of text with a row to a line."""
+    if isinstance(matrix.content, str):
+        return [Node(line, matrix.location) for line in matrix.text().splitlines() if line.strip()]
+    return matrix.items()
 
 
 def _cells(row: Node) -> list[Node]:
@@ -101,7 +108,9 @@ def _coefficient(cell: Node, first: str, second: str) -> float:
     )
 
 
-def _check_positive_definite(matrix: Floats, names: Sequence[str], location: Location) -> None:
+def _check_positive_definite(
+    matrix: Floats, names: Sequence[str], location: Location | None
+) -> None:
     eigenvalues, vectors = np.linalg.eigh(matrix)
     if eigenvalues[0] < 1e-12:
         weights = np.abs(vectors[:, 0])
@@ -130,4 +139,6 @@ def fold_shared_errors(
     errors = np.array([measurement.error for measurement in measurements])
     covariance = matrix * np.outer(errors, errors) + shifts @ shifts.T
     totals = np.sqrt(np.diag(covariance))
-    return widened, covariance / np.outer(totals, totals)
+    matrix = covariance / np.outer(totals, totals)
+    _check_positive_definite(matrix, [each.name for each in widened], widened[0].location)
+    return widened, matrix

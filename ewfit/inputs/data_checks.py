@@ -1,19 +1,21 @@
 """Finds data that would give a wrong fit: counted twice, or in the wrong unit."""
 
 import contextlib
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 
-from ewfit.errors import InputError
-from ewfit.inputs.data import Data
+from ewfit.errors import InputError, warn
 from ewfit.inputs.measurement import Measurement
 from ewfit.inputs.predictions import full_point, predictions
 from ewfit.inputs.text import Node
 from ewfit.physics.catalogue import find_quantity
 from ewfit.physics.model import Model
 
-# A value is in the wrong unit if it is this many errors from the prediction, and near a multiple.
+# A value near a multiple of its prediction is surely in the wrong unit if it is this many errors off.
 FAR = 10
 SLIPS = {1000: "MeV or pb", 100: "percent", 0.001: "TeV"}
+# In GeV. An error beyond this is more likely one in MeV, which would silently lose its weight.
+LARGEST_ERRORS = {"mZ": 1.0, "mW": 1.0, "Gamma_Z": 1.0, "Gamma_W": 10.0, "mH": 50.0, "mt": 50.0}
 
 
 def refuse_overlaps(sets: Sequence[tuple[Node, Sequence[Measurement]]]) -> None:
@@ -24,16 +26,21 @@ def refuse_overlaps(sets: Sequence[tuple[Node, Sequence[Measurement]]]) -> None:
             for result in measurement.contains:
                 first, other = users.setdefault(result, (entry, measurement))
                 if first is not entry:
+                    # Two measurements of one name cannot be told apart to exclude one.
+                    exclude = ", or exclude one of the measurements"
                     raise InputError(
                         f"the data sets {first.text()} and {entry.text()} overlap: {other.name} "
                         f"and {measurement.name} both contain {result}, which would be counted "
-                        "twice; remove one of the sets, or exclude one of the measurements",
+                        "twice; take one of the sets out with 'remove' under [data]"
+                        + (exclude if other.name != measurement.name else ""),
                         entry.location,
                     )
 
 
-def check_measurements(data: Data, model: Model) -> None:
+def check_measurements(measurements: Iterable[Measurement], model: Model) -> None:
     """Refuse a measurement that the model does not predict, or whose unit is not the model's."""
+    if not (data := list(measurements)):
+        return
     for measurement in data:
         try:
             quantity = model.quantity(measurement.quantity)
@@ -47,18 +54,22 @@ def check_measurements(data: Data, model: Model) -> None:
     expected = predictions(standard, full_point(standard, {}), names)
     for measurement in data:
         with contextlib.suppress(KeyError, ZeroDivisionError):
-            refuse_slip(measurement, expected[measurement.quantity], model)
+            _call_out_slip(measurement, expected[measurement.quantity], model)
 
 
-def refuse_slip(measurement: Measurement, prediction: float, model: Model) -> None:
-    if abs(measurement.value - prediction) < FAR * measurement.total_error:
-        return
+def _call_out_slip(measurement: Measurement, prediction: float, model: Model) -> None:
+    name, value, error = measurement.name, measurement.value, measurement.total_error
+    wanted = model.quantity(measurement.quantity).unit
+    where = f"{measurement.location}: " if measurement.location else ""
     for factor, unit in SLIPS.items():
-        if 0.5 < measurement.value / prediction / factor < 2:
-            wanted = model.quantity(measurement.quantity).unit
-            raise InputError(
-                f"{measurement.name} = {measurement.value:g} is about {factor:g} times its "
-                f"prediction, {prediction:.5g}, as if it were in {unit}; "
-                f"give it {f'in {wanted}' if wanted else 'as a plain number'}",
-                measurement.location,
+        if 0.5 < value / prediction / factor < 2:
+            message = (
+                f"{name} = {value:g} is about {factor:g} times its prediction, {prediction:.5g}, "
+                f"as if it were in {unit}; give it {f'in {wanted}' if wanted else 'as a plain number'}"
             )
+            if abs(value - prediction) > FAR * error:
+                raise InputError(message, measurement.location)
+            if factor > 1:
+                warn(where + message)
+    if error > LARGEST_ERRORS.get(measurement.observable, math.inf):
+        warn(f"{where}{name} has an error of {error:g} GeV; if that is in MeV, give it in GeV")

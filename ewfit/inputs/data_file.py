@@ -17,7 +17,7 @@ from ewfit.inputs.forms import Form, Number, Raw, Text, fill
 from ewfit.inputs.measurement import Measurement
 from ewfit.inputs.numbers import Estimate, parse_errors, parse_estimate, parse_number
 from ewfit.inputs.shipped import find_data
-from ewfit.inputs.text import Node
+from ewfit.inputs.text import Node, write_text
 from ewfit.inputs.yaml_file import read_yaml
 
 MAX_ROWS = 5_000
@@ -180,11 +180,7 @@ def write_data(data: Data, path: str | Path, title: str = "") -> None:
     path = Path(path)
     if path.suffix.lower() in _TABLE_SUFFIXES:
         raise InputError(f"data files are written as YAML; call it {path.with_suffix('.yaml')}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(data_text(data, title), encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}; choose another place") from None
+    write_text(path, data_text(data, title))
 
 
 def _row(measurement: Measurement) -> dict[str, Any]:

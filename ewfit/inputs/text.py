@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,6 +29,19 @@ def read_text(path: Path, location: Location | None = None) -> str:
     if "\0" in text:
         raise InputError("the file is not UTF-8 text; save it as that", Location(str(path)))
     return text
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write a file whole or not at all, so that a full disk leaves an earlier one unharmed."""
+    partial = path.parent / f".{path.name}.{os.getpid()}"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_text(text, encoding="utf-8")
+        partial.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            partial.unlink()
+        raise InputError(f"cannot write {path}: {error.strerror}; choose another place") from None
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,7 +25,7 @@ def parse_yaml(text: str, file: str, until: Collection[str] = ()) -> Node:
     """The document in a text. Tabs and non-breaking spaces count as spaces."""
     text = text.expandtabs(2).replace("\N{NO-BREAK SPACE}", " ")
     try:
-        return _Builder(YAML(typ="safe").parse(text), file, until).document()
+        return _Builder(YAML(typ="safe", pure=True).parse(text), file, until).document()
     except InputError:
         raise
     # The scanner lets the last three through, for a bad escape or a bad %YAML line.

@@ -58,7 +58,7 @@ def configs() -> Listing:
     from ewfit.inputs.shipped import shipped_configs
 
     entries = {
-        name: {"title": Config.load(path)["fit"].get("title", ""), "path": str(path)}
+        name: {"title": Config.load(path).get("fit.title") or "", "path": str(path)}
         for name, path in shipped_configs().items()
     }
     rows = [[f"{name}.cfg", entry["title"]] for name, entry in entries.items()]
