@@ -12,6 +12,7 @@ import numpy as np
 
 from ewfit.arrays import Floats
 from ewfit.errors import InputError, unknown_name, warn
+from ewfit.fit.draws import BURN_IN, POSTERIOR, SAMPLE_STATS
 from ewfit.fit.summary import Summary
 from ewfit.inputs.problem import Problem
 from ewfit.physics.quantity import Quantity
@@ -20,9 +21,6 @@ from ewfit.stats.marginal_density import MarginalDensity, marginal_density
 
 if TYPE_CHECKING:
     import pandas as pd
-
-# The groups of draws, as ArviZ names them.
-POSTERIOR, BURN_IN, SAMPLE_STATS = "posterior", "warmup_posterior", "sample_stats"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,9 +43,9 @@ class Result:
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> "Result":
         """Read a result file. This runs no plug-in."""
-        from ewfit.fit.result_file import read_result
+        from ewfit.fit.result_reader import open_result
 
-        return read_result(Path(path))
+        return open_result(Path(path).expanduser())
 
     def __repr__(self) -> str:
         return f"<Result of {self.problem.name}, {self.path or 'in memory'}>"
@@ -78,7 +76,8 @@ class Result:
 
     def burn_in(self, name: str) -> Floats:
         """The first steps of the burn-in, unthinned, as (chain, step)."""
-        return self.read(BURN_IN, self.quantity(name).name)
+        name, lengths = self.quantity(name).name, self.problem.lengths
+        return self.read(BURN_IN, name) if lengths.burn_in else np.empty((lengths.chains, 0))
 
     def statistic(self, name: str) -> Floats:
         """`log_prior`, `log_likelihood`, `acceptance` or a latent variable, as (chain, draw)."""

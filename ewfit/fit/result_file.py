@@ -1,111 +1,158 @@
-"""The result file: HDF5 that ArviZ and xarray open as it is. Nothing in it is ever executed."""
+"""Format 1 of the result file, which docs/result-file.md defines. Nothing in it is ever executed.
 
-import itertools
+HDF5 is not crash-safe, so its library never writes to disk here. It lays the file out in memory,
+with room for the draws; a run streams them into that room, and adds the rest when it has finished.
+"""
+
+import io
 import json
-import logging
-import os
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Iterator
+from typing import Any
 
 import h5py
 import numpy as np
-from pydantic import TypeAdapter
 
-from ewfit.arrays import Floats
-from ewfit.errors import InputError
-from ewfit.fit.result import BURN_IN, POSTERIOR, SAMPLE_STATS, Result
-from ewfit.fit.summary import Summary
-from ewfit.inputs.problem import Problem
-from ewfit.physics.quantity import Quantity
+from ewfit.fit.draws import SAMPLE_STATS, Layout
+from ewfit.fit.result import Result
 from ewfit.serialise import jsonable
 from ewfit.version import __version__
 
-logger = logging.getLogger(__name__)
-
 FORMAT = 1
+DIMENSIONS = ("chain", "draw")
+QUANTITY_FIELDS = ("name", "tex", "unit", "description", "reference", "validity")
+NUMBERS_AT_ONCE = 2**20
+
+Offsets = dict[str, dict[str, int]]
+"""The first byte of each array of draws, by group and name."""
+Patch = tuple[int, bytes]
+"""Bytes, and their place in the file."""
 
 
-def write_group(file: h5py.File, result: Result, name: str, members: Iterable[str]) -> None:
-    group = file.create_group(name, track_order=True)
-    for member in members:
-        draws = result.read(name, member)
-        dataset = group.create_dataset(member, data=draws)
-        for axis, (dimension, size) in enumerate(zip(("chain", "draw"), draws.shape, strict=True)):
-            if dimension not in group:
-                group.create_dataset(dimension, data=np.arange(size)).make_scale(dimension)
-            dataset.dims[axis].attach_scale(group[dimension])
+class Patches(io.RawIOBase):
+    """A file in memory that holds only what is written to it, however large its gaps are."""
+
+    def __init__(self) -> None:
+        self.written: list[Patch] = []
+        self.position = self.size = 0
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self.position = offset + (0, self.position, self.size)[whence]
+        return self.position
+
+    def truncate(self, size: int | None = None) -> int:
+        self.size = self.position if size is None else size
+        return self.size
+
+    def write(self, buffer: Any) -> int:
+        content = bytes(buffer)
+        self.written.append((self.position, content))
+        self.position += len(content)
+        self.size = max(self.size, self.position)
+        return len(content)
+
+    def readinto(self, buffer: Any) -> int:
+        target = memoryview(buffer).cast("B")
+        target[:] = bytes(len(target))
+        for offset, content in self.written:
+            shift = offset - self.position
+            first, last = max(shift, 0), min(shift + len(content), len(target))
+            if first < last:
+                target[first:last] = content[first - shift : last - shift]
+        self.position += len(target)
+        return len(target)
 
 
-def keep_earlier(path: Path) -> None:
-    numbered = (path.with_stem(f"{path.stem}.{number}") for number in itertools.count(1))
-    earlier = path.rename(next(each for each in numbered if not each.exists()))
-    logger.info("The earlier %s is kept as %s.", path, earlier)
+def dataset_name(name: str) -> str:
+    """HDF5 takes a slash for a subgroup, and the dimensions have their names already."""
+    return name.replace("/", "%2F") + "%" * (name in DIMENSIONS)
 
 
-def write_result(result: Result, path: Path, force: bool) -> None:
-    """Write under another name first, so that a partial file never passes for a result."""
-    if path.is_dir():
-        raise InputError(f"{path} is a folder; name a file for the output")
-    fields = ("name", "tex", "unit", "description", "reference", "validity")
-    documents = {
-        "problem": result.problem.to_json(),
-        "summary": result.summary,
+def storable(text: str) -> str:
+    return text.replace("\0", "\ufffd").encode(errors="replace").decode()
+
+
+def reserve(group: h5py.Group, name: str, shape: tuple[int, ...], dtype: str) -> int:
+    """Add a dataset without writing it, and return the place of its first byte."""
+    options = h5py.h5p.create(h5py.h5p.DATASET_CREATE)
+    options.set_alloc_time(h5py.h5d.ALLOC_TIME_EARLY)
+    options.set_fill_time(h5py.h5d.FILL_TIME_NEVER)
+    options.set_obj_track_times(False)
+    links = h5py.h5p.create(h5py.h5p.LINK_CREATE)
+    links.set_char_encoding(h5py.h5t.CSET_UTF8)
+    kind, space = h5py.h5t.py_create(dtype), h5py.h5s.create_simple(shape)
+    dataset = h5py.h5d.create(group.id, name.encode(), kind, space, dcpl=options, lcpl=links)
+    return int(dataset.get_offset())
+
+
+def reserve_draws(file: h5py.File, layout: Layout) -> Offsets:
+    """This comes first in a file, so that nothing else can move the draws."""
+    offsets = {}
+    for key, group in layout.items():
+        parent = file.create_group(key, track_order=True)
+        offsets[key] = {
+            name: reserve(parent, dataset_name(name), group.shape, "=f8") for name in group.names
+        }
+    return offsets
+
+
+def offsets_of(layout: Layout) -> Offsets:
+    with h5py.File(Patches(), "w") as file:
+        return reserve_draws(file, layout)
+
+
+def documents(result: Result) -> dict[str, Any]:
+    problem = result.problem.to_json()
+    del problem["config_text"]
+    return {
+        "measurements": problem.pop("data"),
+        "problem": problem,
         "quantities": [
-            {key: getattr(q, key) for key in fields} for q in result.quantities.values()
+            {key: getattr(quantity, key) for key in QUANTITY_FIELDS}
+            | {"range": result.ranges.get(name)}
+            for name, quantity in result.quantities.items()
         ],
-        "ranges": result.ranges,
         "statistics": result.statistics,
-    }
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
-    try:
-        with h5py.File(partial, "w", locking=False) as file:
-            file.attrs.update(ewfit_format=FORMAT, ewfit_version=__version__, seed=str(result.seed))
-            write_group(file, result, POSTERIOR, result.names)
-            write_group(file, result, BURN_IN, result.names)
-            write_group(file, result, SAMPLE_STATS, result.statistics)
-            for name, document in documents.items():
-                file[f"ewfit/{name}"] = json.dumps(jsonable(document, float))
-            for name, values in result.tuning.items():
-                file[f"ewfit/tuning/{name}"] = values
-        if path.exists() and not force:
-            keep_earlier(path)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def read_result(path: Path) -> Result:
-    if not path.is_file():
-        raise InputError(f"there is no result file {path}; run a config to make one")
-    if not path.stat().st_size:
-        raise InputError(f"{path} is empty; run its config again")
-    if not h5py.is_hdf5(path):
-        raise InputError(f"{path} is not an HDF5 file; give the result that a run wrote")
-    try:
-        file = h5py.File(path, "r", locking=False)
-    except OSError as error:
-        raise InputError(f"{path} is damaged or cut short; run its config again") from error
-    if "ewfit_format" not in file.attrs:
-        raise InputError(f"{path} is not a result of ewfit; give the file that a run wrote")
-    if file.attrs["ewfit_format"] > FORMAT:
-        raise InputError(f"{path} has a newer format than this version reads; upgrade ewfit")
-    documents = {
-        name: json.loads(file[f"ewfit/{name}"][()])
-        for name in ("problem", "summary", "quantities", "ranges", "statistics")
+        "summary": result.summary,
+        "tuning": result.tuning,
     }
 
-    def read(group: str, name: str) -> Floats:
-        return file[group][name][()]
 
-    return Result(
-        Problem.from_json(documents["problem"]),
-        int(file.attrs["seed"]),
-        path,
-        {name: np.asarray(values[()]) for name, values in file["ewfit/tuning"].items()},
-        {each["name"]: Quantity(**each) for each in documents["quantities"]},
-        {name: (low, high) for name, (low, high) in documents["ranges"].items()},
-        tuple(documents["statistics"]),
-        read,
-        lambda _: TypeAdapter(Summary).validate_python(documents["summary"]),
-    )
+def all_but_draws(result: Result, layout: Layout) -> Iterator[Patch]:
+    """What turns the draws, at the `offsets_of` their layout, into a result file.
+
+    The last patch is at the start of the file. Without it no program takes the file for HDF5.
+    """
+    image, counters = Patches(), []
+    with h5py.File(image, "w") as file:
+        reserve_draws(file, layout)
+        for key, group in layout.items():
+            parent = file[key]
+            parent.attrs.update(inference_library="ewfit", inference_library_version=__version__)
+            for dimension, size in zip(DIMENSIONS, group.shape, strict=True):
+                counters.append((reserve(parent, dimension, (size,), "=i8"), size))
+                parent[dimension].make_scale(dimension)
+            scales = [parent[dimension].id for dimension in DIMENSIONS]
+            for name in group.names:
+                dataset = parent[dataset_name(name)]
+                for axis, scale in enumerate(scales):
+                    h5py.h5ds.attach_scale(dataset.id, scale, axis)
+                if key != SAMPLE_STATS and (unit := result.quantities[name].unit):
+                    dataset.attrs["units"] = storable(unit)
+        file.attrs.update(
+            ewfit_format=FORMAT,
+            ewfit_version=__version__,
+            seed=result.seed,
+            converged=int(result.summary.converged),
+        )
+        file["ewfit/config"] = storable(result.problem.config_text)
+        for name, document in documents(result).items():
+            file[f"ewfit/{name}"] = json.dumps(jsonable(document, non_finite=str))
+
+    for offset, size in counters:
+        for first in range(0, size, NUMBERS_AT_ONCE):
+            numbers = np.arange(first, min(first + NUMBERS_AT_ONCE, size), dtype=np.int64)
+            yield offset + numbers.itemsize * first, numbers.tobytes()
+    end = max(offset + len(content) for offset, content in image.written)
+    yield end, bytes(max(0, image.size - end))
+    yield from (patch for patch in image.written if patch[0] > 0)
+    yield next(patch for patch in reversed(image.written) if patch[0] == 0)

@@ -1,21 +1,24 @@
 """Runs a fit."""
 
+import dataclasses
 import functools
 import os
 from collections.abc import Callable
+from concurrent.futures import Executor
+from contextlib import ExitStack, closing
 from pathlib import Path
 
-import numpy as np
-
 from ewfit.arrays import Floats
-from ewfit.fit.methods import method_for
+from ewfit.errors import InputError
+from ewfit.fit.draws import SAMPLE_STATS, MemoryStore, Store
+from ewfit.fit.executors import Scheduler, executor_for
 from ewfit.fit.posterior import Posterior
-from ewfit.fit.result import BURN_IN, SAMPLE_STATS, Result
+from ewfit.fit.result import Result
+from ewfit.fit.sampler import Start
 from ewfit.fit.summarise import summarise
 from ewfit.inputs.config import Source, load_problem
-from ewfit.stats.chains import STATISTICS, Chain, Seeds, Segment, run_rounds
 
-STORED_BURN_IN = 10_000
+Progress = Callable[[float], None]
 
 
 def run(
@@ -23,60 +26,86 @@ def run(
     output: str | os.PathLike[str] | None = None,
     threads: int | None = None,
     force: bool = False,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
+    scheduler: Scheduler = None,
 ) -> Result:
     """Fit a problem, a config or a config's path, into the file `output` or else into memory.
 
-    An earlier file is kept under a numbered name, unless `force` is set.
+    An unfinished run into that file resumes. An earlier result is kept under a numbered name,
+    unless `force` is set. `progress` is called with the share of the sampling that is done. The
+    chains run on `threads` cores, by default all, or on the Dask `scheduler` at that address; the
+    draws are the same.
     """
     problem = load_problem(source)
-    posterior, lengths = Posterior(problem), problem.lengths
-    seeds, method, density = (
-        Seeds.given_or_new(problem.seed),
-        method_for(posterior),
-        posterior.density,
-    )
-    tuning = method.tune(density, seeds.tuning())
-    kernel = method.kernel(density, tuning)
+    if threads is not None and threads < 1:
+        raise InputError(f"threads must be at least 1, not {threads}")
+    with ExitStack() as stack:
+        if output is not None:
+            from ewfit.fit.output import checked_output, claimed  # others are spared HDF5
 
-    rows, dimension = (*kernel.names, *STATISTICS), density.dimension
-    kept = np.empty((len(rows), lengths.chains, lengths.draws))
-    burn_in = np.empty((len(rows), lengths.chains, min(lengths.burn_in, STORED_BURN_IN)))
+            output = checked_output(Path(output).expanduser())
+            stack.enter_context(claimed(output))
+        executor = None if scheduler is None else stack.enter_context(executor_for(scheduler))
+        job = Job(Posterior(problem), threads, executor, progress)
+        return job.into_memory() if output is None else job.into_file(Path(output), force)
 
-    def keep(segment: Segment) -> None:
-        target = (burn_in if segment.is_burn_in else kept)[:, segment.chain, segment.start :]
-        count = min(target.shape[1], segment.draws.shape[1])
-        target[:, :count] = segment.draws[:, :count]
 
-    chains = [Chain.start(kernel, seeds, index) for index in range(lengths.chains)]
-    for done in run_rounds(chains, kernel, lengths, keep, threads):
-        if progress:
-            progress(done)
+@dataclasses.dataclass(frozen=True)
+class Job:
+    posterior: Posterior
+    threads: int | None
+    executor: Executor | None
+    progress: Progress | None
 
-    @functools.cache
-    def group_of(group: str) -> dict[str, Floats]:
-        values = burn_in if group == BURN_IN else kept
-        found = dict(zip(rows, values, strict=True))
-        if group != SAMPLE_STATS:
-            predicted = posterior.predict(np.moveaxis(values[:dimension], 0, -1), posterior.stored)
-            found |= zip(posterior.stored, predicted, strict=True)
-        return found
+    def into_memory(self) -> Result:
+        start = Start.afresh(self.posterior)
+        store = MemoryStore(start.sampler.layout)
+        self.sample(start, store, lambda: None)
+        return self.result(start, store.read, resumed_from=0)
 
-    ranges = zip(density.lower.tolist(), density.upper.tolist(), strict=True)
-    result = Result(
-        problem,
-        seeds.seed,
-        None,
-        tuning,
-        {name: problem.model.quantity(name) for name in (*posterior.names, *posterior.stored)},
-        dict(zip(posterior.names, ranges, strict=True)),
-        rows[dimension:],
-        lambda group, name: group_of(group)[name],
-        functools.partial(summarise, posterior),
-    )
-    if output is None:
-        return result
-    from ewfit.fit.result_file import write_result
+    def into_file(self, output: Path, force: bool) -> Result:
+        from ewfit.fit.output import publish, resume_or_start
+        from ewfit.fit.result_file import all_but_draws, offsets_of
+        from ewfit.fit.result_reader import Reader
+        from ewfit.fit.unfinished import DRAWS, Checkpoints, DrawsFile, unfinished_folder
 
-    write_result(result, Path(output), force)
-    return Result.open(output)
+        start, problem = resume_or_start(output, self.posterior, force), self.posterior.problem
+        layout, resumed_from = start.sampler.layout, start.chains[0].drawn
+        with DrawsFile(unfinished_folder(output) / DRAWS, layout, offsets_of(layout)) as file:
+            file.clear_all_but_draws()
+            with Checkpoints(file) as checkpoints:
+                checkpoints.note(start.chains)
+                self.sample(start, file, lambda: checkpoints.note(start.chains))
+                checkpoints.start_saving()
+                result = self.result(start, file.read, resumed_from)
+                summary = result.summary
+            file.finish(all_but_draws(result, layout))
+        publish(output, problem, force)
+        read = functools.partial(Reader(output).draws, problem.lengths)
+        return dataclasses.replace(result, path=output, read=read, summarise=lambda _: summary)
+
+    def sample(self, start: Start, store: Store, at_rest: Callable[[], None]) -> None:
+        rounds = start.sampler.rounds(start.chains, store, self.threads, self.executor)
+        with closing(rounds):
+            for done in rounds:
+                at_rest()
+                if self.progress:
+                    self.progress(done)
+
+    def result(self, start: Start, read: Callable[[str, str], Floats], resumed_from: int) -> Result:
+        posterior, density = self.posterior, self.posterior.density
+        model = posterior.problem.model
+        ranges = zip(density.lower.tolist(), density.upper.tolist(), strict=True)
+        return Result(
+            posterior.problem,
+            start.seed,
+            None,
+            start.sampler.tuning,
+            {name: model.quantity(name) for name in (*posterior.names, *posterior.stored)},
+            dict(zip(posterior.names, ranges, strict=True)),
+            start.sampler.layout[SAMPLE_STATS].names,
+            read,
+            functools.partial(
+                summarise, posterior, resumed_from=resumed_from, threads=self.threads
+            ),
+        )

@@ -83,7 +83,9 @@ def correlations(names: tuple[str, ...], points: Floats) -> dict[str, dict[str, 
     return {a: dict(zip(names, row, strict=True)) for a, row in zip(names, matrix, strict=True)}
 
 
-def summarise(posterior: Posterior, result: Result, resumed_from: int = 0) -> Summary:
+def summarise(
+    posterior: Posterior, result: Result, resumed_from: int = 0, threads: int | None = None
+) -> Summary:
     problem, density, lengths = result.problem, posterior.density, result.problem.lengths
     step = math.ceil(lengths.chains * lengths.draws / MOST_POINTS)
     thinned = np.stack([result.draws(name)[:, ::step].copy() for name in result.names], axis=-1)

@@ -1,5 +1,7 @@
 """Runs Markov chains: burn-in, thinning, seeds and threads, the same for every kernel."""
 
+import functools
+import math
 import os
 import secrets
 import time
@@ -18,9 +20,12 @@ from ewfit.stats.density import Density
 # The last rows of every draw. `acceptance` is the share of proposals accepted since the last draw.
 STATISTICS = ("log_prior", "log_likelihood", "acceptance")
 
-# A round is short enough for checkpoints and Ctrl-C, and its draws stay in the processor's cache.
+# A round is short enough for checkpoints and Ctrl-C.
 ROUND_SECONDS = 0.25
-ROUND_DRAWS = 63 * BLOCK  # not a power of two, whose rows would compete for the same cache sets
+# A segment's draws stay in the processor's cache.
+SEGMENT_DRAWS = 63 * BLOCK  # not a power of two, whose rows would compete for the same cache sets
+# If thinning makes a block of draws take more steps than this, a segment has fewer draws.
+LONGEST_CALL = 2**17
 
 Tuning = dict[str, Floats]
 """All that a method has learnt about a density, as arrays that a checkpoint can hold."""
@@ -69,6 +74,11 @@ class Lengths:
             if not isinstance(value, int | np.integer) or value < least:
                 raise InputError(f"{name} must be an integer of at least {least}, not {value!r}")
 
+    @property
+    def steps(self) -> int:
+        """Of one chain, from start to end."""
+        return self.burn_in + self.draws * self.thin
+
 
 @dataclass(frozen=True)
 class Seeds:
@@ -111,6 +121,10 @@ class Chain:
         rng = seeds.chain(index)
         return cls(index, rng, kernel.initial_state(rng, index))
 
+    def steps(self, lengths: Lengths) -> int:
+        """How many it has taken."""
+        return self.burnt + self.drawn * lengths.thin
+
     def snapshot(self) -> dict[str, Any]:
         """Plain lists and numbers, from which `restore` continues exactly."""
         generator: Any = self.rng.bit_generator.state
@@ -140,7 +154,9 @@ class Segment:
     is_burn_in: bool
 
 
-def take_segment(chain: Chain, kernel: Kernel, lengths: Lengths, steps: int) -> Segment:
+def take_segment(
+    chain: Chain, kernel: Kernel, lengths: Lengths, steps: int, longest_call: int = LONGEST_CALL
+) -> Segment:
     """Advance a chain by about `steps`, or to the end of its burn-in or its run."""
     is_burn_in = chain.burnt < lengths.burn_in
     start, end, thin = (
@@ -148,7 +164,11 @@ def take_segment(chain: Chain, kernel: Kernel, lengths: Lengths, steps: int) -> 
         if is_burn_in
         else (chain.drawn, lengths.draws, lengths.thin)
     )
-    count = min(BLOCK * max(1, steps // (BLOCK * thin)), ROUND_DRAWS, end - start)
+    if BLOCK * thin > longest_call:
+        # Cuts within a block do affect the draws, so these do not depend on `steps`.
+        count = min(max(1, longest_call // thin), end - start)
+    else:
+        count = min(BLOCK * max(1, steps // (BLOCK * thin)), SEGMENT_DRAWS, end - start)
     draws = np.empty((len(kernel.names) + len(STATISTICS), count))
     kernel.advance(chain.state, chain.rng, draws, thin, is_burn_in)
     if is_burn_in:
@@ -158,9 +178,38 @@ def take_segment(chain: Chain, kernel: Kernel, lengths: Lengths, steps: int) -> 
     return Segment(chain.index, start, draws, is_burn_in)
 
 
+def take_segments(
+    chain: Chain, kernel: Kernel, lengths: Lengths, steps: int, longest_call: int = LONGEST_CALL
+) -> Iterator[Segment]:
+    """Advance a chain by at least `steps`, or to the end of its run."""
+    goal = min(chain.steps(lengths) + steps, lengths.steps)
+    while (missing := goal - chain.steps(lengths)) > 0:
+        yield take_segment(chain, kernel, lengths, missing, longest_call)
+
+
 def available_cores() -> int:
     """The cores that this process may use, which on a cluster is fewer than the machine has."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def paced_rounds(
+    chains: Sequence[Chain],
+    lengths: Lengths,
+    advance: Callable[[int], None],
+    seconds: float = ROUND_SECONDS,
+    most_steps: float = math.inf,
+) -> Iterator[float]:
+    """Call ``advance(steps)``, which moves all the chains, with steps that take about `seconds`.
+
+    Yields the share that is done after each call.
+    """
+    steps = BLOCK
+    while chains[0].drawn < lengths.draws:
+        began = time.perf_counter()
+        advance(steps)
+        growth = min(8.0, seconds / (time.perf_counter() - began + 1e-9))
+        steps = int(max(BLOCK, min(steps * growth, most_steps)))
+        yield chains[0].steps(lengths) / lengths.steps
 
 
 def run_rounds(
@@ -169,23 +218,21 @@ def run_rounds(
     lengths: Lengths,
     keep: Callable[[Segment], None],
     threads: int | None = None,
+    longest_call: int = LONGEST_CALL,
 ) -> Iterator[float]:
     """Run the chains to their end, and yield the share that is done after each short round.
 
     `keep` is called from the worker threads. At each yield, all the chains are at rest, at the same
     draw, and all their segments have been kept: the moment for a checkpoint.
     """
-    steps = BLOCK
-    total = lengths.burn_in + lengths.draws * lengths.thin
 
-    def advance(chain: Chain) -> None:
-        keep(take_segment(chain, kernel, lengths, steps))
+    def advance_one(steps: int, chain: Chain) -> None:
+        for segment in take_segments(chain, kernel, lengths, steps, longest_call):
+            keep(segment)
+
+    def advance(steps: int) -> None:
+        list((pool.map if threads > 1 else map)(functools.partial(advance_one, steps), chains))
 
     threads = min(threads or available_cores(), len(chains))
     with ThreadPoolExecutor(threads) as pool:
-        while chains[0].drawn < lengths.draws:
-            began = time.perf_counter()
-            list(pool.map(advance, chains) if threads > 1 else map(advance, chains))
-            growth = min(8.0, ROUND_SECONDS / (time.perf_counter() - began + 1e-9))
-            steps = min(max(BLOCK, int(steps * growth)), ROUND_DRAWS * lengths.thin)
-            yield (chains[0].burnt + chains[0].drawn * lengths.thin) / total
+        yield from paced_rounds(chains, lengths, advance)

@@ -25,6 +25,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="override a line of the config (repeatable)",
     )
     parser.add_argument("--threads", type=positive, metavar="N", help="default: one for each core")
+    parser.add_argument(
+        "--scheduler", metavar="ADDRESS", help="run the chains on Dask, at tcp://HOST:PORT"
+    )
     parser.add_argument("--force", action="store_true", help="overwrite an earlier result")
     add_output_arguments(parser)
 
@@ -47,6 +50,7 @@ def run(arguments: argparse.Namespace) -> int:
             threads=arguments.threads,
             force=arguments.force,
             progress=progress,
+            scheduler=arguments.scheduler,
         )
     say(f"Wrote {result.path}")
     return show_summary(arguments, result.summary)
