@@ -6,51 +6,95 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ewfit.arrays import Floats
-from ewfit.errors import InputError, unknown_name
+from ewfit.errors import InputError, unknown_name, warn
 from ewfit.inputs.correlation import MAX_MATRIX_SIZE, matrix_too_large, parse_correlation
+from ewfit.inputs.hepfit.names import MODELS
 from ewfit.inputs.hepfit.statements import Statement
 from ewfit.inputs.text import Node
 
 _OBSERVABLE = ("Observable", "AsyGausObservable", "BinnedObservable", "FunctionObservable")
-_FOREIGN = ("HiggsObservable", "CustomObservable", "Observable2D", "ModelParaVsObs")
+_FOREIGN = (
+    "HiggsObservable",
+    "CorrelatedHiggsObservables",
+    "CustomObservable",
+    "Observable2D",
+    "ModelParaVsObs",
+)
 _MATRIX_BLOCKS = (
     "CorrelatedGaussianParameters",
     "CorrelatedGaussianObservables",
     "ObservablesWithCovarianceInverse",
 )
-_LISTS = ("CorrelatedObservables", "CorrelatedHiggsObservables")
-_KEYWORDS = ("ModelParameter", "ModelFlag", "IncludeFile", *_OBSERVABLE, *_FOREIGN)
-# The position of MCMC or noMCMC in an observable's line. Its kind and three numbers follow.
-USE = 6
+KEYWORDS = (
+    *("ModelParameter", "ModelFlag", "IncludeFile", "CorrelatedObservables"),
+    *(*_OBSERVABLE, *_FOREIGN, *_MATRIX_BLOCKS),
+)
+# Positions in an observable's line: the quantity, MCMC or noMCMC, its kind, and three numbers.
+QUANTITY, USE, KIND, NUMBERS = 2, 6, 7, 8
 
 
 @dataclass(frozen=True)
 class Block:
-    """Lines with a matrix between them. `errors` replace theirs if the matrix implies them."""
+    """A header, its lines, and as many rows of a matrix."""
 
-    name: str
+    header: Statement
     members: list[Statement]
-    correlation: Floats
-    errors: Floats | None = None
+    rows: list[Statement]
+
+    @property
+    def is_inverse(self) -> bool:
+        return self.header.keyword == "ObservablesWithCovarianceInverse"
+
+    def only(self, kept: list[int]) -> "Block":
+        """The block with just these lines, rows and columns."""
+        rows = [self.rows[i] for i in kept]
+        rows = [Statement(tuple(row.words[j] for j in kept), row.location) for row in rows]
+        return Block(self.header, [self.members[i] for i in kept], rows)
+
+    def correlation(self) -> Floats:
+        rows = [
+            Node([Node(word, row.location) for word in row.words], row.location)
+            for row in self.rows
+        ]
+        names = [f"{member.name} (line {member.location.line})" for member in self.members]
+        return parse_correlation(Node(rows, self.header.location), names)
+
+    def inverted(self) -> tuple[Floats, Floats]:
+        """The errors and the correlation, if the matrix is an inverse covariance."""
+        columns = range(len(self.rows))
+        inverse = np.array([[row.number(j, "entries") for j in columns] for row in self.rows])
+        with np.errstate(all="ignore"):
+            scale = np.sqrt(np.diag(inverse))
+            scaled = inverse / np.outer(scale, scale)
+        is_symmetric = np.isfinite(scaled).all() and np.allclose(scaled, scaled.T, atol=1e-6)
+        if not is_symmetric or np.linalg.eigvalsh(scaled)[0] < 1e-12:
+            raise InputError(
+                "the inverse covariance is not symmetric and positive definite; check its entries",
+                self.header.location,
+            )
+        covariance = np.linalg.inv((scaled + scaled.T) / 2)
+        errors = np.sqrt(np.diag(covariance))
+        correlation = (covariance + covariance.T) / 2 / np.outer(errors, errors)
+        np.fill_diagonal(correlation, 1.0)
+        return errors / scale, correlation
 
 
 @dataclass
 class ModelFile:
     """What a model file says, still in HEPfit's names."""
 
-    model: Statement
     flags: list[Statement] = field(default_factory=list)
     parameters: list[Statement] = field(default_factory=list)
     parameter_blocks: list[Block] = field(default_factory=list)
     measurements: list[Statement] = field(default_factory=list)
     measurement_blocks: list[Block] = field(default_factory=list)
     predictions: list[Statement] = field(default_factory=list)
-    histograms: list[Statement] = field(default_factory=list)
+    foreign: list[Statement] = field(default_factory=list)
 
 
 def sort_statements(model: Statement, statements: Iterable[Statement]) -> ModelFile:
     """The statements that follow the `model` line, by what they do to the fit."""
-    file = ModelFile(model)
+    file = ModelFile()
     pending = [each for each in statements if each.keyword != model.keyword][::-1]
     while pending:
         statement = pending.pop()
@@ -64,10 +108,10 @@ def sort_statements(model: Statement, statements: Iterable[Statement]) -> ModelF
         elif keyword in _MATRIX_BLOCKS:
             _read_block(statement, pending, file)
         elif keyword in _FOREIGN and "MCMC" not in statement.words:
-            file.histograms.append(statement)
+            file.foreign.append(statement)
             if keyword == "Observable2D" and statement.words[2:3] == ("noMCMC",):
                 _take(pending, 2, statement)
-        elif keyword in _FOREIGN or keyword == "CorrelatedHiggsObservables":
+        elif keyword in _FOREIGN:
             raise InputError(
                 f"{keyword} would enter the likelihood, and is not supported; "
                 "remove it, or mark it noMCMC",
@@ -78,9 +122,18 @@ def sort_statements(model: Statement, statements: Iterable[Statement]) -> ModelF
                 if _is_fitted_member(member, statement):
                     raise InputError(f"the lines of {keyword} must be noMCMC", member.location)
                 file.predictions.append(member)
+        elif keyword in MODELS:
+            raise InputError(
+                f"the model is already {model.keyword} ({model.location}); remove this line",
+                statement.location,
+            )
+        elif _is_matrix_row(statement):
+            raise InputError(
+                "these numbers belong to no block; check the count of the block above",
+                statement.location,
+            )
         else:
-            known = [*_KEYWORDS, *_MATRIX_BLOCKS, *_LISTS]
-            raise unknown_name("HEPfit keyword", keyword, known, statement.location)
+            raise unknown_name("HEPfit keyword", keyword, KEYWORDS, statement.location)
     return file
 
 
@@ -92,7 +145,7 @@ def is_fitted(observable: Statement) -> bool:
             f"word {USE + 1} must be MCMC or noMCMC, not {use!r}; a label has ~ for its blanks",
             observable.location,
         )
-    kind, kinds = observable.word(USE + 1, "kind"), ("weight", "noweight", "file", "writeChain")
+    kind, kinds = observable.word(KIND, "kind"), ("weight", "noweight", "file", "writeChain")
     if kind not in kinds:
         raise unknown_name("kind of observable", kind, kinds, observable.location)
     if use == "MCMC" and kind == "file":
@@ -100,7 +153,16 @@ def is_fitted(observable: Statement) -> bool:
             "a likelihood from a ROOT histogram is not supported; give a value and errors",
             observable.location,
         )
+    if use == "MCMC" and kind != "weight":
+        warn(
+            f"{observable.location}: {observable.name} is marked MCMC but {kind}, "
+            "so it is predicted and not fitted"
+        )
     return use == "MCMC" and kind == "weight"
+
+
+def _is_matrix_row(line: Statement) -> bool:
+    return not line.keyword[0].isalpha()
 
 
 def _is_fitted_member(member: Statement, header: Statement) -> bool:
@@ -125,11 +187,12 @@ def _out_of_place(line: Statement, header: Statement, expected: str) -> InputErr
 
 
 def _read_block(header: Statement, pending: list[Statement], file: ModelFile) -> None:
-    name, size = header.word(1, "name"), header.count(2, "number of lines")
+    size = header.count(2, "number of lines")
     if size > MAX_MATRIX_SIZE:
         raise matrix_too_large(header.location)
     members = _take(pending, size, header)
-    if header.keyword == "CorrelatedGaussianParameters":
+    is_prior = header.keyword == "CorrelatedGaussianParameters"
+    if is_prior:
         for member in members:
             if member.keyword != "ModelParameter":
                 raise _out_of_place(member, header, "a ModelParameter line")
@@ -139,41 +202,19 @@ def _read_block(header: Statement, pending: list[Statement], file: ModelFile) ->
         file.predictions += [member for i, member in enumerate(members) if i not in kept]
     rows = _take(pending, size, header)
     for row in rows:
-        if len(row.words) < size or row.keyword[0].isalpha():
+        if len(row.words) < size or not _is_matrix_row(row):
             raise _out_of_place(row, header, f"a matrix row of {size} numbers")
-    fitted = [members[i] for i in kept]
-    names = [f"{member.word(1, 'name')} (row {i + 1})" for i, member in enumerate(members)]
+    block = Block(header, members, rows).only(kept)
 
-    if header.keyword == "ObservablesWithCovarianceInverse":
-        if kept:
-            file.measurement_blocks.append(_inverted(header, fitted, rows))
-    elif header.keyword == "CorrelatedGaussianObservables" and len(kept) < 2:
-        file.measurements += fitted
-    elif kept:
-        cells = [[Node(rows[i].words[j], rows[i].location) for j in kept] for i in kept]
-        matrix = Node([Node(row, header.location) for row in cells], header.location)
-        block = Block(name, fitted, parse_correlation(matrix, [names[i] for i in kept]))
-        is_prior = header.keyword == "CorrelatedGaussianParameters"
-        (file.parameter_blocks if is_prior else file.measurement_blocks).append(block)
-
-
-def _inverted(header: Statement, members: list[Statement], rows: list[Statement]) -> Block:
-    if len(members) != len(rows):
+    if is_prior:
+        file.parameter_blocks.append(block)
+    elif block.is_inverse and 0 < len(kept) < size:
         raise InputError(
             "a noMCMC line inside an inverse covariance is not supported; "
-            "mark them all alike, and leave the measurement out in the imported config",
+            "mark them all alike, and exclude the measurement in the imported config",
             header.location,
         )
-    inverse = np.array([[row.number(j, "entries") for j in range(len(rows))] for row in rows])
-    with np.errstate(all="ignore"):
-        scale = np.sqrt(np.diag(inverse))
-        scaled = inverse / np.outer(scale, scale)
-    is_symmetric = np.isfinite(scaled).all() and np.allclose(scaled, scaled.T, atol=1e-6)
-    if not is_symmetric or np.linalg.eigvalsh(scaled)[0] < 1e-12:
-        raise InputError(
-            "the inverse covariance is not symmetric and positive definite; check its entries",
-            header.location,
-        )
-    covariance = np.linalg.inv((scaled + scaled.T) / 2)
-    errors = np.sqrt(np.diag(covariance))
-    return Block(header.words[1], members, covariance / np.outer(errors, errors), errors / scale)
+    elif len(kept) > 1 or (kept and block.is_inverse):
+        file.measurement_blocks.append(block)
+    else:
+        file.measurements += block.members

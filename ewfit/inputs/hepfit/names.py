@@ -1,24 +1,42 @@
 """What HEPfit calls the models, parameters and observables that ewfit has."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 
 class ModelName(NamedTuple):
-    """Our model, and our names for the parameters that it adds."""
+    """Our model, and our names for the parameters and the derived quantities that it adds."""
 
     model: str
-    parameters: dict[str, str]
+    parameters: Mapping[str, str]
+    derived: Mapping[str, str] = {}
 
 
 _OBLIQUE = ModelName("oblique", {"obliqueS": "S", "obliqueT": "T", "obliqueU": "U"})
+_LEFT_RIGHT = {"deltaGLb": "dgL_b", "deltaGRb": "dgR_b"}
+_VECTOR_AXIAL = {"deltaGVb": "dgV_b", "deltaGAb": "dgA_b"}
 MODELS = {
     "StandardModel": ModelName("sm", {}),
     "NPSTU": _OBLIQUE,
     "NewPhysicsSTU": _OBLIQUE,
-    "NPZbbbar": ModelName("zbb_vector_axial", {"deltaGVb": "dgV_b", "deltaGAb": "dgA_b"}),
-    "NPZbbbarLR": ModelName("zbb", {"deltaGLb": "dgL_b", "deltaGRb": "dgR_b"}),
+    "NPZbbbar": ModelName("zbb_vector_axial", _VECTOR_AXIAL, _LEFT_RIGHT),
+    "NPZbbbarLR": ModelName("zbb", _LEFT_RIGHT),
 }
-ZBB_SHIFTS = MODELS["NPZbbbar"].parameters | MODELS["NPZbbbarLR"].parameters
+
+_ABSOLUTE = (
+    "its parameters are the absolute epsilons, where those of ewfit's model epsilon are shifts "
+    "from the Standard Model; import the data with StandardModel, then set model = epsilon"
+)
+_LINEARISED = (
+    "it linearises the Zbb couplings, which ewfit keeps to all orders; for such a fit, "
+)
+REFUSED_MODELS = {
+    "NPEpsilons": _ABSOLUTE,
+    "NewPhysicsEpsilons": _ABSOLUTE,
+    "NPZbbbarLinearized": _LINEARISED + "write NPZbbbar",
+    "NPZbbbarLinearizedLR": _LINEARISED + "write NPZbbbarLR",
+    "NPSTUZbbbarLR": _LINEARISED + "import it as NPSTU, then set model = oblique, zbb",
+}
 
 INPUTS = {
     "Mz": "mZ",
@@ -89,4 +107,5 @@ HARMLESS_FLAGS = (
     "UseVud",
     "FixMuwMut",
     "SMAux",
+    "CacheInStandardModel",
 )

@@ -1,6 +1,5 @@
 """The statements of a HEPfit file, as words, with included files read in place."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +20,10 @@ class Statement:
     @property
     def keyword(self) -> str:
         return self.words[0]
+
+    @property
+    def name(self) -> str:
+        return self.word(1, "name")
 
     def word(self, position: int, what: str) -> str:
         if position >= len(self.words):
@@ -43,8 +46,17 @@ class Statement:
             for offset, what in enumerate(("value", "first error", "second error"))
         )
         if min(first, second) < 0:
-            raise InputError(f"{self.words[1]} has a negative error; give its size", self.location)
+            raise InputError(f"{self.name} has a negative error; give its size", self.location)
         return value, first, second
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """Something in the files that cannot affect the fit. `reason` is shared by all of its kind."""
+
+    name: str
+    location: Location
+    reason: str
 
 
 def read_statements(
@@ -63,6 +75,6 @@ def read_statements(
 
 def split_statements(text: str, file: str) -> Iterator[Statement]:
     # A later # is no comment: in a label it stands for TeX's backslash.
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+    for number, line in enumerate(text.split("\n"), 1):
         if (words := tuple(line.split())) and not words[0].startswith("#"):
             yield Statement(words, Location(file, number))
