@@ -4,6 +4,7 @@ from .fit.result import Result as Result
 from .fit.run import run as run
 from .inputs.config import Config as Config
 from .inputs.problem import Problem as Problem
+from .inputs.hepfit.convert import read_hepfit as read_hepfit
 from .physics.quantity import Parameter as Parameter
 from .physics.scenario import Observable as Observable
 from .physics.shifts import Shifts as Shifts

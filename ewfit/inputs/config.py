@@ -17,6 +17,7 @@ from ewfit.inputs.config_file import (
     unquoted,
 )
 from ewfit.inputs.config_problem import merged, merged_text, problem_from
+from ewfit.inputs.hepfit.statements import is_model_file
 from ewfit.inputs.problem import Problem
 from ewfit.inputs.shipped import CONFIG_FOLDER, find_config, is_file
 from ewfit.inputs.text import Includes, Node, write_text
@@ -162,6 +163,10 @@ def load_problem(source: Source, overrides: Iterable[str] | Mapping[str, Any] = 
         if overrides:
             raise InputError("overrides apply to a config; edit a Problem with its own methods")
         return source
+    if isinstance(source, str | os.PathLike) and is_model_file(source):
+        from ewfit.inputs.hepfit.convert import read_hepfit
+
+        return read_hepfit(source).problem(overrides)
     config = source.copy() if isinstance(source, Config) else Config.load(source)
     if isinstance(overrides, Mapping):
         return config.update(overrides).problem()

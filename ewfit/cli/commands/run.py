@@ -15,6 +15,9 @@ from ewfit.cli.output import add_output_arguments
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("config", metavar="CONFIG", help="a config file, or a shipped one's name")
     parser.add_argument(
+        "monte_carlo", nargs="?", metavar="MonteCarlo.conf", help="if CONFIG is HEPfit's model file"
+    )
+    parser.add_argument(
         "-o", "--output", type=Path, metavar="FILE", help="default: results/<config name>.h5"
     )
     parser.add_argument(
@@ -42,7 +45,12 @@ def run(arguments: argparse.Namespace) -> int:
     from ewfit.fit.run import run as run_fit
     from ewfit.inputs.config import load_problem
 
-    problem = load_problem(arguments.config, arguments.set)
+    if arguments.monte_carlo:
+        from ewfit.inputs.hepfit.convert import read_hepfit
+
+        problem = read_hepfit(arguments.config, arguments.monte_carlo).problem(arguments.set)
+    else:
+        problem = load_problem(arguments.config, arguments.set)
     with progress_bar("Sampling") as progress:
         result = run_fit(
             problem,

@@ -23,6 +23,7 @@ from ewfit.inputs.hepfit.parameters import parameter_entries, skipped_flag
 from ewfit.inputs.hepfit.statements import Skipped, Statement, read_statements
 from ewfit.inputs.models import ModelSource, load_model
 from ewfit.inputs.problem import Problem
+from ewfit.inputs.shipped import user_path
 from ewfit.inputs.text import Node
 
 logger = logging.getLogger(__name__)
@@ -116,7 +117,7 @@ def read_hepfit(
 
     What cannot affect the fit is skipped and listed. Anything else that ewfit lacks is refused.
     """
-    sources = tuple(Path(path) for path in (model, monte_carlo) if path is not None)
+    sources = tuple(user_path(os.fspath(path), Path()) for path in (model, monte_carlo) if path)
     statements = list(read_statements(sources[0]))
     if not statements:
         message = "the file has no statement; begin with the model, such as StandardModel"
@@ -170,5 +171,7 @@ def model_of(line: Statement) -> names.ModelName:
     elif name.lower() in map(str.lower, names.MODELS):
         message = unknown_name("model", name, names.MODELS).message
     else:
-        message = f"the model {name[:60]!r} cannot be imported; these can: {', '.join(names.MODELS)}"
+        message = (
+            f"the model {name[:60]!r} cannot be imported; these can: {', '.join(names.MODELS)}"
+        )
     raise InputError(message, line.location)

@@ -27,9 +27,7 @@ _ABSOLUTE = (
     "its parameters are the absolute epsilons, where those of ewfit's model epsilon are shifts "
     "from the Standard Model; import the data with StandardModel, then set model = epsilon"
 )
-_LINEARISED = (
-    "it linearises the Zbb couplings, which ewfit keeps to all orders; for such a fit, "
-)
+_LINEARISED = "it linearises the Zbb couplings, which ewfit keeps to all orders; for such a fit, "
 REFUSED_MODELS = {
     "NPEpsilons": _ABSOLUTE,
     "NewPhysicsEpsilons": _ABSOLUTE,
@@ -61,7 +59,11 @@ MISSING_THEORY_ERRORS = ("delGammaWlv", "delGammaWqq")
 _LEPTONS = {"lepton": "l", "electron": "e", "muon": "mu", "tau": "tau"}
 _FLAVOURS = _LEPTONS | {"bottom": "b", "charm": "c", "strange": "s"}
 OBSERVABLES = {
-    **{f"{kind}{word}": f"{kind}_{f}" for kind in ("R", "A", "AFB") for word, f in _FLAVOURS.items()},
+    **{
+        f"{kind}{word}": f"{kind}_{f}"
+        for kind in ("R", "A", "AFB")
+        for word, f in _FLAVOURS.items()
+    },
     **{f"BrW{word}": f"BR_W_{lepton}" for word, lepton in _LEPTONS.items()},
     **{f"GammaZ{f}{f}": f"Gamma_{f}" for f in ("e", "mu", "tau", "u", "c", "d", "s", "b")},
     "Mw": "mW",
@@ -108,4 +110,12 @@ HARMLESS_FLAGS = (
     "FixMuwMut",
     "SMAux",
     "CacheInStandardModel",
+    "FixedWCbtos",
+    "FlagCsi",
+    "UseDispersionRelation",
+    "UsezExpansion",
+    "CLN",
+    "BGL",
+    "btocNPpmflag",
 )
+FLAVOUR_FLAG_SUFFIX = "_flag"  # as in MPll_Lattice_flag

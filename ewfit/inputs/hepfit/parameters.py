@@ -131,7 +131,7 @@ def skipped_flag(line: Statement) -> Skipped:
                 "set it to false, and give Mw as an Observable",
                 line.location,
             )
-    elif name not in names.HARMLESS_FLAGS:
+    elif not (name in names.HARMLESS_FLAGS or name.endswith(names.FLAVOUR_FLAG_SUFFIX)):
         nearest = unknown_name("flag", name, ["MWinput", *names.HARMLESS_FLAGS]).message
         raise InputError(
             f"{nearest} (remove the line if it does not touch electroweak observables)",

@@ -1,12 +1,13 @@
 """The statements of a HEPfit file, as words, with included files read in place."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from ewfit.errors import InputError, Location
 from ewfit.inputs.numbers import parse_count, parse_number
-from ewfit.inputs.shipped import user_path
+from ewfit.inputs.shipped import is_file, user_path
 from ewfit.inputs.text import Includes, read_text
 
 
@@ -57,6 +58,15 @@ class Skipped:
     name: str
     location: Location
     reason: str
+
+
+def is_model_file(name: str | os.PathLike[str]) -> bool:
+    """Whether this is a ``.conf`` file that does not open with a section, as our configs do."""
+    path = user_path(os.fspath(name), Path())
+    if path.suffix.lower() != ".conf" or not is_file(path):
+        return False
+    first = next(split_statements(read_text(path), str(path)), None)
+    return first is None or not first.keyword.startswith(("[", ";"))
 
 
 def read_statements(
