@@ -26,17 +26,7 @@ _NOWHERE = Location("")
 
 
 def _jeffreys(low: Any, high: Any) -> Jeffreys | JointJeffreys:
-    if np.shape(low) != np.shape(high) or np.ndim(low) > 1 or not np.size(low):
-        raise InputError("low and high must be two numbers, or two lists of one length")
-    ranges = tuple(zip(np.ravel(low).tolist(), np.ravel(high).tolist(), strict=True))
-    return JointJeffreys(ranges) if len(ranges) > 1 else Jeffreys(*ranges[0])
-
-
-def _maxent(low: float, high: float, **moments: float) -> Maxent:
-    first = MOMENTS[: len(moments)]
-    if missing := [name for name in first if name not in moments]:
-        raise InputError(f"maxent takes its moments from the mean up; give {missing[0]} too")
-    return Maxent(low, high, tuple(moments[name] for name in first))
+    return JointJeffreys(low, high) if np.ndim(low) or np.ndim(high) else Jeffreys(low, high)
 
 
 def _tabulated(knots: Any, densities: Any) -> Tabulated | TabulatedGrid:
@@ -64,10 +54,18 @@ FORMS = {
     "split_gaussian": Form(SplitGaussian, ("mode", "up", "down"), _CUTS),
     "gaussian_flat": Form(GaussianFlat, ("mu", "sigma", "half_width"), _CUTS),
     "correlated_gaussian": Form(CorrelatedGaussian, ("mu", "sigma", "correlation"), _CUTS, True),
-    "maxent": Form(_maxent, options=MOMENTS),
+    "maxent": Form(Maxent, options=MOMENTS),
     "tabulated": Form(_tabulated, ("knots", "densities"), takes_lists=True),
     "jeffreys": Form(_jeffreys, takes_lists=True),
     "reference": Form(Reference),
+}
+# Other programs' names are not accepted, since their arguments differ from one to the next.
+CALLED_ELSEWHERE = {
+    "uniform": "flat",
+    "loguniform": "log_flat",
+    "log_uniform": "log_flat",
+    "norm": "gaussian",
+    "normal": "gaussian",
 }
 
 
@@ -80,7 +78,7 @@ def parse_entry(
         raise InputError(f"{key!r} has a blank or repeated name; list each once", location)
     prior = parse_prior(text, location)
     if len(names) > 1 and isinstance(prior, Jeffreys):
-        prior = JointJeffreys(prior.ranges * len(names))
+        prior = JointJeffreys([prior.low] * len(names), [prior.high] * len(names))
     dimension = 1 if isinstance(prior, float) else prior.dimension
     if dimension != len(names):
         remedy = "give each a line of its own" if dimension == 1 else "name each, as in S, T = ..."
@@ -130,6 +128,8 @@ def _fixed_value(text: str) -> float:
 
 def _call(written: str, inside: str) -> DeclaredPrior:
     name = written.lower()
+    if name in CALLED_ELSEWHERE:
+        raise InputError(f"unknown prior {written!r}; {_usage(CALLED_ELSEWHERE[name])}")
     if name not in FORMS:
         raise unknown_name("prior", written, FORMS)
     form, given = FORMS[name], _arguments(name, inside)
@@ -138,10 +138,13 @@ def _call(written: str, inside: str) -> DeclaredPrior:
         if key == "function":
             values[key] = node.text().lower()
         elif key == "correlation":
-            count = len(given["mu"].items())
+            if (count := len(given["mu"].items())) < 2:
+                raise InputError(f"{name} is for two parameters or more; use gaussian for one")
             values[key] = parse_correlation(node, [f"parameter {k + 1}" for k in range(count)])
         elif form.takes_lists:
             values[key] = _numbers(node, key)
+        elif not isinstance(node.content, str):
+            raise InputError(f"{name} is for one parameter, and takes no lists; {_usage(name)}")
         else:
             values[key] = parse_number(node.text(), infinite=True)
     return form.make(**values)

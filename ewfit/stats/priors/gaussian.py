@@ -11,7 +11,15 @@ from scipy.special import log_ndtr, ndtri_exp
 
 from ewfit.arrays import Floats
 from ewfit.errors import InputError
-from ewfit.stats.priors.base import Prior, Term, call_text, check_number, check_range, check_width, stretched
+from ewfit.stats.priors.base import (
+    Prior,
+    Term,
+    call_text,
+    check_number,
+    check_range,
+    check_width,
+    stretched,
+)
 
 LOG_ROOT_TWO_PI = 0.5 * math.log(2 * math.pi)
 # In standard deviations. Further out, the log-density loses its digits to cancellation.

@@ -63,22 +63,36 @@ def multipliers(z: Floats, weights: Floats, wanted: Floats) -> Floats | None:
     return None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Maxent(IntegratedPrior):
-    """The exponential of a polynomial. `moments` are the first few of `MOMENTS`.
+    """The exponential of a polynomial, which has the moments that are given, from the mean up.
 
     Skewness and kurtosis are the averages of z³ and z⁴, with z = (x - mean) / sd.
     """
 
     low: float
     high: float
-    moments: tuple[float, ...] = ()
+    moments: tuple[float, ...]
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "moments", tuple(self.moments))
+    def __init__(
+        self,
+        low: float,
+        high: float,
+        mean: float | None = None,
+        sd: float | None = None,
+        skewness: float | None = None,
+        kurtosis: float | None = None,
+    ) -> None:
+        given = (mean, sd, skewness, kurtosis)
+        moments = tuple(value for value in given if value is not None)
+        if None in given[: len(moments)]:
+            missing = MOMENTS[given.index(None)]
+            raise InputError(f"maxent takes its moments from the mean up; give {missing} too")
+        vars(self).update(low=low, high=high, moments=moments)
+        self._check()
+
+    def _check(self) -> None:
         check_range(self.low, self.high, finite=not self.moments)
-        if len(self.moments) > len(MOMENTS):
-            raise InputError(f"maxent takes no moments beyond {', '.join(MOMENTS)}")
         for name, value in zip(MOMENTS, self.moments, strict=False):
             check_number(name, value)
         if not self.low < self._centre < self.high:
@@ -147,9 +161,9 @@ class Maxent(IntegratedPrior):
 
     def truncated(self, low: float = -math.inf, high: float = math.inf) -> Self:
         """The prior with the same moments on the smaller range."""
-        return super().truncated(low, high)
+        return type(self)(max(low, self.low), min(high, self.high), *self.moments)
 
     def widened(self, factor: float, about: float) -> Self:
         low, high, *mean = stretched((self.low, self.high, *self.moments[:1]), factor, about)
         sd = [factor * value for value in self.moments[1:2]]
-        return type(self)(low, high, (*mean, *sd, *self.moments[2:]))
+        return type(self)(low, high, *mean, *sd, *self.moments[2:])

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import ClassVar, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from ewfit.errors import InputError
 from ewfit.stats.priors.base import BlockPrior, Prior, Range, call_text, check_range, stretched
 
 
@@ -45,16 +47,20 @@ class Reference(Placeholder):
     rule = "reference"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class JointJeffreys:
     """The root of the determinant of several parameters' Fisher information."""
 
     ranges: tuple[Range, ...]
     is_constraint = False
 
-    def __post_init__(self) -> None:
-        for low, high in self.ranges:
-            check_range(low, high)
+    def __init__(self, low: ArrayLike, high: ArrayLike) -> None:
+        if np.shape(low) != np.shape(high) or np.ndim(low) != 1 or np.size(low) < 2:
+            raise InputError("low and high must be lists of one length, at least two")
+        ranges = tuple(map(tuple, np.array([low, high], float).T.tolist()))
+        for ends in ranges:
+            check_range(*ends)
+        object.__setattr__(self, "ranges", ranges)
 
     def __str__(self) -> str:
         return call_text("jeffreys", *np.transpose(self.ranges))
@@ -65,7 +71,7 @@ class JointJeffreys:
 
     def widened(self, factor: float, about: Sequence[float]) -> Self:
         low, high = (stretched(end, factor, about) for end in np.transpose(self.ranges))
-        return type(self)(tuple(zip(low, high, strict=True)))
+        return type(self)(low, high)
 
 
 DeclaredPrior = Prior | BlockPrior | Placeholder | JointJeffreys

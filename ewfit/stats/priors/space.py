@@ -54,7 +54,9 @@ class ParameterSpace:
     def spread(self, n: int) -> Floats:
         """n points that represent `stand_in`, the same in every run."""
         cube = spread_points(n, len(self.names))
-        points = np.column_stack([each.ppf(q) for each, q in zip(self.marginals, cube.T, strict=True)])
+        points = np.column_stack(
+            [each.ppf(q) for each, q in zip(self.marginals, cube.T, strict=True)]
+        )
         for key, prior in self.stand_in.items():
             if isinstance(prior, BlockPrior):
                 points[:, self.axes(key)] = prior.sample(np.random.default_rng(0), n)

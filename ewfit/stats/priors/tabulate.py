@@ -111,7 +111,9 @@ def checked(density: DensityFunction, points: Floats) -> Floats:
     values = np.asarray(density(points), float)
     if (bad := ~((values >= 0) & (values < np.inf))).any():
         place = ", ".join(f"{x:g}" for x in points[bad][0])
-        raise InputError(f"its density is {values[bad][0]:g} at {place}; keep that out of the range")
+        raise InputError(
+            f"its density is {values[bad][0]:g} at {place}; keep that out of the range"
+        )
     return values
 
 

@@ -1,0 +1,159 @@
+"""How a fit moves when one parameter's prior changes."""
+
+import logging
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ewfit.analyses.information import parameter_gains
+from ewfit.errors import InputError, Location, warn
+from ewfit.fit.objective_priors import experiment_of
+from ewfit.fit.posterior import Posterior
+from ewfit.fit.result import Result
+from ewfit.fit.run import run
+from ewfit.fit.summary import EvidenceSummary
+from ewfit.inputs.config_parameters import Entry, physical
+from ewfit.inputs.input_priors import priors_as_measurements
+from ewfit.inputs.priors import parse_entry
+from ewfit.inputs.problem import Problem
+from ewfit.physics.quantity import Quantity
+from ewfit.serialise import jsonable
+from ewfit.stats.intervals import Interval, Limit
+from ewfit.stats.priors.base import Prior
+from ewfit.stats.priors.expected_divergence import expected_divergence
+from ewfit.stats.priors.flat import Flat, LogFlat
+from ewfit.stats.priors.maxent import Maxent
+from ewfit.stats.priors.placeholders import Jeffreys, Placeholder, Reference
+
+logger = logging.getLogger(__name__)
+
+Choice = Prior | Placeholder
+
+
+@dataclass(frozen=True)
+class UnderPrior:
+    """The parameter's posterior under one prior."""
+
+    prior: str
+    converged: bool
+    mean: float
+    sd: float
+    median: float
+    central68: Interval
+    central95: Interval
+    limit95: Limit | None
+    ln_evidence: EvidenceSummary
+    kl: float
+    """KL(posterior ‖ prior) of the parameter."""
+    expected_kl: float
+    """Its average over the data that this prior leads one to expect."""
+    shifts: dict[str, float]
+    """The move of each quantity's mean, in standard deviations under the first prior."""
+
+
+@dataclass(frozen=True)
+class Sensitivity:
+    """What `ewfit sensitivity` shows. The first of `priors` is the fit's own."""
+
+    name: str
+    parameter: str
+    converged: bool
+    priors: tuple[UnderPrior, ...]
+    quantities: dict[str, Quantity] = field(repr=False)
+
+    def to_json(self) -> dict[str, Any]:
+        return jsonable({key: each for key, each in vars(self).items() if key != "quantities"})
+
+
+def starting_problem(result: Result, name: str, has_choices: bool) -> Problem:
+    """The fit, in a form in which the parameter has a prior of its own to replace."""
+    problem = result.problem.replace(seed=result.seed)
+    if result.quantity(name).name not in problem.sampled:
+        raise InputError(
+            f"{name} is predicted, so it has no prior; choose from {', '.join(problem.sampled)}"
+        )
+    if not has_choices:
+        moved = priors_as_measurements(problem, only=[name, f"{name}.prior"])
+        if moved is not problem:
+            logger.info(f"The Gaussian prior of {name} stays in the fit, as a measurement.")
+            problem = moved
+    if name not in problem.priors:
+        raise InputError(f"{name} shares its prior with others; give it one of its own")
+    return problem
+
+
+def usual_choices(name: str, own: Choice) -> list[Choice]:
+    """The uninformative priors on the same range, and the least informative with its moments."""
+    low, high = own.low, own.high
+    if math.isinf(high - low):
+        raise InputError(
+            f"the prior of {name}, {own}, has no finite range for the others to share; "
+            "name them, as in --prior 'flat(low, high)'"
+        )
+    choices: list[Choice] = [Flat(low, high), *([LogFlat(low, high)] if low > 0 else [])]
+    choices += [Jeffreys(low, high), Reference(low, high)]
+    if isinstance(own, Prior) and not isinstance(own, Flat) and not own.is_constraint:
+        choices.append(Maxent(low, high, round(own.mean, 3 - math.floor(math.log10(own.sd)))))
+    return choices
+
+
+def checked(problem: Problem, name: str, choice: Choice | str) -> Choice:
+    where = Location(f"the prior {str(choice)[:60]!r}")
+    prior = parse_entry(name, choice, where)[1] if isinstance(choice, str) else choice
+    if not isinstance(prior, Choice):
+        raise InputError(f"give a prior for {name} alone, such as flat(low, high)", where)
+    return physical(Entry(name, prior, where), problem.model)
+
+
+def under_prior(result: Result, name: str, first: Result) -> UnderPrior:
+    problem, summary = result.problem, result.summary
+    own = summary.quantities[name]
+    return UnderPrior(
+        str(problem.priors[name]),
+        summary.converged,
+        own.mean,
+        own.sd,
+        own.median,
+        own.central68,
+        own.central95,
+        own.limit95,
+        summary.ln_evidence,
+        parameter_gains(result, Posterior(problem), [name])[name],
+        expected_divergence(experiment_of(problem), problem.priors, name),
+        {
+            key: (summary.quantities[key].mean - each.mean) / each.sd if each.sd else math.nan
+            for key, each in first.summary.quantities.items()
+        },
+    )
+
+
+def sensitivity(
+    result: Result,
+    name: str,
+    priors: Sequence[Choice | str] = (),
+    progress: Callable[[float], None] | None = None,
+) -> Sensitivity:
+    """Fit again with other priors for one parameter.
+
+    By default they are the flat, log-flat, Jeffreys, reference and maxent priors on its range.
+    """
+    priors = [priors] if isinstance(priors, str) else priors
+    result.warn_if_not_converged()
+    problem = starting_problem(result, name, bool(priors))
+    own = problem.priors[name]
+    choices = [checked(problem, name, each) for each in priors] or usual_choices(name, own)
+    choices = [each for each in dict.fromkeys(choices) if each != own]
+    first = result if problem.priors == result.problem.priors else run(problem)
+    rows = [under_prior(first, name, first)]
+    for done, choice in enumerate(choices, 1):
+        try:
+            rows.append(under_prior(run(problem.with_prior(name, choice)), name, first))
+        except InputError as error:
+            if priors:
+                raise
+            warn(f"one prior is left out: {error}")
+        if progress:
+            progress(done / len(choices))
+    converged = all(row.converged for row in rows)
+    return Sensitivity(problem.name, name, converged, tuple(rows), dict(first.quantities))

@@ -1,0 +1,113 @@
+"""The tables of a fit's information, and of the divergences between two fits."""
+
+import math
+
+from ewfit.analyses.divergence import Divergences
+from ewfit.analyses.information import Information
+from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
+from ewfit.report.cells import Content, Estimate, Label, Number, Rounded
+from ewfit.report.table import Table
+from ewfit.stats.divergences import Divergence
+
+NOT_CONVERGED = "Not every fit has converged; raise [sampler] draws."
+
+
+def with_error(found: Divergence) -> Content:
+    return Estimate(found.value, found.error) if math.isfinite(found.value) else Number(math.inf)
+
+
+def gain_table(found: Information) -> Table:
+    """Each parameter's error beside its Cramér-Rao bound, and its gain over the prior."""
+    rows: list[list[Content]] = [
+        [
+            Label.of(each.quantity),
+            Rounded(each.best, each.sd),
+            Number(each.sd, "#.3g"),
+            Number(each.cramer_rao, "#.3g"),
+            Number(each.kl),
+        ]
+        for each in found.parameters.values()
+    ]
+    return Table(
+        "information",
+        f"Information: {found.name}",
+        ["Parameter", "Best fit", "Posterior sd", "Cramér-Rao", "KL"],
+        [*rows, ["All together", None, None, None, with_error(found.kl)]],
+        [
+            "KL: the Kullback-Leibler divergence from prior to posterior, in nats.",
+            "Cramér-Rao: the least error that the Fisher matrix at the best fit allows.",
+        ],
+        [] if found.converged else [NOT_CONVERGED],
+    )
+
+
+def shares_table(found: Information) -> Table:
+    """Each measurement's share of the information on each parameter but the theory errors."""
+    shown = [name for name in found.parameters if name not in THEORY_PARAMETERS]
+    shown = shown or list(found.parameters)
+    rows: list[list[Content]] = [
+        [term, *(Number(shares[name], ".1%") if shares[name] else None for name in shown)]
+        for term, shares in found.shares.items()
+        if any(shares[name] for name in shown)
+    ]
+    return Table(
+        "shares",
+        f"Shares of the Fisher information: {found.name}",
+        ["Measurement", *(Label(name, found.parameters[name].quantity.tex) for name in shown)],
+        rows,
+        [
+            "On each parameter, with the others known. Each column adds up to 100 %.",
+            "A measurement that is correlated with others can have a negative share.",
+        ],
+        [] if found.converged else [NOT_CONVERGED],
+    )
+
+
+def fisher_table(found: Information) -> Table:
+    """The Fisher matrix at the best fit."""
+    labels = [Label(name, each.quantity.tex) for name, each in found.parameters.items()]
+    rows: list[list[Content]] = [
+        [label, *(Number(value, ".3g") for value in row)]
+        for label, row in zip(labels, found.fisher.tolist(), strict=True)
+    ]
+    return Table(
+        "fisher",
+        f"Fisher matrix: {found.name}",
+        ["Parameter", *labels],
+        rows,
+        ["At the best fit, in the inverse units of both parameters. Gaussian priors count."],
+        [] if found.converged else [NOT_CONVERGED],
+    )
+
+
+def divergence_table(found: Divergences) -> Table:
+    """How far each quantity, and the whole posterior, moves from the first fit to the second."""
+    rows: list[list[Content]] = [
+        [
+            Label(name, each.quantity.tex),
+            Number(each.shift, "+.2f"),
+            Number(each.sd_ratio),
+            *map(Number, (each.kl, each.reverse_kl)),
+            Number(each.jensen_shannon, ".3f"),
+        ]
+        for name, each in found.quantities.items()
+    ]
+    notes = [
+        "Shift: of the mean, in standard deviations of the first fit.",
+        "KL(second || first) is in nats. Jensen-Shannon is ln 2 = 0.693 for no overlap.",
+    ]
+    if any(math.isnan(each.kl + each.reverse_kl) for each in found.quantities.values()):
+        notes.append("n/a: it rests on a tail that the other fit's draws do not reach.")
+    if joint := found.joint:
+        together = map(with_error, (joint.kl, joint.reverse_kl, joint.jensen_shannon))
+        rows.insert(0, ["All parameters", None, None, *together])
+    else:
+        notes.append("The fits sample different parameters, so there is no joint divergence.")
+    return Table(
+        "divergences",
+        f"From {found.first} to {found.second}",
+        ["Quantity", "Shift", "sd ratio", "KL", "Reverse KL", "Jensen-Shannon"],
+        rows,
+        notes,
+        [] if found.converged else [NOT_CONVERGED],
+    )
