@@ -13,9 +13,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ewfit.arrays import Floats
-from ewfit.compiled.formula import exp, formula, log, routine
+from ewfit.compiled.formula import exp, formula, log, routine, sqrt
 from ewfit.compiled.pipeline import copy_lanes, kernel
 from ewfit.compiled.table import BLOCK, new_table
+from ewfit.stats.deviates import fill_exponential, fill_normal, fill_uniform
 
 TAIL_SHARE = 0.04
 
@@ -128,19 +129,28 @@ def propose_block(proposal: Proposal, rng: np.random.Generator, points: Floats, 
     components, dimension = proposal.means.shape
     work = proposal.work
     normal, own = work[:dimension], work[dimension : 2 * dimension]
-    chosen = work[2 * dimension]
+    choice, scale, mixing = work[2 * dimension], work[2 * dimension + 1], work[2 * dimension + 2]
+    for i in range(0, dimension, 2):
+        fill_normal(rng, work[i], work[i + 1], n)  # an odd dimension spills into `own`
+    fill_uniform(rng, choice, n)
+    fill_uniform(rng, scale, n)
+    fill_exponential(rng, mixing, n)
+    tail_share = proposal.tail_share
     for lane in range(n):
-        chosen[lane] = pick_component(proposal, rng.random()) if components > 1 else 0
-        in_tail = rng.random() < proposal.tail_share
-        scale = 1 / math.sqrt(rng.standard_exponential()) if in_tail else 1.0
-        for i in range(dimension):
-            normal[i, lane] = scale * rng.standard_normal()
-            points[i, lane] = proposal.means[int(chosen[lane]), i]
+        scale[lane] = 1 / sqrt(mixing[lane] if scale[lane] < tail_share else 1.0)
+    for i in range(dimension):
+        for lane in range(n):
+            points[i, lane] = 0.0
     # Masking, unlike looking up each lane's factor, keeps the products vectorised.
+    high = 0.0
     for k in range(components):
+        low, high = high, proposal.cumulative_weights[k] if k < components - 1 else 1.0
         for i in range(dimension):
+            mean = proposal.means[k, i]
             for lane in range(n):
-                own[i, lane] = normal[i, lane] * (chosen[lane] == k)
+                is_own = (low <= choice[lane]) & (choice[lane] < high)
+                own[i, lane] = normal[i, lane] * scale[lane] * is_own
+                points[i, lane] += mean * is_own
         add_product(proposal.factors[k], own, points, n)
 
 

@@ -18,20 +18,19 @@ from ewfit.compiled.table import BLOCK, LOG_LIKELIHOOD, LOG_PRIOR, new_table
 from ewfit.stats.approximation import Approximation, approximate
 from ewfit.stats.chains import Tuning
 from ewfit.stats.density import Density, Target, evaluate_block, log_density_at
+from ewfit.stats.deviates import fill_exponential
 from ewfit.stats.mixture import Proposal, pick_component, proposal_density, propose_block
 from ewfit.stats.samplers.metropolis import (
     NOT_A_NUMBER,
     OPTIMAL_SCALE,
-    accepts,
     adapted,
     metropolis_step,
     propose_walk,
-    record,
     starting_state,
 )
 
 # (Least efficiency of the mixture, independence steps between walks, random-walk steps in a walk).
-SCHEDULES = ((0.7, 64, 1), (0.3, 8, 1), (0.1, 2, 2), (0.03, 1, 4), (0.0, 1, 16))
+SCHEDULES = ((0.9, BLOCK, 1), (0.7, 64, 1), (0.3, 8, 1), (0.1, 2, 2), (0.03, 1, 4), (0.0, 1, 16))
 
 # A state ends with the random walk's log-scale, and the number of its steps during burn-in.
 LOG_SCALE, ADAPTATIONS = -2, -1
@@ -77,12 +76,44 @@ def log_weight_of(proposal: Proposal, state: Floats, spare: Floats) -> float:
     return state[dimension] + state[dimension + 1] - spare[dimension, 0]
 
 
+@routine
+def offer_state(proposal: Proposal, state: Floats, spare: Floats, offers: Floats, at: int) -> None:
+    """Put a state, with its log-weight, in a column of the offers."""
+    for i in range(len(offers) - 1):
+        offers[i, at] = state[i]
+    offers[len(offers) - 1, at] = log_weight_of(proposal, state, spare)
+
+
+@routine
+def walk(
+    target: Target,
+    proposal: Proposal,
+    state: Floats,
+    steps: int,
+    rng: np.random.Generator,
+    adapt: bool,
+) -> int:
+    """Take random-walk steps. Returns how many were accepted, or `NOT_A_NUMBER`."""
+    accepted = 0
+    for _ in range(steps):
+        # The component is chosen blind to the state, so the proposal is symmetric.
+        factor = proposal.factors[pick_component(proposal, rng.random())]
+        propose_walk(target, 0, state, factor, math.exp(state[LOG_SCALE]), rng)
+        outcome = metropolis_step(target, state, 0.0, rng)
+        if outcome == NOT_A_NUMBER:
+            return NOT_A_NUMBER
+        accepted += outcome
+        if adapt:
+            state[ADAPTATIONS] += 1
+            state[LOG_SCALE] = adapted(state[LOG_SCALE], outcome, len(factor), state[ADAPTATIONS])
+    return accepted
+
+
 @kernel
 def advance_auto(
     target: Target,
     proposal: Proposal,
     schedule: tuple[int, int],
-    offers: Floats,
     spare: Floats,
     state: Floats,
     rng: np.random.Generator,
@@ -90,47 +121,55 @@ def advance_auto(
     thin: int,
     adapt: bool,
 ) -> bool:
-    dimension = len(target.rows)
+    """Within a block, the chain is only a column of `offers`: its draws are copied at the end.
+
+    The columns after the proposals hold the state that enters the block, and the end of each walk.
+    """
     period, walk_length = schedule
+    offers = np.empty((len(draws), 2 * BLOCK + 8))
+    log_weights, acceptance = offers[len(offers) - 1], draws[len(draws) - 1]
+    thresholds, kept = np.empty(BLOCK), np.empty(BLOCK, np.uint64)
     steps = draws.shape[1] * thin
     column = since_draw = tried = accepted = 0
-    log_weight = log_weight_of(proposal, state, spare)
+    current = BLOCK
+    offer_state(proposal, state, spare, offers, current)
     for first in range(0, steps, BLOCK):
         n = min(BLOCK, steps - first)
         faulty = offer_block(target, proposal, rng, offers, n)
         if faulty >= 0:
             take_offer(offers, faulty, state)
             return False
-        for lane in range(n):
-            tried += 1
-            if accepts(offers[dimension + 2, lane] - log_weight, rng):
-                take_offer(offers, lane, state)
-                log_weight = offers[dimension + 2, lane]
-                accepted += 1
-            if lane & (period - 1) == 0:
-                moved = 0
-                for _ in range(walk_length):
-                    # The component is chosen blind to the state, so the proposal is symmetric.
-                    factor = proposal.factors[pick_component(proposal, rng.random())]
-                    propose_walk(target, 0, state, factor, math.exp(state[LOG_SCALE]), rng)
-                    outcome = metropolis_step(target, state, 0.0, rng)
-                    if outcome == NOT_A_NUMBER:
-                        return False
-                    moved += outcome
-                    if adapt:
-                        state[ADAPTATIONS] += 1
-                        state[LOG_SCALE] = adapted(
-                            state[LOG_SCALE], outcome, dimension, state[ADAPTATIONS]
-                        )
-                if moved:
-                    log_weight = log_weight_of(proposal, state, spare)
-                tried += walk_length
-                accepted += moved
-            since_draw += 1
-            if since_draw == thin:
-                record(state, accepted / tried, draws, column)
-                column += 1
-                since_draw = tried = accepted = 0
+        fill_exponential(rng, thresholds, n)
+        count = 0
+        for start in range(0, n, period):
+            take_offer(offers, current, state)
+            moved = walk(target, proposal, state, walk_length, rng, adapt)
+            if moved == NOT_A_NUMBER:
+                return False
+            if moved:
+                current = BLOCK + 1 + start
+                offer_state(proposal, state, spare, offers, current)
+            tried += walk_length
+            accepted += moved
+            for lane in range(start, min(start + period, n)):
+                is_taken = log_weights[lane] - log_weights[current] > -thresholds[lane]
+                current = lane if is_taken else current
+                tried += 1
+                accepted += is_taken
+                since_draw += 1
+                if since_draw == thin:
+                    kept[count], acceptance[column + count] = current, accepted / tried
+                    count += 1
+                    since_draw = tried = accepted = 0
+        for i in range(len(draws) - 1):
+            source, row = offers[i], draws[i, column:]
+            for k in range(count):
+                row[k] = source[kept[k]]
+        column += count
+        for i in range(len(offers)):
+            offers[i, BLOCK] = offers[i, current]
+        current = BLOCK
+    take_offer(offers, current, state)
     return True
 
 
@@ -157,10 +196,8 @@ class AutoKernel:
         dimension, efficiency = self.density.dimension, self.approximation.efficiency
         schedule = next((period, walk) for least, period, walk in SCHEDULES if efficiency >= least)
         target, proposal = self.density.target(), self.approximation.mixture.proposal()
-        offers, spare = new_table(dimension + 3), new_table(dimension + 1)
-        if not advance_auto(
-            target, proposal, schedule, offers, spare, state, rng, draws, thin, adapt
-        ):
+        spare = new_table(dimension + 1)
+        if not advance_auto(target, proposal, schedule, spare, state, rng, draws, thin, adapt):
             self.density.fail_at(state[:dimension])
 
 
