@@ -1,13 +1,14 @@
 from .analyses.divergence import divergences as divergences
 from .analyses.information import information as information
+from .analyses.scan import scan as scan
 from .analyses.sensitivity import sensitivity as sensitivity
 from .errors import EwfitWarning as EwfitWarning
 from .errors import InputError as InputError
 from .fit.result import Result as Result
 from .fit.run import run as run
 from .inputs.config import Config as Config
-from .inputs.problem import Problem as Problem
 from .inputs.hepfit.convert import read_hepfit as read_hepfit
+from .inputs.problem import Problem as Problem
 from .physics.quantity import Parameter as Parameter
 from .physics.scenario import Observable as Observable
 from .physics.shifts import Shifts as Shifts
@@ -26,6 +27,7 @@ from .report.figures.profile import plot_profile as plot_profile
 from .report.figures.profile import plot_profile_2d as plot_profile_2d
 from .report.figures.pulls import plot_measurements as plot_measurements
 from .report.figures.pulls import plot_pulls as plot_pulls
+from .report.figures.scan import plot_scan as plot_scan
 from .report.figures.style import journal_style as journal_style
 from .report.figures.style import save_figure as save_figure
 from .report.paper.write import write_report as write_report

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ewfit.errors import InputError, Location
+from ewfit.fit.lock import exclusive
 
 APPLICATION_ID = int.from_bytes(b"ewfc")
 
@@ -61,7 +62,7 @@ def open_campaign_file(
         address = ""
         if path is not None:
             Path(path).parent.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(sole_writer(Path(path)))
+            stack.enter_context(exclusive(Path(path)))
             # SQLite's own locks would fail on a file system that has none.
             address = f"{Path(path).absolute().as_uri()}?nolock=1"
         try:
@@ -85,16 +86,3 @@ def prepare(database: sqlite3.Connection, location: Location, force: bool) -> No
     if force:
         with database:
             database.execute("DELETE FROM tasks")
-
-
-@contextmanager
-def sole_writer(path: Path) -> Iterator[None]:
-    from filelock import FileLock, Timeout
-
-    try:
-        held = FileLock(f"{path}.lock", blocking=False).acquire()
-    except Timeout:
-        message = "another run is writing this file; wait for it, or name another with -o"
-        raise InputError(message, Location(str(path))) from None
-    with held:
-        yield

@@ -62,7 +62,7 @@ class Config:
         """Override ``section.key``, as ``--set`` does. None removes it; a list may be a list."""
         location = location or Location(f"config[{setting!r}]")
         section, key = _address(setting, location)
-        self._edits.sections[section][key] = Node(_as_text(value), location)
+        self._edits.sections[section][key] = Node(as_text(value), location)
         return self
 
     def update(self, settings: Mapping[str, Any]) -> "Config":
@@ -146,7 +146,7 @@ def _included(node: Node, folder: Path, including: Path | None) -> Path:
     return path
 
 
-def _as_text(value: Any) -> str:
+def as_text(value: Any) -> str:
     if isinstance(value, list | tuple):
         return ", ".join(f'"{item}"' for item in value)
     if isinstance(value, os.PathLike):

@@ -1,0 +1,80 @@
+"""Fit a config at every point of a grid of its values.
+
+  ewfit scan configs/stu.cfg "parameters.U=linspace(-0.2, 0.2, 9)"
+  ewfit scan configs/sm.cfg theory.errors=present,none "measurements.mW={80.36, 80.43} +- 0.01"
+
+Finished points are kept, so the same command resumes, and a larger grid fits only the new ones.
+"""
+
+import argparse
+from pathlib import Path
+
+from ewfit.cli.campaign import add_campaign_arguments
+from ewfit.cli.messages import progress_bar, say
+from ewfit.cli.output import add_output_arguments, exit_status, show
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("config", metavar="CONFIG", help="a config file, or a shipped one's name")
+    parser.add_argument(
+        "axes",
+        nargs="+",
+        type=axis,
+        metavar="SECTION.KEY=VALUES",
+        help="a list, linspace(first, last, count) or geomspace(...); in braces within other text",
+    )
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="SECTION.KEY=VALUE",
+        help="override a line of the config at all points (repeatable)",
+    )
+    parser.add_argument(
+        "--show",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a quantity for the table (repeatable). The figure has the first, which may also be "
+        "chi2_min (the default), p_value or ln_evidence",
+    )
+    parser.add_argument("--figure", type=Path, metavar="FILE", help="a pdf, png or svg to write")
+    add_campaign_arguments(parser, "results/<config name>_scan.campaign")
+    add_output_arguments(parser)
+
+
+def axis(text: str) -> tuple[str, str]:
+    setting, equals, values = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(
+            f'{text!r} has no "="; quote the whole, as in "parameters.U=0, 0.1"'
+        )
+    return setting, values
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from ewfit.analyses.scan import scan
+    from ewfit.report.tables.scan import scan_table
+
+    if arguments.figure:
+        from ewfit.report.figures.scan import plot_scan
+        from ewfit.report.figures.style import figure_format, figure_of, save_figure
+
+        figure_format(arguments.figure)
+    with progress_bar("Scanning") as progress:
+        found = scan(
+            arguments.config,
+            arguments.axes,
+            overrides=arguments.set,
+            show=arguments.show,
+            output=arguments.output or f"results/{Path(arguments.config).stem}_scan.campaign",
+            scheduler=arguments.scheduler,
+            threads=arguments.threads,
+            force=arguments.force,
+            progress=progress,
+        )
+    show(arguments, found.to_json(), [scan_table(found)])
+    if arguments.figure:
+        save_figure(figure_of(plot_scan(found, *arguments.show[:1])), arguments.figure)
+        say(f"Wrote {arguments.figure}")
+    return exit_status(found.converged)
