@@ -16,6 +16,8 @@ class MeasurementSummary:
     value: float
     error_up: float
     error_down: float
+    flat_error: float
+    """The half-width of a flat error beside the Gaussian one, or zero."""
     inflation: float | None
     """The factor by which the fit widened the error, if it has an error on the error."""
 

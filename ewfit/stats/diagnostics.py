@@ -9,9 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import fft, special
+from scipy import special
 
 from ewfit.arrays import Floats, Integers
+from ewfit.stats.sorting import sorted_draws
 
 MAX_R_HAT = 1.01
 MIN_ESS = 400
@@ -57,7 +58,7 @@ def diagnose(draws: ArrayLike, ordered: Floats | None = None) -> Diagnostics:
     if draws.shape[1] < MIN_DRAWS:
         return Diagnostics(math.nan, math.nan, math.nan, math.nan)
     if ordered is None:
-        ordered = np.sort(draws, axis=None)
+        ordered = sorted_draws(draws)
     halves = split_chains(draws)
     if ordered[0] == ordered[-1]:
         return Diagnostics(1.0, float(halves.size), float(halves.size), 1.0)
@@ -133,12 +134,14 @@ def centre(chains: Scores) -> tuple[Scores, float, float]:
 
 
 def lagged_product(centred: Scores, lag: int) -> float:
-    products = np.einsum("ij,ij->i", centred[:, lag:], centred[:, : centred.shape[1] - lag])
+    products = np.vecdot(centred[:, lag:], centred[:, : centred.shape[1] - lag])
     return float(products.sum()) / centred.size
 
 
 def autocovariance(centred: Floats | Scores) -> Floats:
     """The mean autocovariance of the chains at every lag."""
+    from scipy import fft  # chains that mix well never get here
+
     n = centred.shape[1]
     padded = fft.next_fast_len(2 * n, real=True)
     power = sum(np.abs(fft.rfft(chain, padded)) ** 2 for chain in centred)

@@ -10,11 +10,11 @@ from ewfit.compiled.formula import formula
 from ewfit.compiled.pipeline import kernel
 
 # Fewer values than this are not worth loading compiled code for.
-FEWEST = 2**18
+FEWEST = 2**15
 PROBES = 2000
-MEAN_BUCKET = 8
+MEAN_BUCKET = 24
 # NumPy sorts rows of twice this length in vector registers.
-WINDOW = 64
+WINDOW = 128
 
 
 @formula
@@ -52,8 +52,8 @@ def sorted_draws(draws: Floats) -> Floats:
     ordered[len(values) :] = np.inf
     distribute(values, low, len(ends) / (high - low), ends, ordered)
     sizes = np.diff(ends, prepend=0)
-    for end, size in zip(ends[sizes > WINDOW].tolist(), sizes[sizes > WINDOW].tolist(), strict=True):
-        ordered[end - size : end].sort()
+    for k in np.flatnonzero(sizes > WINDOW):
+        ordered[ends[k] - sizes[k] : ends[k]].sort()
     # Every other bucket lies wholly within a row at one of the two shifts.
     for rows in (ordered[:-WINDOW], ordered[WINDOW:]):
         rows.reshape(-1, 2 * WINDOW).sort()
