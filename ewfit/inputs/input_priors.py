@@ -5,6 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from ewfit.inputs.data import Data
+from ewfit.inputs.hepfit.names import CUT
 from ewfit.inputs.measurement import Measurement
 from ewfit.inputs.problem import Problem
 from ewfit.physics.standard_model.parameters import INPUTS
@@ -47,6 +48,12 @@ def as_data(names: tuple[str, ...], prior: object, taken: Collection[str]) -> Da
     return Data.from_matrix(measurements, correlation)
 
 
+def is_hepfit_cut(measurement: Measurement, low: float, high: float) -> bool:
+    """Such a cut is part of the measurement and leaves with it, unlike a physical limit."""
+    reach = measurement.flat_error + CUT * measurement.error
+    return np.allclose([measurement.value - low, high - measurement.value], reach, 1e-6, 0)
+
+
 def priors_as_measurements(problem: Problem, only: Collection[str] | None = None) -> Problem:
     """The same fit, with Gaussian priors on inputs among the data, and flat priors in their place.
 
@@ -63,6 +70,8 @@ def priors_as_measurements(problem: Problem, only: Collection[str] | None = None
         parts.append(data)
         for measurement, (low, high) in zip(data, prior.ranges, strict=True):
             name, value = measurement.observable, measurement.value
+            if is_hepfit_cut(measurement, low, high):
+                low, high = -np.inf, np.inf
             reach = LEAST_REACH * measurement.total_error
             ends = [*WIDE_RANGES.get(name, ()), value - reach, value + reach]
             physical = problem.model.parameters[name]

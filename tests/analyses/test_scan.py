@@ -10,6 +10,7 @@ import pytest
 
 import ewfit
 from ewfit.errors import InputError
+from ewfit.inputs.config import load_problem
 from ewfit.inputs.grid import make_axis
 
 # A flat prior and one Gaussian measurement of the parameter, and one of a parameter that is fixed.
@@ -77,7 +78,7 @@ def test_scan_matches_the_closed_form(run_cli, config):
 def test_a_point_is_the_plain_fit(config):
     found = ewfit.scan(config, {"parameters.mH": [90, 130]}, show=["mW"], threads=1)
     edits = {"parameters.mH": 130, "output.observables": "mW"}
-    alone = ewfit.run(ewfit.load_problem(config, edits)).summary.quantities["mW"]
+    alone = ewfit.run(load_problem(config, edits)).summary.quantities["mW"]
     assert found.points[1].estimate("mW") == pytest.approx((alone.mean, alone.sd), rel=1e-12)
 
 
@@ -125,6 +126,7 @@ def test_unconverged_points_are_marked(run_cli, config):
     assert "NOT CONVERGED at 1 of 2 points" in outcome.stdout
 
 
+@pytest.mark.slow
 def test_a_forbidden_point_leaves_the_others(config):
     plugin = config.with_name("bounded.py")
     plugin.write_text(

@@ -24,7 +24,7 @@ from ewfit.inputs.hepfit.statements import Skipped, Statement, read_statements
 from ewfit.inputs.models import ModelSource, load_model
 from ewfit.inputs.problem import Problem
 from ewfit.inputs.shipped import user_path
-from ewfit.inputs.text import Node
+from ewfit.inputs.text import Node, write_text
 
 logger = logging.getLogger(__name__)
 
@@ -54,17 +54,16 @@ class HepfitSetup:
     def write(self, path: str | os.PathLike[str], force: bool = False) -> list[Path]:
         """Write the config and, beside it, its data files. Only `force` replaces other contents."""
         path = Path(path)
+        if path.suffix.lower() == ".conf":
+            raise InputError(f"{path} is a name for a HEPfit file; give one that ends in .cfg")
         self.problem()  # nothing is written that would not load
         texts = self._data_texts(path.stem)
         files = {path: self._config_text(texts)} | {path.parent / f: t for f, t in texts.items()}
         for file, text in files.items():
-            if file.exists() and any(map(file.samefile, self.sources)):
-                raise InputError(f"{file} is the HEPfit file itself; name another with -o")
             if file.exists() and not force and file.read_bytes() != text.encode():
                 raise InputError(f"{file} exists; name another config with -o, or add --force")
-        path.parent.mkdir(parents=True, exist_ok=True)
         for file, text in reversed(files.items()):
-            file.write_bytes(text.encode())
+            write_text(file, text)
         return list(files)
 
     def skipped_by_reason(self) -> dict[str, list[str]]:

@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+# HEPfit confines a parameter to its flat half-width plus this many Gaussian errors.
+CUT = 5
+
 
 class ModelName(NamedTuple):
     """Our model, and our names for the parameters and the derived quantities that it adds."""

@@ -11,8 +11,6 @@ from ewfit.physics.standard_model.constants import ALPHA_0, G_F
 
 CONSTANTS = {"GF": G_F, "ale": ALPHA_0}
 CONSTANT_TOLERANCE = 1e-4  # relative
-# HEPfit confines a parameter to its flat half-width plus this many Gaussian errors.
-CUT = 5
 NUMBERS = 2  # the position of a parameter's value
 
 
@@ -60,7 +58,7 @@ def is_zero(line: Statement) -> bool:
 def prior_text(value: float, sigma: float, half_width: float) -> str:
     if not (sigma or half_width):
         return repr(value)
-    reach = half_width + CUT * sigma
+    reach = half_width + names.CUT * sigma
     low, high = f"{value - reach:.13g}", f"{value + reach:.13g}"
     if not sigma:
         return f"flat({low}, {high})"
