@@ -15,7 +15,8 @@ from ewfit.stats.density import Density
 from ewfit.stats.mixture import Mixture
 from ewfit.stats.peaks import find_peaks, mixture_of
 
-GOOD_EFFICIENCY = 0.8
+# Beyond this, more components cost a draw more than they gain, as long as no weight is too large.
+GOOD_EFFICIENCY, TOLERABLE_WEIGHT = 0.45, 24
 FIRST_DRAWS = 4096
 MOST_DRAWS = 32768
 MOST_ROUNDS = 24
@@ -24,8 +25,8 @@ MOST_SPLIT_COMPONENTS = 12
 MOST_PATCHES = 12
 # A point with this many times the mean weight marks a region in which a chain would stick.
 LARGE_WEIGHT = 12
-# A density that needed refitting is likely to have more surprises in its tails.
-WARY_TAIL_SHARE = 0.2
+# A density that is not nearly Gaussian is likely to have more surprises in its tails.
+GAUSSIAN_EFFICIENCY, WARY_TAIL_SHARE = 0.8, 0.2
 EM_ITERATIONS = 3
 LEAST_WEIGHT = 0.05
 
@@ -87,7 +88,7 @@ def refitted(mixture: Mixture, points: Floats, weights: Floats) -> Mixture:
     own = shares(mixture, points, weights) + 1e-100
     means, covariances = mixture.means.copy(), mixture.covariances
     for k, share in enumerate(own):
-        near = share > 1e-4 * share.mean()
+        near = np.flatnonzero(share > 1e-2 * share.mean())
         share = share[near] / share[near].sum()
         trust = 1 / (1 + 2 * mixture.dimension * (share**2).sum())
         offsets = points[near] - means[k]
@@ -140,16 +141,20 @@ def fitted(density: Density, mixture: Mixture, rng: np.random.Generator) -> tupl
         points, log_proposal = mixture.sample(rng, size)
         log_weights = density(points) - log_proposal
         inside = log_weights > -np.inf
-        points, log_weights = points[inside], log_weights[inside]
+        points, log_weights = np.ascontiguousarray(points[inside]), log_weights[inside]
         efficiencies.append(effective_size(log_weights) / size)
         if len(efficiencies) == MOST_ROUNDS:
             break
         if len(points) < 10 * dimension:
             mixture = replace(mixture, factors=mixture.factors / 3)
             continue
-        has_gap = normalised(log_weights).max() * len(points) > LARGE_WEIGHT
+        largest = normalised(log_weights).max() * len(points)
+        has_gap = largest > LARGE_WEIGHT
         earlier, recent = efficiencies[:-PATIENCE], efficiencies[-PATIENCE:]
-        if efficiencies[-1] > GOOD_EFFICIENCY and not has_gap:
+        if efficiencies[-1] > GAUSSIAN_EFFICIENCY and not has_gap:
+            return mixture, efficiencies[-1]
+        mixture = replace(mixture, tail_share=WARY_TAIL_SHARE)
+        if efficiencies[-1] > GOOD_EFFICIENCY and largest < TOLERABLE_WEIGHT:
             return mixture, efficiencies[-1]
         is_stalled = len(earlier) > PATIENCE and max(recent) < 1.05 * max(earlier)
         if is_stalled and (patches == MOST_PATCHES or not has_gap):

@@ -19,6 +19,8 @@ from ewfit.compiled.table import BLOCK, new_table
 from ewfit.stats.deviates import fill_exponential, fill_normal, fill_uniform
 
 TAIL_SHARE = 0.04
+# So many numbers stay in the processor's cache.
+CACHED_FLOATS = 2**15
 
 
 class Proposal(NamedTuple):
@@ -100,8 +102,16 @@ class Mixture:
 
     def log_affinities(self, points: Floats) -> Floats:
         """The logarithm of each weighted Gaussian at each point, as (component, point)."""
-        whitened = (self.whitened(k, points) for k in range(len(self.weights)))
-        return self.log_heights[:, None] - [np.einsum("pi,pi->p", z, z) / 2 for z in whitened]
+        stacked = self.inverse_factors.reshape(-1, self.dimension)
+        shifts = (self.inverse_factors @ (self.means - self.means[0])[:, :, None]).reshape(-1, 1)
+        squares = np.empty((len(self.weights), len(points)))
+        size = max(BLOCK, CACHED_FLOATS // len(stacked))
+        for first in range(0, len(points), size):
+            white = stacked @ (points[first : first + size] - self.means[0]).T
+            white -= shifts
+            white = white.reshape(*self.means.shape, -1)
+            squares[:, first : first + size] = np.einsum("kip,kip->kp", white, white)
+        return self.log_heights[:, None] - squares / 2
 
 
 @formula
