@@ -84,7 +84,7 @@ def hepfit() -> list[Comparison]:
 
 
 def slopes_as_in_flavio(model: Model, coefficient: str, names: Iterable[str]) -> dict[str, float]:
-    """The changes per TeV^-2, with flavio's conventions for the W's and the Higgs boson's widths."""
+    """The changes per TeV^-2, with flavio's conventions for the total widths of W and H."""
     widths = {f"Gamma_H_{channel}": ratio for channel, ratio in FLAVIO_CHANNELS.items()}
     names = [*names, "Gamma_H", *widths]
     standard, shifted = (predicted(model, {coefficient: value}, names) for value in (0.0, 1.0))
