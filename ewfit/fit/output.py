@@ -48,6 +48,10 @@ def claimed(output: Path) -> Iterator[None]:
         output.parent.mkdir(parents=True, exist_ok=True)
         with exclusive(output):
             yield
+    except KeyboardInterrupt:
+        if (unfinished_folder(output) / CHECKPOINT).is_file():
+            logger.info("The work so far is saved; the same command resumes it.")
+        raise
     except OSError as error:
         cause = "a file is in the way" if isinstance(error, FileExistsError) else error.strerror
         remedy = (

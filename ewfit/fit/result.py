@@ -22,10 +22,16 @@ from ewfit.stats.marginal_density import MarginalDensity, marginal_density
 if TYPE_CHECKING:
     import pandas as pd
 
+FRAME_COLUMNS = (
+    *("mean", "sd", "unit", "median", "mode", "map_point", "ml_point"),
+    *("central68", "central95", "hdi68", "hdi95"),
+    *("r_hat", "ess", "ess_tail", "autocorrelation_time"),
+)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
-    """What `fit` returns and `Result.open` reads. Draws are read only when they are asked for."""
+    """What `run` returns and `Result.open` reads. Draws are read only when they are asked for."""
 
     problem: Problem
     seed: int
@@ -49,6 +55,9 @@ class Result:
 
     def __repr__(self) -> str:
         return f"<Result of {self.problem.name}, {self.path or 'in memory'}>"
+
+    def _repr_html_(self) -> str:
+        return self.summary._repr_html_()
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -106,22 +115,26 @@ class Result:
         if not self.summary.converged:
             warn(f"{self.path or self.problem.name} has not converged: {self.summary.warnings[0]}")
 
-    def to_frame(self) -> "pd.DataFrame":
-        """A column for each quantity, indexed by chain and draw."""
+    def to_frame(self, names: Sequence[str] | None = None) -> "pd.DataFrame":
+        """The draws, indexed by chain and draw; by default of every quantity."""
         import pandas as pd
 
         sizes = [range(self.problem.lengths.chains), range(self.problem.lengths.draws)]
         index = pd.MultiIndex.from_product(sizes, names=["chain", "draw"])
-        return pd.DataFrame({name: self.draws(name).ravel() for name in self.names}, index)
+        columns = {name: self.draws(name).ravel() for name in names or self.names}
+        return pd.DataFrame(columns, index, copy=False)
 
     def summary_frame(self) -> "pd.DataFrame":
         """A row for each quantity."""
         import pandas as pd
 
-        columns = ["mean", "sd", "median", "mode", "central68", "central95", "hdi68", "hdi95"]
-        rows = [vars(each) for each in self.summary.quantities.values()]
-        index = pd.Index(self.names, name="quantity")
-        return pd.DataFrame(rows, index)[[*columns, "unit", "r_hat", "ess"]]
+        summary = self.summary
+        rows = [
+            vars(each) | {"map_point": summary.map_point[name], "ml_point": summary.ml_point[name]}
+            for name, each in summary.quantities.items()
+        ]
+        index = pd.Index(list(summary.quantities), name="quantity")
+        return pd.DataFrame(rows, index)[list(FRAME_COLUMNS)]
 
     def correlation(self, names: Sequence[str] | None = None) -> "pd.DataFrame":
         """The posterior correlations; by default of the parameters."""

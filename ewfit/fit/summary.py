@@ -55,7 +55,7 @@ class ModeSummary:
     chain_weights: tuple[float, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Summary:
     """Everything that `ewfit summary` shows."""
 
@@ -90,7 +90,7 @@ class Summary:
     modes: tuple[ModeSummary, ...]
     """Heaviest first. There is always at least one."""
     jumps: int
-    """How often the chains went from one mode to another."""
+    """How often the chains went from one mode to another. A long run counts only some."""
     flat_directions: tuple[dict[str, float], ...]
     """Combinations of parameters that the data leave free, as coefficients by name."""
     outside_range: dict[str, float]
@@ -99,3 +99,13 @@ class Summary:
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
         return jsonable(self)
+
+    def __repr__(self) -> str:
+        from ewfit.report.display import summary_text
+
+        return summary_text(self)
+
+    def _repr_html_(self) -> str:
+        from ewfit.report.display import summary_html
+
+        return summary_html(self)

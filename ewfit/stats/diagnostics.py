@@ -22,7 +22,7 @@ MIN_DRAWS = 4
 TAIL_PROBABILITY = 0.05
 
 # Draws are tied in rank if their distances from the median agree to this many bits.
-RANK_BITS = 11
+RANK_BITS = 12
 
 # Up to this lag, a dot product for each lag is cheaper than a Fourier transform for all.
 DIRECT_LAGS = 128
@@ -119,9 +119,11 @@ def normal_scores(draws: Floats, ordered: Floats) -> tuple[Scores, Scores]:
 
 def scores_of_bins(counts: Integers) -> Scores:
     """Eq. 14 for ascending bins that hold these numbers of draws."""
-    ends = np.cumsum(counts)
-    ranks = ends - (counts - 1) / 2
-    return special.ndtri((ranks - 3 / 8) / (ends[-1] + 1 / 4)).astype(np.float32)
+    scores, filled = np.zeros(len(counts), np.float32), np.flatnonzero(counts > 0)
+    ends = np.cumsum(counts[filled])
+    ranks = ends - (counts[filled] - 1) / 2
+    scores[filled] = special.ndtri((ranks - 3 / 8) / (ends[-1] + 1 / 4))
+    return scores
 
 
 def centre(chains: Scores) -> tuple[Scores, float, float]:

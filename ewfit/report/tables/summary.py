@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 from ewfit.fit.summary import MeasurementSummary, QuantitySummary, Summary
+from ewfit.fit.survey import MOST_POINTS
 from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
 from ewfit.report.cells import Content, Estimate, Interval, Label, Marked, Number, Rounded
 from ewfit.report.table import Section, Table
@@ -51,6 +52,7 @@ def posterior_table(summary: Summary) -> Table:
     parameters = main_parameters(summary)
     observables = [name for name in summary.quantities if name not in summary.parameters]
     measurements = [each for q in summary.quantities.values() for each in q.measurements]
+    flat = [measurement for measurement in measurements if measurement.flat_error]
     is_inflated = any(measurement.inflation is not None for measurement in measurements)
 
     def row(name: str, measured: MeasurementSummary | None) -> list[Content]:
@@ -71,7 +73,13 @@ def posterior_table(summary: Summary) -> Table:
         for name in names:
             rows += [row(name, each) for each in summary.quantities[name].measurements or [None]]
     columns = ["Quantity", "Measurement", *["Error inflation"] * is_inflated, "Posterior"]
-    notes = [*_marks(summary, summary.quantities), *_prior_notes(summary), *fit_notes(summary)]
+    notes = [
+        *_marks(summary, summary.quantities),
+        *_shape_notes(summary, [*parameters, *observables]),
+        *(f"{m.name} also has a flat error of ± {m.flat_error:g}." for m in flat),
+        *_prior_notes(summary),
+        *fit_notes(summary),
+    ]
     title = summary.title or summary.name
     return Table("posterior", title, columns, rows, notes, convergence_warnings(summary))
 
@@ -80,12 +88,11 @@ def fit_notes(summary: Summary) -> list[str]:
     """How good the fit is, and how it was made."""
     goodness = f"chi2_min = {Number(summary.chi2_min)} for {summary.dof} degrees of freedom"
     if not math.isnan(summary.p_value):
-        goodness += f", p = {Number(summary.p_value, '.2g')}"
+        goodness += f", p = {Number(summary.p_value, '#.2g')}"
     evidence = summary.ln_evidence
     doubt = "" if evidence.reliable else " (not reliable)"
-    sampled = [summary.quantities[name] for name in summary.parameters]
-    r_hat = max((quantity.r_hat for quantity in sampled), default=math.nan)
-    ess = min((quantity.ess for quantity in sampled), default=math.nan)
+    judged = [quantity for quantity in summary.quantities.values() if not quantity.undefined]
+    r_hat, ess = max(each.r_hat for each in judged), min(each.ess for each in judged)
     return [
         f"{goodness}.",
         f"ln evidence = {Estimate(evidence.value, evidence.error)}{doubt}.",
@@ -123,7 +130,8 @@ def modes_table(summary: Summary) -> Table:
         places = [Rounded(mode.point[name], error) for mode in summary.modes]
         rows.append([quantity_label(summary, name), *places])
     columns = ["Quantity", *(f"Mode {number + 1}" for number in range(len(summary.modes)))]
-    notes = [f"The chains jumped between modes {summary.jumps:,} times."]
+    at_least = "at least " * (summary.chains * summary.draws > MOST_POINTS and summary.jumps > 0)
+    notes = [f"The chains jumped between modes {at_least}{summary.jumps:,} times."]
     title = "Modes of the posterior"
     return Table("modes", title, columns, rows, notes, convergence_warnings(summary))
 
@@ -222,6 +230,21 @@ def _marks(summary: Summary, names: Iterable[str]) -> list[str]:
     notes = [PRIOR_DRIVEN] * any(quantity.prior_driven for quantity in quantities)
     if any(quantity.undefined > 0 for quantity in quantities):
         notes.append("† It has no formula at some draws, which are left out.")
+    return notes
+
+
+def _shape_notes(summary: Summary, names: Sequence[str]) -> list[str]:
+    """For the posteriors that a mean and a standard deviation describe badly."""
+    quantities = {name: summary.quantities[name] for name in names}
+    notes = [
+        f"{name} {_highest_density(quantity, 95)} at 95 %."
+        for name, quantity in quantities.items()
+        if quantity.limit95 and not quantity.prior_driven
+    ]
+    if peaked := [name for name, quantity in quantities.items() if len(quantity.hdi95) > 1]:
+        notes.append(
+            f"Several peaks, so see the intervals rather than the mean: {', '.join(peaked)}."
+        )
     return notes
 
 
