@@ -1,3 +1,6 @@
+from .analyses.calibrate import calibrate as calibrate
+from .analyses.calibrate_result import Calibration as Calibration
+from .analyses.compare import compare as compare
 from .analyses.divergence import divergences as divergences
 from .analyses.information import information as information
 from .analyses.scan import scan as scan
@@ -16,6 +19,8 @@ from .report.figures.average import plot_average as plot_average
 from .report.figures.bounds import plot_bounds as plot_bounds
 from .report.figures.chains import plot_autocorrelation as plot_autocorrelation
 from .report.figures.chains import plot_trace as plot_trace
+from .report.figures.comparison import plot_prior_width as plot_prior_width
+from .report.figures.comparison import plot_roc as plot_roc
 from .report.figures.distributions import plot_correlation as plot_correlation
 from .report.figures.distributions import plot_triangle as plot_triangle
 from .report.figures.plane import plot_plane as plot_plane
@@ -31,6 +36,9 @@ from .report.figures.scan import plot_scan as plot_scan
 from .report.figures.style import journal_style as journal_style
 from .report.figures.style import save_figure as save_figure
 from .report.paper.write import write_report as write_report
+from .stats.cross_checks import laplace as laplace
+from .stats.cross_checks import prior_monte_carlo as prior_monte_carlo
+from .stats.cross_checks import savage_dickey as savage_dickey
 from .stats.fisher import DistributionExperiment as DistributionExperiment
 from .stats.fisher import GaussianExperiment as GaussianExperiment
 from .stats.models import density_from_function as density_from_function

@@ -52,7 +52,8 @@ class DecisionRule:
         return math.log(self.cost_10) - math.log(self.cost_01) - math.log(self.prior_odds)
 
 
-class Estimate(NamedTuple):
+@dataclass(frozen=True)
+class Estimate:
     """A figure with its Monte Carlo error."""
 
     value: float
@@ -60,28 +61,23 @@ class Estimate(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Rate:
-    """A probability, estimated as `count` out of `trials`."""
+class Rate(Estimate):
+    """A probability, estimated as `count` out of `trials`.
+
+    The error is half of Wilson's 68 % interval: √(p(1−p)/n) for large counts, but never zero.
+    """
 
     count: int
     trials: int
+    upper_limit: float
+    """The one-sided 95 % limit of Clopper and Pearson."""
 
-    @property
-    def value(self) -> float:
-        return self.count / self.trials
-
-    @property
-    def error(self) -> float:
-        """Half of Wilson's 68 % interval: √(p(1−p)/n) for large counts, but never zero."""
-        p, n = self.value, self.trials
-        return math.sqrt(n * p * (1 - p) + 0.25) / (n + 1)
-
-    @property
-    def upper_limit(self) -> float:
-        """The one-sided 95 % limit of Clopper and Pearson."""
-        if self.count == self.trials:
-            return 1.0
-        return float(betaincinv(self.count + 1, self.trials - self.count, 0.95))
+    @classmethod
+    def of(cls, count: int, trials: int) -> "Rate":
+        value = count / trials
+        error = math.sqrt(count * (1 - value) + 0.25) / (trials + 1)
+        limit = float(betaincinv(count + 1, trials - count, 0.95)) if count < trials else 1.0
+        return cls(value, error, count, trials, limit)
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,16 +100,16 @@ class OperatingCharacteristic:
     def type_1_error(self, threshold: float) -> Rate:
         """How often H1 is chosen when H0 is true."""
         trials = len(self.under_h0)
-        return Rate(trials - int(self.under_h0.searchsorted(threshold, "right")), trials)
+        return Rate.of(trials - int(self.under_h0.searchsorted(threshold, "right")), trials)
 
     def type_2_error(self, threshold: float) -> Rate:
         """How often H0 is chosen when H1 is true."""
-        return Rate(int(self.under_h1.searchsorted(threshold, "right")), len(self.under_h1))
+        return Rate.of(int(self.under_h1.searchsorted(threshold, "right")), len(self.under_h1))
 
     def p_value(self, observed: float) -> Rate:
         """How often H0 gives an ln B at least as large as the observed one."""
         trials = len(self.under_h0)
-        return Rate(trials - int(self.under_h0.searchsorted(observed, "left")), trials)
+        return Rate.of(trials - int(self.under_h0.searchsorted(observed, "left")), trials)
 
     def expected_cost(self, rule: DecisionRule) -> Estimate:
         """The Bayes risk, p(H0)·C10·(Type I rate) + p(H1)·C01·(Type II rate)."""

@@ -8,15 +8,12 @@ example: ewfit plot plane results/kappa.h5 results/ew_higgs.h5 -q kV,kF -o kappa
 import argparse
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import ewfit
 from ewfit.cli.messages import say
 from ewfit.cli.output import exit_status
 from ewfit.errors import InputError, Location, unknown_name
-
-if TYPE_CHECKING:
-    from ewfit.fit.result import Result
 
 
 class Kind(NamedTuple):
@@ -72,6 +69,13 @@ KINDS = {
         lambda fits, a: ewfit.plot_average(fits, *a.names, data=a.data),
         ONE,
     ),
+    "prior-width": Kind(
+        "ln B against the width of the new-physics prior",
+        lambda fits, a: ewfit.plot_prior_width(fits),
+    ),
+    "roc": Kind(
+        "error rates, from files of 'ewfit calibrate'", lambda toys, a: ewfit.plot_roc(toys)
+    ),
     "trace": Kind(
         "the chains, with their burn-in", lambda fits, a: ewfit.plot_trace(fits, *a.names), ONE
     ),
@@ -106,7 +110,7 @@ def run(arguments: argparse.Namespace) -> int:
     output = arguments.output or Path(f"{arguments.kind}.pdf")
     figure_format(output)
     plt.switch_backend("agg")
-    fits = _opened(arguments.results, arguments.label)
+    fits = _opened(arguments.results, arguments.label, arguments.kind)
     figure = figure_of(kind.draw(fits, arguments))
     try:
         save_figure(figure, output)
@@ -133,12 +137,16 @@ def _checked_kind(arguments: argparse.Namespace) -> Kind:
     return kind
 
 
-def _opened(files: Sequence[str], labels: Sequence[str]) -> "dict[str, Result]":
+def _opened(files: Sequence[str], labels: Sequence[str], kind: str) -> dict[str, Any]:
+    from ewfit.report.figures.comparison import labelled_calibrations
     from ewfit.report.figures.labels import labelled
 
     if labels and not len(files) == len(labels) == len(set(labels)):
         raise InputError("give --label once for each result, with different texts")
-    fits = labelled(dict(zip(labels, files, strict=True)) if labels else files)
+    sources = dict(zip(labels, files, strict=True)) if labels else files
+    if kind == "roc":
+        return labelled_calibrations(sources)
+    fits = labelled(sources)
     for result in fits.values():
         result.warn_if_not_converged()
     return fits

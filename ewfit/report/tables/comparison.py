@@ -1,0 +1,174 @@
+"""The tables of a comparison of models."""
+
+from ewfit.analyses.compare_result import ComparedModel, Comparison
+from ewfit.report.cells import Content, Estimate, Label, Marked, Number
+from ewfit.report.table import Section, Table
+from ewfit.stats import decisions
+
+LN_Z, LN_B = Label("ln Z", r"\ln Z"), Label("ln B", r"\ln B")
+Rows = list[list[Content] | Section]
+METHODS = {
+    "laplace": "Laplace",
+    "prior_monte_carlo": "Prior Monte Carlo",
+    "savage_dickey": "Savage-Dickey",
+}
+
+
+def estimate(found: decisions.Estimate, trusted: bool = True) -> Content:
+    cell = Estimate(found.value, found.error)
+    return cell if trusted else Marked(cell)
+
+
+def sentences(texts: list[str] | tuple[str, ...]) -> list[str]:
+    """Warnings may start with a file's name, whose case must stay."""
+    return [f"Warning: {text}." for text in texts]
+
+
+def comparison_table(found: Comparison) -> Table:
+    """Evidence, Bayes factor and posterior probability of each model."""
+    first = found.models[0]
+    rows: Rows = []
+    for model in found.models:
+        trusted = model.converged and model.reliable
+        favoured = model.label if model.ln_bayes_factor.value > 0 else first.label
+        ln_b = estimate(model.ln_bayes_factor, trusted and first.converged and first.reliable)
+        rows.append(
+            [
+                model.label,
+                estimate(model.ln_evidence, trusted),
+                None if model is first else ln_b,
+                None if model is first else f"{model.jeffreys}, for {favoured}",
+                Number(model.probability, ".4f" if model.probability > 1e-4 else ".1e"),
+            ]
+        )
+    odds = " : ".join(f"{model.prior_odds:g}" for model in found.models)
+    notes = [f"B is against {first.label}. The probabilities are for prior odds of {odds}."]
+    notes += [
+        f"Priors of {model.label}: {'; '.join(f'{k} = {v}' for k, v in model.priors.items())}."
+        for model in found.models
+        if model.priors
+    ]
+    if found.warnings:
+        notes.append("* Not to be trusted.")
+    columns: list[Content] = ["Model", LN_Z, LN_B, "Jeffreys scale", "Probability"]
+    return Table("comparison", "Model comparison", columns, rows, notes, sentences(found.warnings))
+
+
+def decisions_table(found: Comparison) -> Table:
+    labels = {model.file: model.label for model in found.models}
+    decided = [(model.label, model.decision) for model in found.models if model.decision]
+    rows: Rows = [
+        [
+            Marked(label) if decision.is_marginal else label,
+            labels[decision.map],
+            labels[decision.minimum_cost],
+            Number(decision.threshold),
+        ]
+        for label, decision in decided
+    ]
+    notes = [
+        f"The minimum-cost test picks H1 if ln B is above the threshold, with C10 = "
+        f"{found.cost_10:g} for a false H1 and C01 = {found.cost_01:g} for a false H0."
+    ]
+    if len(decided) > 1:
+        notes.append(f"The most probable of all is {labels[found.most_probable]}.")
+    if any(decision.is_marginal for _, decision in decided):
+        notes.append(
+            "* ln B is within two errors of a threshold; another seed may decide otherwise."
+        )
+    return Table(
+        "decisions",
+        f"Decisions against H0 = {found.models[0].label}",
+        ["H1", "MAP test", "Minimum cost", "Threshold"],
+        rows,
+        notes,
+        sentences(found.warnings),
+    )
+
+
+def criteria_table(found: Comparison) -> Table:
+    def row(model: ComparedModel) -> list[Content]:
+        pairs = (model.chi2_min, model.delta_chi2), (model.dic, model.delta_dic)
+        cells: list[Content] = [model.label, model.dof]
+        for value, change in (*pairs, (model.ic, model.delta_ic)):
+            cells += [Number(value), None if model is found.models[0] else Number(change, "+.2f")]
+        return cells
+
+    columns: list[Content] = ["Model", "dof"]
+    for name, tex in (("chi2", r"\chi^2"), ("DIC", r"\mathrm{DIC}"), ("IC", r"\mathrm{IC}")):
+        columns += [Label(name, tex), Label(f"Delta {name}", rf"\Delta {tex}")]
+    return Table(
+        "criteria",
+        "Best fits and information criteria",
+        columns,
+        list(map(row, found.models)),
+        ["Smaller is better. DIC and IC are HEPfit's: -2 mean(ln L) plus 2 or 4 var(ln L)."],
+        sentences(found.warnings),
+    )
+
+
+def width_table(found: Comparison) -> Table:
+    curves = {
+        model.label: {point.factor: point for point in model.prior_width}
+        for model in found.models
+        if model.prior_width
+    }
+    factors = sorted({factor for curve in curves.values() for factor in curve})
+    rows: Rows = [
+        [
+            Number(factor, "g"),
+            *(
+                estimate(c[factor].ln_bayes_factor, c[factor].reliable) if factor in c else None
+                for c in curves.values()
+            ),
+        ]
+        for factor in factors
+    ]
+    notes = []
+    for label, curve in curves.items():
+        point = next(iter(curve.values()))
+        names = ", ".join(point.priors | point.reference_priors)
+        notes.append(f"{label}: the width of {names} is multiplied by the factor.")
+    if not all(point.reliable for curve in curves.values() for point in curve.values()):
+        notes.append("* The evidence rests on too few points to trust.")
+    title = "ln B against the width of the new-physics priors"
+    return Table("prior_width", title, ["Factor", *curves], rows, notes, sentences(found.warnings))
+
+
+def cross_checks_table(found: Comparison) -> Table:
+    rows: Rows = []
+    for model in found.models:
+        for method, check in model.cross_checks.items():
+            is_ratio = method == "savage_dickey"
+            stored = model.ln_bayes_factor if is_ratio else model.ln_evidence
+            rows.append(
+                [
+                    model.label,
+                    f"{METHODS[method]} {'ln B' if is_ratio else 'ln Z'}",
+                    Estimate(check.value, check.error)
+                    if check.error > 0
+                    else Number(check.value, ".3f"),
+                    Number(check.value - stored.value, "+.3f"),
+                    "yes" if check.reliable else "no",
+                ]
+            )
+    notes = ["The difference is from the fit's own value, by bridge sampling."] + [
+        f"{model.label}, {METHODS[method]}: {check.remark}."
+        for model in found.models
+        for method, check in model.cross_checks.items()
+        if check.remark
+    ]
+    return Table(
+        "cross_checks",
+        "Cross-checks",
+        ["Model", "Method", "Value", "Difference", "Reliable"],
+        rows,
+        notes,
+        sentences(found.warnings),
+    )
+
+
+def comparison_tables(found: Comparison) -> list[Table]:
+    """Those that have rows."""
+    makers = comparison_table, decisions_table, criteria_table, width_table, cross_checks_table
+    return [table for make in makers if (table := make(found)).rows]
