@@ -5,6 +5,11 @@ from .analyses.divergence import divergences as divergences
 from .analyses.information import information as information
 from .analyses.scan import scan as scan
 from .analyses.sensitivity import sensitivity as sensitivity
+from .analyses.budget import error_budget as error_budget
+from .analyses.indirect import indirect as indirect
+from .analyses.profile import profile as profile
+from .analyses.profile import profile_2d as profile_2d
+from .analyses.projection import project as project
 from .errors import EwfitWarning as EwfitWarning
 from .errors import InputError as InputError
 from .fit.result import Result as Result

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ewfit.analyses.refit import SHORT, has_converged, leave_out, measuring, require_varying
+from ewfit.analyses.refit import leave_out, measuring, quick_fit
 from ewfit.arrays import Floats
 from ewfit.fit.result import Result
-from ewfit.fit.run import run
 from ewfit.inputs.problem import Problem
 from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
 from ewfit.stats.priors.flat import Flat
@@ -31,10 +30,9 @@ class Band:
 def oblique_bands(result: Result) -> dict[str, Band]:
     """A refit for each of mW, sin2_l and Gamma_Z that is measured, with only the inputs beside it.
 
-    U and any other new physics are at their Standard Model values: mW alone cannot tell them from T.
+    U and any other new physics are switched off, since mW alone cannot tell them from T.
     """
     problem = result.problem
-    require_varying(problem, ["S", "T"])
     others = [each.name for each in problem.data if each.quantity not in INPUTS]
     bands = {}
     for name in CONSTRAINING:
@@ -54,11 +52,11 @@ def _only_s_and_t(problem: Problem, draws_of_s: Floats) -> Problem:
         for name, parameter in problem.model.parameters.items()
         if name not in ("S", "T") and (name not in standard or name in problem.fixed)
     }
-    return problem.replace(priors=priors, fixed=fixed, observables=(), method="auto", lengths=SHORT)
+    return problem.replace(priors=priors, fixed=fixed, observables=())
 
 
 def _band(problem: Problem) -> Band:
-    refit = run(problem)
-    s, t = refit.points(["S", "T"]).T
+    fitted, converged = quick_fit(problem)
+    s, t = fitted.points(["S", "T"]).T
     slope, intercept = np.polyfit(s, t, 1)
-    return Band(slope, intercept, float(np.std(t - slope * s)), has_converged(refit))
+    return Band(slope, intercept, float(np.std(t - slope * s)), converged)

@@ -15,7 +15,7 @@ from ewfit.analyses.indirect_result import (
     IndirectEntry,
     PullConvention,
 )
-from ewfit.analyses.refit import checked_refit
+from ewfit.analyses.refit import dropped_with, refit
 from ewfit.arrays import Floats
 from ewfit.errors import InputError, unknown_name
 from ewfit.fit.result import Result
@@ -31,6 +31,7 @@ Names = tuple[str, ...]
 # of it, as for a Gaussian cut at 2.5 sigma. That shows in what is this strongly correlated with it.
 SHARE_AT_BOUND = 0.002
 LINKED = 0.3
+MOST_DRAWS = 200_000
 
 
 class Outcome(NamedTuple):
@@ -47,9 +48,9 @@ def is_cut_off(draws: Floats, low: float, high: float) -> bool:
 
 
 def outcome_of(result: Result, quantities: Sequence[str], converged: bool) -> Outcome:
-    sampled = {name: result.draws(name).ravel() for name in result.problem.sampled}
-    cut = [draws for name, draws in sampled.items() if is_cut_off(draws, *result.bounds(name))]
-    draws = np.array([result.draws(name).ravel() for name in quantities] + cut)
+    sampled = zip(result.ranges.values(), result.points(at_most=MOST_DRAWS).T, strict=True)
+    cut = [draws for bounds, draws in sampled if is_cut_off(draws, *bounds)]
+    draws = np.vstack([result.points(quantities, MOST_DRAWS).T, *cut])
     # Taking off the first draw makes the variance of a constant exactly zero.
     covariance = np.atleast_2d(np.cov(draws - draws[:, :1]))
     sd, n = np.sqrt(np.diagonal(covariance)), len(quantities)
@@ -98,12 +99,14 @@ def indirect(
     result: Result,
     blocks: bool = False,
     pulls: PullConvention = "indirect",
+    full: bool = False,
     progress: Callable[[float], None] | None = None,
 ) -> Indirect:
     """Refit without each measurement or, with `blocks`, without its whole correlated block.
 
     Inputs are always left out singly, and a Gaussian prior on one counts as its measurement.
-    `pulls` chooses which of the two conventions is reported as the pull.
+    `pulls` chooses which of the two conventions is reported as the pull. `full` adds the fit
+    without any measurement of an input, and the fit with those alone.
     """
     if pulls not in PULL_DEFINITIONS:
         raise unknown_name("pull convention", pulls, PULL_DEFINITIONS)
@@ -124,38 +127,36 @@ def indirect(
 
     everything = quantities(data.names)
     wanted = {names: quantities(names) for names in (*left_out.values(), *groups)}
-    wanted |= {inputs: everything, others: everything}
+    if full:
+        wanted |= {inputs: everything, others: everything}
     outcomes = {(): outcome_of(result, everything, result.summary.converged)}
     for done, (names, predicted) in enumerate(wanted.items(), 1):
         if names:
-            refitted, converged = checked_refit(result, names, predicted)
+            refitted, converged = refit(result, names, predicted)
             outcomes[names] = outcome_of(refitted, predicted, converged)
         if progress:
             progress(done / len(wanted))
 
     def entry(measurement: Measurement) -> IndirectEntry:
-        omitted = left_out[measurement.name]
-        alone, full, without_inputs, from_inputs = (
-            outcomes[names].determinations[measurement.quantity]
-            for names in (omitted, (), inputs, others)
-        )
+        name, omitted = measurement.quantity, left_out[measurement.name]
+        alone, fit = (outcomes[names].determinations[name] for names in (omitted, ()))
         spread = math.hypot(error_towards(measurement, alone.mean), alone.sd)
         both = {
             "indirect": (measurement.value - alone.mean) / spread,
-            "fit": (full.mean - measurement.value) / error_towards(measurement, full.mean),
+            "fit": (fit.mean - measurement.value) / error_towards(measurement, fit.mean),
         }
         return IndirectEntry(
             **vars(alone),
-            quantity=problem.model.quantity(measurement.quantity),
+            quantity=problem.model.quantity(name),
             label=measurement.label,
             value=measurement.value,
             error_up=error_towards(measurement, math.inf),
             error_down=error_towards(measurement, -math.inf),
             is_input=measurement.name in inputs,
-            left_out=omitted,
-            fit=full,
-            full_indirect=without_inputs,
-            full_prediction=from_inputs,
+            left_out=dropped_with(problem, omitted),
+            fit=fit,
+            full_indirect=outcomes[inputs].determinations[name] if full else None,
+            full_prediction=outcomes[others].determinations[name] if full else None,
             pull=both[pulls],
             pull_indirect=both["indirect"],
             pull_fit=both["fit"],

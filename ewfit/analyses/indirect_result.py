@@ -38,9 +38,9 @@ class IndirectEntry(Determination):
     left_out: tuple[str, ...]
     fit: Determination
     """With every measurement."""
-    full_indirect: Determination
-    """With no direct measurement of any input."""
-    full_prediction: Determination
+    full_indirect: Determination | None
+    """With no direct measurement of any input. This and the next are None without `full`."""
+    full_prediction: Determination | None
     """With only the measurements of the inputs."""
     pull: float
     """One of the next two, as the `pull_convention` says."""

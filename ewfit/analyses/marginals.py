@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ewfit.analyses.refit import checked_refit, direct, measuring
+from ewfit.analyses.refit import FOR_SHAPES, Refit, direct, measuring, refit
 from ewfit.fit.objective_priors import resolve_priors
 from ewfit.fit.result import Result
-from ewfit.stats.marginal_density import MarginalDensity
+from ewfit.stats.diagnostics import diagnose
+from ewfit.stats.intervals import Marginal, describe
+from ewfit.stats.marginal_density import MarginalDensity, marginal_density
 from ewfit.stats.priors.base import Prior
 from ewfit.stats.priors.gaussian import Gaussian
 
@@ -24,9 +26,20 @@ class Sources:
     converged: bool
 
 
-def indirect_refit(result: Result, name: str) -> tuple[Result, bool]:
-    """The refit without any direct measurement of a quantity, and whether it converged."""
-    return checked_refit(result, measuring(result.problem, name), [name])
+def marginal_of(result: Result, name: str) -> Marginal:
+    """Needs no summary, so it serves for refits and for quantities that are not stored."""
+    draws = result.draws(name)
+    return describe(draws, *result.bounds(name), diagnose(draws).ess)
+
+
+def density_of(result: Result, name: str) -> MarginalDensity:
+    draws = result.draws(name)
+    return marginal_density(draws, *result.bounds(name), diagnose(draws).ess)
+
+
+def indirect_refit(result: Result, name: str) -> Refit:
+    """The refit without any direct measurement of a quantity."""
+    return refit(result, measuring(result.problem, name), [name], FOR_SHAPES)
 
 
 def marginal_sources(result: Result, name: str) -> Sources:
@@ -36,7 +49,7 @@ def marginal_sources(result: Result, name: str) -> Sources:
         return Sources(prior, None, None, converged=True)
     x = measured.value + measured.error * np.linspace(-5, 5, 201)
     gaussian = MarginalDensity(x, np.exp(Gaussian(measured.value, measured.error).log_density(x)))
-    refit, converged = indirect_refit(result, name)
+    fitted, converged = indirect_refit(result, name)
     # A Gaussian prior on an input is its direct measurement, and is shown once.
     prior = None if prior is None or prior.is_constraint else prior
-    return Sources(prior, gaussian, refit.marginal_density(name), converged)
+    return Sources(prior, gaussian, density_of(fitted, name), converged)

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ewfit.analyses.derived import holding
+from ewfit.analyses.marginals import marginal_of
 from ewfit.analyses.profile_result import THRESHOLDS, Curve, Profile, Profile2D, Surface
 from ewfit.analyses.profiler import Minima, Profiler
-from ewfit.analyses.refit import refit, require_varying
+from ewfit.analyses.refit import FOR_SHAPES, dropped_with, refit
 from ewfit.arrays import Floats
-from ewfit.errors import InputError
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.result import Result
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
-from ewfit.stats.diagnostics import diagnose
-from ewfit.stats.intervals import Interval, describe
+from ewfit.stats.intervals import Interval
 
 POINTS, POINTS_2D = 101, 41
 # A scan reaches at least this Delta chi2 at each end, unless a bound comes first.
@@ -43,36 +43,14 @@ class Setting(NamedTuple):
         held = [(), theory] if theory else [()]
         return [Profiler(self.posterior, names, draws, modes, at_zero) for at_zero in held]
 
-    def draws(self, name: str) -> Floats:
-        """As (chain, draw), whether or not the result holds them."""
-        if name in self.result.names:
-            draws = self.result.draws(name)
-        else:
-            points = np.stack([self.result.draws(each) for each in self.posterior.names], axis=-1)
-            draws = self.posterior.predict(points, [name])[0]
-        if np.isnan(draws).any():
-            raise InputError(
-                f"{name} has no formula over part of this posterior; narrow the priors"
-            )
-        if np.ptp(draws) <= 1e-13 * np.abs(draws).max():
-            raise InputError(
-                f"{name} is {draws.flat[0]:g} throughout this fit; choose a quantity that varies"
-            )
-        return draws
-
-    def bounds(self, name: str) -> Interval:
-        if name not in self.posterior.names:
-            return -np.inf, np.inf
-        density, k = self.posterior.density, self.posterior.names.index(name)
-        return float(density.lower[k]), float(density.upper[k])
-
 
 def prepare(result: Result, names: Sequence[str], without: Sequence[str]) -> Setting:
-    require_varying(result.problem, names)
-    if without:
-        result = refit(result, without, names)
+    result = holding(result, names)
     result.warn_if_not_converged()
-    return Setting(result, Posterior(result.problem), tuple(without))
+    left_out = dropped_with(result.problem, [without] if isinstance(without, str) else without)
+    if left_out:
+        result = refit(result, left_out, names, FOR_SHAPES).result
+    return Setting(result, Posterior(result.problem), left_out)
 
 
 def scan_range(profiler: Profiler, draws: Floats, bounds: Interval) -> Floats:
@@ -133,13 +111,13 @@ def curve(profiler: Profiler, grid: Floats) -> tuple[Curve, bool]:
         intervals(profiler, values[order], minima.chi2[order], level) for level in THRESHOLDS[1]
     )
     best, delta_chi2 = float(values[minima.chi2.argmin()]), minima.chi2[: len(grid)] - chi2_min
-    return Curve(chi2_min, best, delta_chi2, interval68, interval95, open_ends), has_converged(
-        minima
-    )
+    found = Curve(chi2_min, best, delta_chi2, interval68, interval95, open_ends)
+    return found, has_converged(minima)
 
 
 def profile_in(setting: Setting, name: str) -> Profile:
-    draws, bounds, result = setting.draws(name), setting.bounds(name), setting.result
+    result = setting.result
+    draws, bounds = result.draws(name), result.bounds(name)
     profilers = setting.profilers([name])
     grid = np.linspace(*scan_range(profilers[0], draws, bounds), POINTS)
     curves, converged = zip(*(curve(profiler, grid) for profiler in profilers), strict=True)
@@ -147,10 +125,10 @@ def profile_in(setting: Setting, name: str) -> Profile:
         **vars(curves[0]),
         name=result.problem.name,
         title=result.problem.title,
-        quantity=result.problem.model.quantity(name),
+        quantity=result.quantity(name),
         values=grid,
         without_theory=curves[1] if len(curves) > 1 else None,
-        bayesian=describe(draws, *bounds, diagnose(draws).ess),
+        bayesian=marginal_of(result, name),
         left_out=setting.left_out,
         converged=all(converged) and result.summary.converged,
     )
@@ -160,16 +138,12 @@ def profile(
     result: Result,
     name: str,
     without: Sequence[str] = (),
-    progress: Callable[[float], None] | None = None,
 ) -> Profile:
     """The profile of a parameter or observable, optionally `without` some measurements.
 
     chi2 counts the measurements and the Gaussian priors. Other priors only bound the parameters.
     """
-    found = profile_in(prepare(result, [name], without), name)
-    if progress:
-        progress(1.0)
-    return found
+    return profile_in(prepare(result, [name], without), name)
 
 
 def profile_2d(

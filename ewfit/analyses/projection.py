@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ewfit.analyses.refit import checked_fit
+from ewfit.analyses.refit import quick_fit
 from ewfit.fit.result import Result
 from ewfit.inputs.colliders import COLLIDERS, Collider
 from ewfit.inputs.input_priors import priors_as_measurements
@@ -73,7 +73,7 @@ def project(
     problems = {name: projected(problem, collider, at) for name, collider in chosen.items()}
     outlooks = {}
     for key, future in problems.items():
-        fitted, converged = checked_fit(future)
+        fitted, converged = quick_fit(future)
         means = {name: float(fitted.draws(name).mean()) for name in names}
         sds = {name: float(fitted.draws(name).std()) for name in names}
         outlooks[key] = Outlook(chosen[key].title, means, sds, converged)

@@ -2,80 +2,90 @@
 
 import dataclasses
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from ewfit.analyses.regions_result import Direct
-from ewfit.errors import InputError
 from ewfit.fit.result import Result
 from ewfit.fit.run import run
 from ewfit.inputs.input_priors import priors_as_measurements
 from ewfit.inputs.problem import Problem
 from ewfit.physics.higgs.observables import is_higgs_observable
 from ewfit.physics.standard_model.electroweak import electroweak
-from ewfit.physics.standard_model.parameters import INPUTS, Inputs, TheoryErrors
+from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS, Inputs, TheoryErrors
 from ewfit.stats.chains import Lengths
 from ewfit.stats.diagnostics import diagnose
 
-# About 10,000 effective draws, so a mean is good to a hundredth of its error.
-SHORT = Lengths(chains=4, draws=4000, burn_in=500)
+# About 15,000 effective draws, so a mean is good to a hundredth of its error.
+FOR_MOMENTS = Lengths(chains=4, draws=4000, burn_in=500)
+# A curve or a contour needs more, to be smooth.
+FOR_SHAPES = Lengths(chains=4, draws=25_000, burn_in=500)
+# With fewer effective draws than this, a refit is run again for longer.
+ENOUGH_ESS = 1000
 ASYMMETRIES = ("A_", "AFB_", "sin2_")
 
 
-def leave_out(problem: Problem, names: Iterable[str]) -> Problem:
-    """The problem without these measurements, which may be Gaussian priors on inputs.
+class Refit(NamedTuple):
+    """A fit in memory. Judging it by `converged` spares the cost of its summary."""
+
+    result: Result
+    converged: bool
+
+
+class Direct(NamedTuple):
+    """What the direct measurements of a quantity give together."""
+
+    value: float
+    error: float
+
+
+def dropped_with(problem: Problem, names: Iterable[str]) -> tuple[str, ...]:
+    """The measurements that `names` find, and those that cannot stay without them.
 
     Higgs rates presuppose a Higgs boson near 125 GeV, so they go with the last measurement of mH.
     """
     everything = priors_as_measurements(problem).data
-    dropped = {found.name for name in names for found in everything.find_all(name)}
+    dropped = [found.name for name in names for found in everything.find_all(name)]
     masses = set(measuring(problem, "mH"))
-    if masses and masses <= dropped and "mH" in problem.sampled:
-        dropped |= {each.name for each in everything if is_higgs_observable(each.quantity)}
+    if masses and masses <= set(dropped) and "mH" in problem.sampled:
+        dropped += [each.name for each in everything if is_higgs_observable(each.quantity)]
+    return tuple(dict.fromkeys(dropped))
+
+
+def leave_out(problem: Problem, names: Iterable[str]) -> Problem:
+    """The problem without these measurements, which may be Gaussian priors on inputs."""
+    dropped = dropped_with(problem, names)
     problem = priors_as_measurements(problem, only=dropped)
     return problem.replace(data=problem.data.without(dropped))
 
 
-def has_converged(result: Result) -> bool:
-    """By the parameters' chains, which costs far less than the summary does."""
-    return all(diagnose(result.draws(name)).converged for name in result.problem.sampled)
-
-
-def refit(result: Result, without: Iterable[str] = (), observables: Sequence[str] = ()) -> Result:
-    """A short fit in memory, without these measurements, which stores these observables too."""
-    return checked_refit(result, without, observables)[0]
-
-
-def checked_refit(
-    result: Result, without: Iterable[str], observables: Sequence[str]
-) -> tuple[Result, bool]:
-    """`refit`, and whether it converged."""
+def refit(
+    result: Result,
+    without: Iterable[str],
+    observables: Sequence[str],
+    lengths: Lengths = FOR_MOMENTS,
+) -> Refit:
+    """The same fit without these measurements, which stores these observables too."""
     problem = leave_out(result.problem, without)
-    return checked_fit(problem.replace(observables=tuple(observables), seed=result.seed))
+    return quick_fit(problem.replace(observables=tuple(observables), seed=result.seed), lengths)
 
 
-def checked_fit(problem: Problem) -> tuple[Result, bool]:
-    """A short fit and whether it converged. If it does not, it is run again at full length."""
+def quick_fit(problem: Problem, lengths: Lengths = FOR_MOMENTS) -> Refit:
+    """A short fit or, if that falls short, one by the problem's own method and at its length."""
     method = "tempered" if problem.method == "tempered" else "auto"
-    short = run(problem.replace(method=method, lengths=SHORT))
-    if has_converged(short):
-        return short, True
-    draws = max(problem.lengths.draws, Lengths().draws)
-    full = run(problem.replace(lengths=dataclasses.replace(problem.lengths, draws=draws)))
-    return full, has_converged(full)
+    # The theory errors are nearly Gaussian, and mix whenever the other parameters do.
+    judged = [name for name in problem.sampled if name not in THEORY_PARAMETERS] or problem.sampled
 
-
-def require_varying(problem: Problem, names: Sequence[str]) -> None:
-    """Refuse a name that is unknown, fixed or given twice."""
-    for name in names:
-        problem.model.quantity(name)
-        if name in problem.fixed:
-            raise InputError(
-                f"{name} is fixed at {problem.fixed[name]:g} in this fit; "
-                "give it a prior and run the fit again"
-            )
-        if names.count(name) > 1:
-            raise InputError(f"{name} is given twice; name two different quantities")
+    short = run(problem.replace(method=method, lengths=lengths))
+    diagnostics = (diagnose(short.draws(name)) for name in judged)
+    if all(each.converged and each.ess >= ENOUGH_ESS for each in diagnostics):
+        return Refit(short, True)
+    # Thinning, unlike more draws, takes no memory.
+    own, default = problem.lengths, Lengths()
+    thin = max(2, own.chains * own.draws * own.thin // (default.chains * default.draws))
+    longer = dataclasses.replace(default, burn_in=max(own.burn_in, default.burn_in), thin=thin)
+    long = run(problem.replace(lengths=longer))
+    return Refit(long, all(diagnose(long.draws(name)).converged for name in judged))
 
 
 def measuring(problem: Problem, name: str) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from numbers import Integral
 from typing import Protocol
 
 from ewfit.report.escaping import latex_text, printable
+from ewfit.report.experiments import printed_label
 from ewfit.report.rounding import round_to_error
 from ewfit.report.symbols import tex_html
 
@@ -100,13 +101,13 @@ class Label(Cell):
         return printable(self.full_name + (f" [{self.unit}]" if self.unit else ""))
 
     def latex(self) -> str:
-        tag = f" ({latex_text(self.tag)})" if self.tag else ""
+        tag = f" ({latex_text(printed_label(self.tag))})" if self.tag else ""
         unit = f" [{raise_powers(self.unit, latex_text)}]" if self.unit else ""
         return f"${self.tex}${tag}{unit}"
 
     def html(self) -> str:
         symbol = tex_html(self.tex) or html.escape(self.name)
-        tag = f" ({html.escape(self.tag)})" if self.tag else ""
+        tag = f" ({html.escape(printed_label(self.tag))})" if self.tag else ""
         unit = _POWER.sub(r"<sup>\1</sup>", html.escape(f" [{self.unit}]")) if self.unit else ""
         return f'<span title="{html.escape(self.full_name)}">{symbol}{tag}{unit}</span>'
 

@@ -16,9 +16,10 @@ CELLS = 160
 # Clusters are apart if the gap between them is this many of their own standard deviations.
 GAP = 3.0
 # Kernel widths to try, as multiples of the one that is best for a Gaussian, widest first.
-SMOOTHING = 1.6 * 0.7 ** np.arange(8)
-# A narrower kernel must shrink the region by this factor to be worth its rougher outline.
-WORTHWHILE = 0.975
+SMOOTHING = 4.0 * 0.7 ** np.arange(10)
+# The widest kernel is taken whose regions are at most this much larger than the tightest ones.
+# The noise of the areas, which falls with the root of the number of draws, is allowed on top.
+LARGER, AREA_NOISE = 0.002, 1.0
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,11 @@ class CredibleRegion:
     level: float
     outlines: tuple[Floats, ...]
     """Closed polygons, as (vertex, 2). The outline of a hole runs the other way round."""
+
+    @property
+    def area(self) -> float:
+        corners = (outline - outline[0] for outline in self.outlines)
+        return abs(sum(x[:-1] @ y[1:] - x[1:] @ y[:-1] for x, y in map(np.transpose, corners))) / 2
 
 
 @dataclass(frozen=True)
@@ -135,7 +141,7 @@ def _patch(points: Floats, total: int, box: Floats) -> Patch:
     width = _kernel_width(first, second, allowed, normal_width)
 
     area = step.prod() * abs(np.linalg.det(axes))
-    density = _smoothed(first + second, allowed, width) / (total * area)
+    density = _estimate(first + second, allowed, width) / (total * area)
     density[[0, -1], :] = density[:, [0, -1]] = 0
     return Patch(centre, axes, grid, density, ndimage.map_coordinates(density, places, order=1))
 
@@ -146,19 +152,29 @@ def _smoothed(counts: Floats, allowed: Floats, width: Floats) -> Floats:
     return counts / inside.clip(min=0.05)
 
 
+def _estimate(counts: Floats, allowed: Floats, width: Floats) -> Floats:
+    """With the correction of Jones, Linton and Nielsen, Biometrika 82 (1995) 327.
+
+    It takes out most of the bias, so that a wide kernel leaves a smooth outline in the right place.
+    """
+    pilot = _smoothed(counts, allowed, width)
+    ratio = np.divide(counts, pilot, out=np.zeros_like(pilot), where=pilot > 0)
+    return pilot * _smoothed(ratio, allowed, width)
+
+
 def _kernel_width(first: Floats, second: Floats, allowed: Floats, normal_width: Floats) -> Floats:
     """The widest kernel whose regions, from one half of the draws, hold the other half tightly."""
-    best, least_area = normal_width, np.inf
-    for factor in SMOOTHING:
-        width = np.clip(factor * normal_width, 0.8, CELLS / 16)
-        density = _smoothed(first, allowed, width)
-        order = np.argsort(-density, axis=None)
+    widths = np.unique(np.clip(SMOOTHING[:, None] * normal_width, 0.8, CELLS / 12), axis=0)[::-1]
+    tolerance = 1 + LARGER + AREA_NOISE / np.sqrt(max(second.sum(), 1))
+    sizes: list[float] = []
+    for width in widths:
+        order = np.argsort(-_estimate(first, allowed, width), axis=None)
         held = np.cumsum(second.ravel()[order]) / max(second.sum(), 1)
         areas = np.interp([LEVEL_68, LEVEL_95], held, np.cumsum(allowed.ravel()[order]))
-        if (area := np.sqrt(areas.prod())) >= WORTHWHILE * least_area:
+        sizes.append(np.sqrt(areas.prod()))
+        if sizes[-1] > tolerance * min(sizes):
             break
-        best, least_area = width, area
-    return best
+    return widths[np.argmax(np.array(sizes) <= tolerance * min(sizes))]
 
 
 def _outlines(patch: Patch, threshold: float) -> list[Floats]:

@@ -33,12 +33,6 @@ def share_inside(region, x, y):
     return inside.mean()
 
 
-def area(region):
-    return (
-        abs(sum(x[:-1] @ y[1:] - x[1:] @ y[:-1] for x, y in map(np.transpose, region.outlines))) / 2
-    )
-
-
 @pytest.mark.parametrize("shape", SHAPES)
 def test_regions_hold_their_share_of_these_and_of_fresh_draws(shape):
     for region in credible_regions(*draws(shape, 1), SHAPES[shape][1]):
@@ -51,7 +45,7 @@ def test_regions_hold_their_share_of_these_and_of_fresh_draws(shape):
 )
 def test_a_gaussian_region_has_the_area_of_its_ellipse(shape, scale):
     for region in credible_regions(*draws(shape, 3), SHAPES[shape][1]):
-        assert area(region) == pytest.approx(
+        assert region.area == pytest.approx(
             -2 * np.pi * np.log(1 - region.level) * scale, rel=0.03
         )
 

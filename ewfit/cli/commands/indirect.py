@@ -1,4 +1,7 @@
-"""Predict each measurement without itself, with pulls."""
+"""Predict each measurement without itself, with pulls.
+
+example: ewfit indirect results/sm.h5 --blocks --latex
+"""
 
 import argparse
 
@@ -20,6 +23,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="indirect (default): measurement minus prediction, over both errors in quadrature; "
         "fit: fit minus measurement, over the measurement's error",
     )
+    parser.add_argument(
+        "--full",
+        action="store_true",
+        help="add the full indirect fit (no measurement of any input) and the full prediction "
+        "(only those)",
+    )
     add_output_arguments(parser)
 
 
@@ -29,8 +38,11 @@ def run(arguments: argparse.Namespace) -> int:
     from ewfit.report.tables.indirect import block_table, full_table, indirect_table
 
     result = Result.open(arguments.result)
+    full = arguments.full or not {"full", "all"}.isdisjoint(arguments.table or ())
     with progress_bar("Refitting") as progress:
-        found = indirect(result, arguments.blocks, arguments.pulls, progress)
-    tables = [indirect_table(found), *([block_table(found)] if found.blocks else [])]
-    show(arguments, found.to_json(), tables, on_request=[full_table(found)])
+        found = indirect(result, arguments.blocks, arguments.pulls, full, progress)
+    tables = [indirect_table(found)]
+    tables += [block_table(found)] if found.blocks else []
+    tables += [full_table(found)] if full else []
+    show(arguments, found.to_json(), tables)
     return exit_status(found.converged)

@@ -1,4 +1,7 @@
-"""Scan the profile likelihood in one or two quantities."""
+"""Scan the profile likelihood in one or two quantities.
+
+example: ewfit profile results/sm.h5 mH --without mH
+"""
 
 import argparse
 
@@ -28,7 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
     result, name, without = Result.open(arguments.result), arguments.name, arguments.without
     with progress_bar("Scanning") as progress:
         found = (
-            profile(result, name, without, progress)
+            profile(result, name, without)
             if arguments.second is None
             else profile_2d(result, name, arguments.second, without, progress)
         )

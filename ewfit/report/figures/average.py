@@ -8,11 +8,12 @@ from matplotlib.colors import to_rgba
 
 from ewfit.analyses.average import average
 from ewfit.analyses.average_result import Average
-from ewfit.analyses.marginals import indirect_refit
+from ewfit.analyses.marginals import indirect_refit, marginal_of
 from ewfit.inputs.data import Data
 from ewfit.physics.catalogue import find_quantity
 from ewfit.report.escaping import figure_text
-from ewfit.report.figures.labels import Results, axis_label, labelled, legend_text
+from ewfit.report.experiments import printed_label
+from ewfit.report.figures.labels import Results, axis_label, labelled, legend_text, short_text
 from ewfit.report.figures.rows import label_rows, rows_height
 from ewfit.report.figures.style import GREY, VERMILION, drawing, look
 
@@ -48,23 +49,29 @@ def plot_average(
         rows = np.arange(count)
         ax.errorbar(values, rows, xerr=errors, fmt="ko", markersize=3, label="Measurement")
         thin = {"fmt": "none", "linewidth": 0.5, "capsize": 1.5, "capthick": 0.5, "zorder": 1.5}
-        ax.errorbar(values, rows, xerr=errors * inflations, color=GREY, label="Inflated", **thin)
+        ax.errorbar(
+            values, rows, xerr=errors * inflations, color=GREY, label="Inflated error", **thin
+        )
         for row, estimate in enumerate(averages.values(), count):
             ax.plot(estimate.interval68, [row, row], color=VERMILION)
             ax.plot(estimate.mean, row, "s", color=VERMILION, markersize=3)
+        ax.plot([], [], "s-", color=VERMILION, markersize=3, label="Average, 68%")
         ax.axhline(count - 0.5, color="black", linewidth=0.4)
         for index, (label, (refit, _)) in enumerate(refits.items()):
-            style, is_standard = look(2 * index), not refit.problem.models
+            style = look(index + (index > 0))  # the averages have the second colour
+            shown = legend_text(label) if refit.problem.models or len(fits) > 1 else "SM"
             ax.axvspan(
-                *refit.summary.quantities[name].central68,
+                *marginal_of(refit, name).central68,
                 facecolor=to_rgba(style.colour, 0.25),
                 edgecolor=style.colour,
                 linestyle=style.line,
                 linewidth=0.5,
                 zorder=0.7,
-                label=f"{'SM' if is_standard and len(fits) == 1 else legend_text(label)} prediction",
+                label=f"{shown} prediction",
             )
-        label_rows(ax, [*(legend_text(m.label or m.name, 24, 1) for m in measurements), *averages])
+        label_rows(
+            ax, [*(short_text(printed_label(m.label) or m.name) for m in measurements), *averages]
+        )
         quantity = find_quantity(name)
         ax.set_xlabel(axis_label(quantity) if quantity else figure_text(name))
     return ax

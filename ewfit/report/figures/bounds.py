@@ -2,13 +2,13 @@
 
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
-from matplotlib.ticker import NullFormatter
 
 from ewfit.analyses.bounds import bounds
 from ewfit.analyses.bounds_result import Bounds
 from ewfit.report.figures.labels import Analyses, analysed, legend_text, symbol, unconverged
 from ewfit.report.figures.rows import label_rows, offsets, rows_height
 from ewfit.report.figures.style import GREY, drawing, look
+from ewfit.report.figures.ticks import log_x_axis
 
 
 def plot_bounds(results: Analyses[Bounds], ax: Axes | None = None) -> Axes:
@@ -45,8 +45,7 @@ def plot_bounds(results: Analyses[Bounds], ax: Axes | None = None) -> Axes:
             ax.plot(
                 x, list(by_prior), "kx", markersize=3, markeredgewidth=0.6, label="Set by the prior"
             )
-        ax.set(xscale="log", xlim=(min(scales) / 3, max(scales) * 1.6))
-        ax.xaxis.set(major_formatter="{x:g}", minor_formatter=NullFormatter())
+        log_x_axis(ax, min(scales) / 3, max(scales) * 1.6)
         ax.grid(axis="x", color=GREY, linewidth=0.4, linestyle=":")
         ax.set_xlabel(r"95% lower bound on $\Lambda/\sqrt{|c_i|}$ [TeV]")
         label_rows(ax, list(rows.values()))

@@ -5,17 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from ewfit.report.figures.distributions import default_names
 from ewfit.report.figures.labels import (
     Results,
     axis_label,
+    default_names,
     labelled,
     legend_text,
+    showing,
     symbol,
     unconverged,
 )
 from ewfit.report.figures.style import GREY, LIGHT_GREY, drawing, look
-from ewfit.stats.diagnostics import autocorrelation
+from ewfit.stats.diagnostics import autocorrelation, diagnose
 
 # A trace is thinned to about this many points.
 TRACE_POINTS = 400
@@ -29,6 +30,7 @@ def plot_trace(results: Results, name: str | None = None, ax: Axes | None = None
     """
     fits = labelled(results)
     name = name or default_names(fits)[0]
+    fits = showing(fits, [name])
     first = next(iter(fits.values()))
     if len(fits) == 1:
         count = min(first.summary.chains, MOST_CHAINS)
@@ -58,12 +60,13 @@ def plot_autocorrelation(
     """The autocorrelation of the kept draws, out to five autocorrelation times."""
     fits = labelled(results)
     names = names or default_names(fits)[: 6 if len(fits) == 1 else 1]
+    fits = showing(fits, names)
     series = [
         (f"{legend_text(label)}: " * (len(fits) > 1) + symbol(result.quantity(name)), result, name)
         for label, result in fits.items()
         for name in names
     ]
-    times = [result.summary.quantities[name].autocorrelation_time for _, result, name in series]
+    times = [diagnose(result.draws(name)).autocorrelation_time for _, result, name in series]
     lags = int(np.nanmax([10, *(5 * time for time in times)]))
     with drawing(ax, 2.0, unconverged=unconverged(fits)) as ax:
         ax.axhline(0, color=GREY, linewidth=0.5)

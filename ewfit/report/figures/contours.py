@@ -1,50 +1,56 @@
 """Draws credible regions, and frames them."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
+from matplotlib.transforms import Bbox
 
+from ewfit.analyses.regions import Regions
 from ewfit.fit.result import Result
-from ewfit.report.figures.style import Look
-from ewfit.stats.regions import CredibleRegion, credible_regions
+from ewfit.report.figures.style import Look, tint
+from ewfit.stats.regions import CredibleRegion
 
 REGIONS_NOTE = "68% and 95% regions"
-# More draws than this no longer change an outline visibly.
-MOST_DRAWS = 200_000
+# For the inner and the outer region.
+SHADES, LINE_WIDTHS = (0.55, 0.22), (0.9, 0.6)
+# Shaded areas lie between the first two heights, and lines above all of them.
+BELOW_REGIONS, ABOVE_REGIONS, OUTLINES = 1.0, 1.5, 1.6
+# Shares of the axes that a magnified inset may take, and its distance from the frame.
+INSET_SIZES, INSET_GAP = (0.38, 0.34, 0.3, 0.26), 0.035
+LEAST_MAGNIFICATION = 1.6
 
 
-def result_regions(result: Result, x: str, y: str) -> tuple[CredibleRegion, ...]:
-    first, second = result.points([x, y], at_most=MOST_DRAWS).T
-    return credible_regions(first, second, [result.bounds(x), result.bounds(y)])
+class Layer(NamedTuple):
+    """The regions of one fit."""
+
+    regions: Regions
+    look: Look
+    label: str
+    is_filled: bool = True
 
 
-def draw_regions(
-    ax: Axes,
-    regions: Sequence[CredibleRegion],
-    look: Look,
-    label: str | None = None,
-    opacity: float = 0.5,
-    zorder: float = 1,
-) -> None:
-    """The inner region is the darker."""
-    for index, region in reversed(list(enumerate(regions))):
-        outlines = [Path(outline, closed=True) for outline in region.outlines]
-        patch = PathPatch(
-            Path.make_compound_path(*outlines),
-            facecolor=to_rgba(look.colour, opacity * (0.4 if index else 1)),
-            edgecolor=look.colour,
-            linestyle=look.line,
-            linewidth=0.6 if index else 0.9,
-            zorder=zorder,
-            label=None if index else label,
-        )
-        ax.add_artist(patch)
-        if outlines:
-            ax.update_datalim(np.vstack(region.outlines))
+def path_of(region: CredibleRegion) -> Path:
+    return Path.make_compound_path(*(Path(outline, closed=True) for outline in region.outlines))
+
+
+def draw_layers(ax: Axes, layers: Sequence[Layer]) -> None:
+    """Smaller regions cover larger ones, so that no colours mix. Every outline stays in view."""
+    ranks = np.argsort(np.argsort([-layer.regions[-1].area for layer in layers]))
+    for (regions, look, label, is_filled), rank in zip(layers, ranks, strict=True):
+        height = BELOW_REGIONS + (ABOVE_REGIONS - BELOW_REGIONS) * (rank + 0.5) / len(layers)
+        for index, region in reversed(list(enumerate(regions))):
+            path, width = path_of(region), LINE_WIDTHS[index]
+            line = {"edgecolor": look.colour, "linestyle": look.line}
+            shade = tint(look.colour, SHADES[index]) if is_filled else "none"
+            ax.add_artist(PathPatch(path, facecolor=shade, linewidth=0, zorder=height))
+            ax.add_artist(PathPatch(path, fill=False, linewidth=width, zorder=OUTLINES, **line))
+            ax.update_datalim(path.vertices)
+            if index == 0:
+                ax.fill([], [], facecolor=shade, linewidth=width, label=label, **line)
 
 
 def frame(ax: Axes, results: Iterable[Result], x: str, y: str, margin: float = 0.15) -> None:
@@ -54,7 +60,33 @@ def frame(ax: Axes, results: Iterable[Result], x: str, y: str, margin: float = 0
     for name, (low, high), set_limits in zip(
         (x, y), spans, (ax.set_xlim, ax.set_ylim), strict=True
     ):
-        bounds = [result.bounds(name) for result in results]
+        bounds = [result.bounds(name) for result in results] or [(-np.inf, np.inf)]
         lowest, highest = min(low, np.min(bounds)), max(high, np.max(bounds))
         room = margin * (high - low)
         set_limits(max(low - room, lowest), min(high + room, highest))
+
+
+def magnifier(ax: Axes, detail: Sequence[Layer], layers: Sequence[Layer]) -> Axes | None:
+    """Empty axes that frame the `detail`, in a corner that none of the `layers` reaches.
+
+    None if there is no such corner, or if the detail is large enough as it is.
+    """
+    outlines = [each for layer in detail for each in layer.regions[-1].outlines]
+    points = np.vstack(outlines)
+    view = Bbox([points.min(axis=0), points.max(axis=0)]).expanded(1.15, 1.15)
+    share = np.sqrt(np.prod(view.size / ax.viewLim.size))
+    paths = [path_of(layer.regions[-1]).transformed(ax.transLimits) for layer in layers]
+    for size in INSET_SIZES:
+        far = 1 - INSET_GAP - size
+        for corner in ((far, INSET_GAP), (INSET_GAP, far), (INSET_GAP, INSET_GAP), (far, far)):
+            box = Bbox.from_bounds(*corner, size, size)
+            is_free = not any(path.intersects_bbox(box.padded(0.01)) for path in paths)
+            if is_free and size > LEAST_MAGNIFICATION * share:
+                inset = ax.inset_axes(box.bounds, xticks=[], yticks=[])
+                inset.set(xlim=view.intervalx, ylim=view.intervaly)
+                inset.minorticks_off()
+                ax.indicate_inset(
+                    view.bounds, inset, edgecolor="black", linewidth=0.35, alpha=1, zorder=2
+                )
+                return inset
+    return None

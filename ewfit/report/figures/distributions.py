@@ -8,35 +8,32 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 
+from ewfit.analyses.marginals import density_of
+from ewfit.analyses.regions import MOST_DRAWS, result_regions
 from ewfit.errors import InputError
 from ewfit.fit.result import Result
-from ewfit.report.figures.contours import REGIONS_NOTE, draw_regions, result_regions
+from ewfit.report.figures.contours import REGIONS_NOTE, Layer, draw_layers
 from ewfit.report.figures.labels import (
     Results,
-    Source,
     axis_label,
+    default_names,
     labelled,
     legend_text,
+    showing,
     symbol,
     unconverged,
 )
+from ewfit.report.figures.plane import mark_standard_model
 from ewfit.report.figures.style import COLUMN, PAGE, drawing, legend_title, look, new_figure
 from ewfit.report.figures.ticks import PlainFormatter, RoomyLocator
-from ewfit.report.tables.summary import main_parameters, new_physics_parameters
+from ewfit.report.tables.summary import main_parameters
 
 MOST_IN_TRIANGLE = 10
+# The panels are close together, but keep off the edge of the figure.
+INSIDE = (0.008, 0.008, 0.984, 0.984)
 # The cells of a larger matrix are too small for their numbers.
 MOST_NUMBERED = 20
-
-
-def default_names(fits: Mapping[str, Result], at_least: int = 1) -> list[str]:
-    """The new-physics parameters that all the fits sample, or if too few, the inputs as well."""
-    first, *others = fits.values()
-    for choose in (new_physics_parameters, main_parameters):
-        names = [n for n in choose(first.summary) if all(n in other.names for other in others)]
-        if len(names) >= at_least:
-            return names
-    raise InputError(f"this figure needs {at_least} or more sampled quantities; name them")
+MOST_IN_MATRIX = 45
 
 
 def plot_triangle(results: Results, names: Sequence[str] | None = None, axes: Any = None) -> Any:
@@ -45,12 +42,17 @@ def plot_triangle(results: Results, names: Sequence[str] | None = None, axes: An
     names = list(dict.fromkeys(names or default_names(fits, 2)[:MOST_IN_TRIANGLE]))
     if not 2 <= len(names) <= MOST_IN_TRIANGLE:
         raise InputError(f"a triangle plot takes 2 to {MOST_IN_TRIANGLE} different quantities")
+    fits = showing(fits, names)
     if axes is not None:
+        if np.shape(axes) != (len(names), len(names)):
+            raise InputError(f"these quantities need {len(names)} by {len(names)} axes")
         _draw_triangle(axes, fits, names)
         return axes
     size = COLUMN if len(names) <= 3 else PAGE
     with new_figure(size, size) as figure:
-        figure.set_layout_engine("constrained", wspace=0, hspace=0, w_pad=0.02, h_pad=0.02)
+        figure.set_layout_engine(
+            "constrained", wspace=0, hspace=0, w_pad=0.02, h_pad=0.02, rect=INSIDE
+        )
         grid = figure.add_gridspec(len(names), len(names))
         axes = np.full((len(names), len(names)), None)
         for row, column in zip(*np.tril_indices(len(names)), strict=True):
@@ -68,13 +70,18 @@ def _draw_triangle(axes: Any, fits: Mapping[str, Result], names: Sequence[str]) 
             if ax is not None:
                 ax.set_visible(False)
             continue
-        for index, (label, result) in enumerate(fits.items()):
-            if row == column:
-                density, style = result.marginal_density(names[row]), look(index)
+        x, y = names[column], names[row]
+        if row == column:
+            for index, result in enumerate(fits.values()):
+                density, style = density_of(result, x), look(index)
                 ax.plot(density.x, density.y, color=style.colour, linestyle=style.line)
-            else:
-                regions = result_regions(result, names[column], names[row])
-                draw_regions(ax, regions, look(index), legend_text(label, 18))
+        else:
+            layers = [
+                Layer(result_regions(result, x, y), look(index), legend_text(label, 18, 2))
+                for index, (label, result) in enumerate(fits.items())
+            ]
+            draw_layers(ax, layers)
+            mark_standard_model(ax, first, x, y, size=6)
         ax.set(xlim=limits[column], ylim=(0, None) if row == column else limits[row])
         ax.minorticks_off()
         ax.tick_params(labelbottom=row == last, labelleft=column == 0, length=2, labelsize=7)
@@ -99,24 +106,26 @@ def view_range(fits: Mapping[str, Result], name: str) -> tuple[float, float]:
     """Where the posteriors of a quantity are, with a margin that stays within the priors."""
     ends = []
     for result in fits.values():
-        result.quantity(name)  # refuses a name that is unknown or fixed
-        low, high = result.summary.quantities[name].central95
+        low, high = np.quantile(result.points([name], MOST_DRAWS), [0.025, 0.975])
         room = 0.42 * (high - low)
         ends.append(np.clip([low - room, high + room], *result.bounds(name)))
     return float(np.min(ends)), float(np.max(ends))
 
 
 def plot_correlation(
-    result: Source, names: Sequence[str] | None = None, ax: Axes | None = None
+    result: Results, names: Sequence[str] | None = None, ax: Axes | None = None
 ) -> Axes:
     """The correlation matrix, by default of the inputs and the new-physics parameters."""
     fits = labelled(result)
     if len(fits) > 1:
         raise InputError("a correlation matrix shows one result; give only one")
     (fit,) = fits.values()
-    names = list(dict.fromkeys(names or main_parameters(fit.summary) or fit.summary.parameters))
+    names = list(dict.fromkeys(names or main_parameters(fit.summary) or fit.ranges))
+    if not 2 <= len(names) <= MOST_IN_MATRIX:
+        raise InputError(f"a correlation matrix takes 2 to {MOST_IN_MATRIX} different quantities")
+    (fit,) = showing(fits, names).values()
     symbols = [symbol(fit.quantity(name)) for name in names]
-    matrix = np.array([[fit.summary.correlation[a][b] for b in names] for a in names])
+    matrix = np.corrcoef(fit.points(names, MOST_DRAWS).T)
     width = COLUMN if len(names) <= 8 else PAGE
     with drawing(ax, 0.86 * width, width, unconverged=unconverged(fits)) as ax:
         colours = ScalarMappable(Normalize(-1, 1), "RdBu_r")

@@ -8,10 +8,13 @@ from typing import Protocol, TypeVar, cast
 
 from matplotlib.mathtext import MathTextParser
 
+from ewfit.analyses.derived import holding
 from ewfit.errors import InputError
 from ewfit.fit.result import Result
 from ewfit.report.cells import Named, raise_powers
 from ewfit.report.escaping import figure_text
+from ewfit.report.experiments import printed_label
+from ewfit.report.tables.summary import main_parameters, new_physics_parameters
 
 Source = Result | str | os.PathLike[str]
 Results = Source | Sequence[Source] | Mapping[str, Source]
@@ -31,22 +34,44 @@ Analyses = Results | Analysis | Mapping[str, Analysis]
 
 
 def labelled(results: Results) -> dict[str, Result]:
-    """The results by label: by default a file's name, with its folder if two are alike."""
+    """The results by label: by default their titles or, if two are alike, their files' names."""
+    if not results:
+        raise InputError("there is no result to show; give at least one")
     if isinstance(results, Mapping):
-        return {label: _opened(source) for label, source in results.items()}
+        return {str(label): _opened(source) for label, source in results.items()}
     if isinstance(results, Result | str | os.PathLike):
         results = [results]
     opened = [_opened(source) for source in results]
-    if not opened:
-        raise InputError("there is no result to show; give at least one")
     for labels in (
-        [result.path.stem if result.path else result.problem.name for result in opened],
+        [result.problem.title or short_name(result) for result in opened],
+        [short_name(result) for result in opened],
         [str(result.path or result.problem.name) for result in opened],
         [f"{result.problem.name} {number}" for number, result in enumerate(opened, 1)],
     ):
         if len(set(labels)) == len(labels):
             break
     return dict(zip(labels, opened, strict=True))
+
+
+def short_name(result: Result) -> str:
+    return result.path.stem if result.path else result.problem.name
+
+
+def showing(fits: Mapping[str, Result], names: Sequence[str]) -> dict[str, Result]:
+    """The fits, each with these quantities, which must vary in it."""
+    return {label: holding(result, names) for label, result in fits.items()}
+
+
+def default_names(fits: Mapping[str, Result], at_least: int = 1) -> list[str]:
+    """The new-physics parameters that all the fits sample, or if too few, the inputs as well."""
+    first, *others = fits.values()
+    for choose in (new_physics_parameters, main_parameters):
+        names = [n for n in choose(first.summary) if all(n in other.ranges for other in others)]
+        if len(names) >= at_least:
+            return names
+    raise InputError(
+        f"this figure needs {at_least} or more quantities that every fit samples; name them"
+    )
 
 
 def analysed(
@@ -74,14 +99,21 @@ def unconverged(shown: Mapping[str, Result | Finding]) -> list[str]:
 
 def legend_text(label: str, width: int = 40, most_lines: int = 3) -> str:
     """A user's label for a legend, which would drop one that starts with an underscore."""
-    lines = textwrap.wrap(label, width, max_lines=most_lines, placeholder="…")
+    lines = textwrap.wrap(label, width) or ["fit"]
+    if len(lines) > most_lines:
+        lines = [*lines[: most_lines - 1], lines[most_lines - 1][: width - 1] + "…"]
     return " " * label.startswith("_") + "\n".join(map(figure_text, lines))
+
+
+def short_text(text: str, width: int = 24) -> str:
+    """A user's text on one line."""
+    return figure_text(text if len(text) <= width else text[: width - 1] + "…")
 
 
 def symbol(quantity: Named, tag: str = "") -> str:
     """Its TeX, or its plain name if Matplotlib cannot set that, and a measurement's label."""
     text = f"${quantity.tex}$" if _is_mathtext(quantity.tex) else figure_text(quantity.name)
-    return f"{text} ({figure_text(tag[:24] + '…' * (len(tag) > 24))})" if tag else text
+    return f"{text} ({short_text(printed_label(tag))})" if tag else text
 
 
 def axis_label(quantity: Named) -> str:

@@ -5,13 +5,12 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
-from matplotlib.ticker import LogLocator, NullFormatter
 
 from ewfit.analyses.profile import profile, profile_2d
 from ewfit.analyses.profile_result import Profile
 from ewfit.analyses.refit import direct, measuring
 from ewfit.fit.result import Result
-from ewfit.report.figures.contours import REGIONS_NOTE, frame
+from ewfit.report.figures.contours import REGIONS_NOTE
 from ewfit.report.figures.labels import (
     Analyses,
     Results,
@@ -19,10 +18,12 @@ from ewfit.report.figures.labels import (
     axis_label,
     labelled,
     legend_text,
+    showing,
     unconverged,
 )
 from ewfit.report.figures.plane import draw_fits
 from ewfit.report.figures.style import GREY, drawing, look
+from ewfit.report.figures.ticks import log_x_axis
 
 TOP = 9.6
 
@@ -37,11 +38,10 @@ def plot_profile(results: Analyses[Profile], name: str = "mW", ax: Axes | None =
 
 def plot_profile_2d(results: Results, x: str, y: str, ax: Axes | None = None) -> Axes:
     """The 68 % and 95 % contours of the profile likelihood, over the Bayesian regions."""
-    fits = labelled(results)
+    fits = showing(labelled(results), [x, y])
     scans = {label: profile_2d(result, x, y) for label, result in fits.items()}
     with drawing(ax, 2.9, note=REGIONS_NOTE, unconverged=unconverged(scans)) as ax:
         draw_fits(ax, fits, x, y, alone="Posterior")
-        frame(ax, fits.values(), x, y)
         line: Any = {"colors": "black", "linewidths": 0.7, "linestyles": "dashed"}
         for scan in scans.values():
             ax.contour(scan.x, scan.y, np.minimum(scan.delta_chi2, 10 * TOP), scan.levels, **line)
@@ -83,10 +83,7 @@ def _draw_profiles(ax: Axes, profiles: dict[str, Profile], also: list[float] | N
         in_view += list(scan.values[np.convolve(full < TOP, [1, 1, 1], "same") > 0])
     low, high = min(in_view), max(in_view)
     if 0 < 10 * low < high and scan.quantity.unit == "GeV":
-        ax.set_xscale("log")
-        ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 200 * low else (1,)))
-        ax.xaxis.set(major_formatter="{x:g}", minor_formatter=NullFormatter())
-        ax.set_xlim(low / 1.1, high * 1.1)
+        log_x_axis(ax, low / 1.1, high * 1.1)
     else:
         ax.set_xlim(low - (high - low) / 20, high + (high - low) / 20)
     ax.set(ylim=(0, TOP), xlabel=axis_label(scan.quantity), ylabel=r"$\Delta\chi^2$")

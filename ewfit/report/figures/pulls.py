@@ -6,15 +6,17 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ewfit.analyses.indirect import indirect
-from ewfit.analyses.indirect_result import Determination, Indirect, IndirectEntry, PullConvention
+from ewfit.analyses.indirect_result import Indirect, PullConvention
 from ewfit.arrays import Floats
+from ewfit.errors import unknown_name
 from ewfit.report.figures.labels import Analyses, analysed, legend_text, symbol, unconverged
 from ewfit.report.figures.rows import label_rows, offsets, rows_height
-from ewfit.report.figures.style import GREY, LIGHT_GREY, Look, drawing, look
+from ewfit.report.figures.style import GREY, Look, drawing, look
 
+MEASURED = "#CFCFCF"
+BOTH_ERRORS = r"\sqrt{\sigma_\mathrm{meas}^2+\sigma_\mathrm{indirect}^2}"
 PULL_LABELS = {
-    "indirect": r"$(O_\mathrm{meas}-O_\mathrm{indirect})\,/\,"
-    r"\sqrt{\sigma_\mathrm{meas}^2+\sigma_\mathrm{indirect}^2}$",
+    "indirect": r"$(O_\mathrm{meas}-O_\mathrm{indirect})\,/\," + BOTH_ERRORS + "$",
     "fit": r"$(O_\mathrm{fit}-O_\mathrm{meas})\,/\,\sigma_\mathrm{meas}$",
 }
 
@@ -25,6 +27,8 @@ def plot_pulls(
     """The pull of each measurement. The axis gives the convention, by default the analysis's."""
     analyses = analysed(results, Indirect, indirect)
     pulls = pulls or next(iter(analyses.values())).pull_convention
+    if pulls not in PULL_LABELS:
+        raise unknown_name("pull convention", pulls, PULL_LABELS)
     rows = _rows(analyses)
     with drawing(
         ax, rows_height(len(rows), len(analyses)), unconverged=unconverged(analyses)
@@ -53,41 +57,39 @@ def plot_pulls(
 
 
 def plot_measurements(results: Analyses[Indirect], ax: Axes | None = None) -> Axes:
-    """The measurement, the fit and the indirect value, in units of each measurement's error."""
+    """The measurement, the fit and the indirect value, relative to the measurement.
+
+    The unit is the measurement's and the indirect value's errors in quadrature, which keeps all
+    three in view however much they differ in precision.
+    """
     analyses = analysed(results, Indirect, indirect)
-    rows = _rows(analyses)
-    series = [
-        (f"{legend_text(label)}: " * (len(analyses) > 1) + kind, analysis, kind)
-        for label, analysis in analyses.items()
-        for kind in ("Fit", "Indirect")
-    ]
-    with drawing(ax, rows_height(len(rows), len(series)), unconverged=unconverged(analyses)) as ax:
-        ax.axvspan(-1, 1, facecolor=LIGHT_GREY, linewidth=0, zorder=0, label="Measurement")
-        ax.axvline(0, color=GREY, linewidth=0.5, zorder=1)
-        reach = 3.5
-        for index, (label, analysis, kind) in enumerate(series):
-            entries = analysis.indirect
-            y = [list(rows).index(name) + offsets(len(series))[index] for name in entries]
-            scaled = np.transpose(
-                [_scaled(e, e.fit if kind == "Fit" else e) for e in entries.values()]
-            )
-            _draw_points(ax, scaled[0], scaled[1], y, look(index), label)
-            # A value that is far off only because it is poorly known need not be in view.
-            reach = np.nanmax([reach, *(abs(scaled[0]) + 1)[scaled[1] < 3]])
-        ax.set(xlim=(-reach, reach), xlabel=r"$(O-O_\mathrm{meas})\,/\,\sigma_\mathrm{meas}$")
+    rows, count = _rows(analyses), len(analyses)
+    with drawing(ax, rows_height(len(rows), 2 * count), unconverged=unconverged(analyses)) as ax:
+        reach = 3.0
+        for index, (label, analysis) in enumerate(analyses.items()):
+            entries = list(analysis.indirect.values())
+            y = np.array([list(rows).index(name) for name in analysis.indirect])
+            value, up, down = np.transpose([(e.value, e.error_up, e.error_down) for e in entries])
+            alone = np.array([(entry.mean, entry.sd) for entry in entries]).T
+            fit = np.array([(entry.fit.mean, entry.fit.sd) for entry in entries]).T
+            unit = np.hypot(np.where(alone[0] > value, up, down), alone[1])
+            bars = {"height": 0.78 / count, "left": -down / unit, "color": MEASURED, "zorder": 1}
+            shown = "Measurement" if index == 0 else None
+            ax.barh(y + offsets(count)[index], (up + down) / unit, label=shown, **bars)
+            prefix = f"{legend_text(label, 24)}: " * (count > 1)
+            for k, (kind, (mean, sd)) in enumerate({"Fit": fit, "Indirect": alone}.items()):
+                x, place = (mean - value) / unit, y + offsets(2 * count)[2 * index + k]
+                _draw_points(ax, x, sd / unit, place, look(2 * index + k), prefix + kind)
+                reach = np.nanmax([reach, *(abs(x) + sd / unit + 0.2)])
+        ax.axvline(0, color=GREY, linewidth=0.5, zorder=1.5)
+        ax.set(xlim=(-reach, reach), xlabel=r"$(O-O_\mathrm{meas})\,/\," + BOTH_ERRORS + "$")
         label_rows(ax, list(rows.values()))
     return ax
 
 
-def _draw_points(ax: Axes, x: Floats, sd: Floats, y: list[float], style: Look, label: str) -> None:
+def _draw_points(ax: Axes, x: Floats, sd: Floats, y: Floats, style: Look, label: str) -> None:
     points = {"marker": style.marker, "markersize": 2.5, "linewidth": 0.9, "linestyle": ""}
     ax.errorbar(x, y, xerr=sd, color=style.colour, label=label, **points)
-
-
-def _scaled(entry: IndirectEntry, determination: Determination) -> tuple[float, float]:
-    """The mean and sd, in units of the measurement's error on that side."""
-    error = entry.error_up if determination.mean > entry.value else entry.error_down
-    return (determination.mean - entry.value) / error, determination.sd / error
 
 
 def _rows(analyses: Mapping[str, Indirect]) -> dict[str, str]:

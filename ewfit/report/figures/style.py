@@ -1,6 +1,7 @@
 """How every figure looks: its size, fonts, colours and legend, and how it is saved."""
 
 import io
+import math
 import os
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -11,6 +12,7 @@ from typing import Any, NamedTuple
 import matplotlib
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 
@@ -53,6 +55,8 @@ SETTINGS: dict[Any, Any] = {
     "mathtext.fontset": "stix",
     "text.usetex": False,
     "font.size": 9,
+    "figure.constrained_layout.w_pad": 0.05,
+    "figure.constrained_layout.h_pad": 0.05,
     "xtick.labelsize": 8,
     "ytick.labelsize": 8,
     "axes.linewidth": 0.6,
@@ -83,6 +87,12 @@ SETTINGS: dict[Any, Any] = {
 
 def look(index: int) -> Look:
     return LOOKS[index % len(LOOKS)]
+
+
+def tint(colour: str, strength: float) -> tuple[float, float, float]:
+    """The colour mixed with white. Unlike a transparent one, it looks the same over any other."""
+    red, green, blue = (1 - strength * (1 - channel) for channel in to_rgb(colour))
+    return red, green, blue
 
 
 def journal_style() -> AbstractContextManager[None]:
@@ -138,23 +148,30 @@ def _finish(ax: Axes, note: str, unconverged: Sequence[str]) -> Legend | None:
         return None
     if not handles:
         handles, labels = [plt.Line2D([], [], visible=False)], [""]
-    for columns in range(min(len(handles), 4), 0, -1):
+    # The axes' width is known only once their labels have taken their room.
+    figure = ax.get_figure(root=True)
+    if figure and (engine := figure.get_layout_engine()):
+        engine.execute(figure)
+    # Columns of equal length look tidier than as many as fit.
+    balanced = {math.ceil(len(handles) / rows) for rows in range(1, len(handles) + 1)}
+    for columns in sorted(balanced, reverse=True):
         legend = ax.legend(
             handles,
             labels,
             title=title or None,
             ncols=columns,
-            loc="lower right",
-            bbox_to_anchor=(1, 1),
+            loc="lower left",
+            bbox_to_anchor=(0, 1),
             alignment="left",
             frameon=False,
             borderpad=0,
             borderaxespad=0.5,
             labelspacing=0.25,
-            columnspacing=1.2,
-            handletextpad=0.5,
+            columnspacing=1.0,
+            handlelength=1.8,
+            handletextpad=0.45,
         )
-        if legend.get_window_extent().width <= 1.03 * ax.get_window_extent().width:
+        if legend.get_window_extent().width <= ax.get_window_extent().width:
             break
     return legend
 
@@ -179,4 +196,4 @@ def save_figure(figure: Figure, path: str | os.PathLike[str], dpi: int = 300) ->
     metadata = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}.get(kind)
     with journal_style():
         figure.savefig(content, format=kind, dpi=dpi, metadata=metadata)
-    write_whole(Path(path), content.getvalue())
+    write_whole(Path(path).expanduser(), content.getvalue())

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import AutoLocator, Formatter, MaxNLocator
+from matplotlib.ticker import AutoLocator, Formatter, LogLocator, MaxNLocator, NullFormatter
 
 # In units of the font size.
 DIGIT_WIDTH, LINE_HEIGHT, CLEARANCE = 0.52, 1.4, 1.0
@@ -65,6 +65,13 @@ class RoomyLocator(MaxNLocator):
         return [
             tick for tick in ticks if self.inset < (tick - vmin) / (vmax - vmin) < 1 - self.inset
         ]
+
+
+def log_x_axis(ax: Axes, low: float, high: float) -> None:
+    """A logarithmic axis, labelled with plain numbers."""
+    ax.set(xscale="log", xlim=(low, high))
+    ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 200 * low else (1,)))
+    ax.xaxis.set(major_formatter="{x:g}", minor_formatter=NullFormatter())
 
 
 def plain_ticks(ax: Axes) -> None:

@@ -8,9 +8,12 @@ from ewfit.report.table import Section, Table
 
 UNCONVERGED = "*"
 LIMITED = "†"
+Column = Callable[[IndirectEntry], Determination | None]
 
 
-def estimate(found: Determination) -> Content:
+def estimate(found: Determination | None) -> Content:
+    if found is None:
+        return None
     marks = UNCONVERGED * (not found.converged) + LIMITED * found.prior_limited
     cell = Estimate(found.mean, found.sd)
     return Marked(cell, marks) if marks else cell
@@ -25,7 +28,7 @@ def measurement_table(
     found: Indirect,
     name: str,
     title: str,
-    columns: dict[str, Callable[[IndirectEntry], Determination]],
+    columns: dict[str, Column],
     notes: list[str],
     with_pull: bool,
 ) -> Table:
@@ -43,10 +46,13 @@ def measurement_table(
                     *[Number(entry.pull, "+.1f")] * with_pull,
                 ]
             )
-    shown = [column(entry) for entry in found.indirect.values() for column in columns.values()]
+    entries = list(found.indirect.values())
+    shown = [each for entry in entries for column in columns.values() if (each := column(entry))]
     if any(each.prior_limited for each in shown):
         notes = [*notes, f"{LIMITED} Depends on the range of a prior, which cuts this fit off."]
-    headings = ["Quantity", "Measurement", *columns, *["Pull"] * with_pull]
+    # CSV has no notes, so the heading names the convention too.
+    pull = f"Pull ({found.pull_convention})"
+    headings = ["Quantity", "Measurement", *columns, *[pull] * with_pull]
     warnings = unconverged(each.converged for each in shown)
     return Table(name, f"{title}: {found.title or found.name}", headings, rows, notes, warnings)
 
@@ -58,7 +64,10 @@ def indirect_table(found: Indirect) -> Table:
         f"Indirect: the fit without this measurement{block}.",
         f"Pull = {found.pull_definition}.",
     ]
-    columns: dict[str, Callable[[IndirectEntry], Determination]]
+    inputs = (entry for entry in found.indirect.values() if entry.is_input)
+    if any(len(entry.left_out) > 1 for entry in inputs):
+        notes.append("The Higgs rates are left out with mH, as they presuppose its value.")
+    columns: dict[str, Column]
     columns = {"Fit": lambda entry: entry.fit, "Indirect": lambda entry: entry}
     return measurement_table(found, "indirect", "Indirect determinations", columns, notes, True)
 
@@ -69,7 +78,7 @@ def full_table(found: Indirect) -> Table:
         "Full indirect: the fit without any direct measurement of an input.",
         "Full prediction: the fit with only those measurements.",
     ]
-    columns: dict[str, Callable[[IndirectEntry], Determination]] = {
+    columns: dict[str, Column] = {
         "Full indirect": lambda entry: entry.full_indirect,
         "Full prediction": lambda entry: entry.full_prediction,
     }
