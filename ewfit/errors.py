@@ -65,7 +65,8 @@ def unknown_name(
     by_case = [other for other in known if other.lower() == name.lower()]
     folded = {other.lower(): other for other in known}
     similar = [folded[key] for key in difflib.get_close_matches(name.lower(), folded, cutoff=0.5)]
-    if nearest := by_case or similar:
+    longer = [other for other in known if other.startswith(f"{name}_")][:1]
+    if nearest := by_case or list(dict.fromkeys(longer + similar))[:3]:
         remedy = f"did you mean {' or '.join(map(repr, nearest))}?"
     elif known:
         remedy = f"choose from {', '.join(known[:12])}{', ...' if len(known) > 12 else ''}"

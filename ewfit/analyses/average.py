@@ -1,6 +1,7 @@
 """Combines the measurements of one observable, whether or not they agree."""
 
 import dataclasses
+import difflib
 import logging
 import math
 from pathlib import Path
@@ -13,7 +14,11 @@ from ewfit.analyses.average_result import Average, AveragedMeasurement, Estimate
 from ewfit.arrays import Floats
 from ewfit.errors import InputError, unknown_name, warn
 from ewfit.inputs.data import Data
+from ewfit.inputs.data_checks import check_measurements
 from ewfit.inputs.data_file import read_data
+from ewfit.inputs.measurement import Measurement
+from ewfit.physics.catalogue import find_quantity
+from ewfit.physics.model import Model
 from ewfit.stats.chains import Lengths
 from ewfit.stats.diagnostics import diagnose
 from ewfit.stats.errors_on_errors import error_inflation, inflation, student_dof
@@ -118,8 +123,33 @@ def measurements_of(data: Data, observable: str | None) -> Data:
             "average them in groups",
             chosen[0].location,
         )
+    if find_quantity(chosen[0].quantity):
+        check_units(chosen)
+    warn_of_misspellings(data, chosen[0].observable)
     names = {each.name for each in chosen}
     return data.without(name for name in data.names if name not in names)
+
+
+def check_units(measurements: list[Measurement]) -> None:
+    """Refuse mixed units. If all are in the same wrong one, their average still stands."""
+    errors = []
+    for each in measurements:
+        try:
+            check_measurements([each], Model())
+        except InputError as error:
+            errors.append(error)
+    if len(errors) == len(measurements):
+        warn(f"the averages are not in the unit that a fit needs: {errors[0]}")
+    elif errors:
+        raise errors[0]
+
+
+def warn_of_misspellings(data: Data, observable: str) -> None:
+    """An observable of any name can be averaged, so a slip of the pen would just drop its row."""
+    for each in data:
+        is_unknown = each.observable != observable and not find_quantity(each.quantity)
+        if is_unknown and difflib.get_close_matches(each.observable.lower(), [observable.lower()]):
+            warn(f"{each.name} is left out of the average; did you mean {observable!r}?")
 
 
 def as_gaussian(data: Data) -> Data:

@@ -15,7 +15,7 @@ from ewfit.inputs.measurement import Measurement
 from ewfit.inputs.numbers import parse_estimate, parse_number
 from ewfit.inputs.projection import with_collider
 from ewfit.inputs.shipped import find_data, user_path
-from ewfit.inputs.text import Node
+from ewfit.inputs.text import MAX_ENTRIES, Node, too_many
 from ewfit.physics.model import Model
 
 logger = logging.getLogger(__name__)
@@ -148,7 +148,11 @@ def data_from_config(
     def is_kept(measurement: Measurement) -> bool:
         return dropped.keys().isdisjoint(_keys_of(measurement))
 
-    sets = {path: read_data(path) for path in files}
+    sets: dict[Path, Data] = {}
+    for path, entry in files.items():
+        sets[path] = read_data(path)
+        if sum(map(len, sets.values())) > MAX_ENTRIES:
+            raise too_many("measurements", entry.location)
     refuse_overlaps([(files[path], list(filter(is_kept, data))) for path, data in sets.items()])
     data = Data.join(sets.values())
     data = with_collider(data, collider) if collider else data

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ewfit.errors import InputError, Location, unknown_name
-from ewfit.inputs.text import Node, read_text
+from ewfit.inputs.text import MAX_ENTRIES, Node, read_text, too_many
 
 # The keys of these sections are options, in any letter case.
 OPTION_SECTIONS = ("fit", "theory", "data", "sampler", "output")
@@ -102,6 +102,8 @@ def parse_layer(text: str, file: str, folder: Path) -> Layer:
             raise InputError(f"{entry[1].strip()!r} needs a [section] line above it", location)
         else:
             key, lines = key_name(section, entry[1]), [entry[2].strip()]
+            if len(layer.sections[section]) == MAX_ENTRIES:
+                raise too_many(f"keys in [{section}]", location)
             if earlier := layer.sections[section].get(key):
                 raise InputError(
                     f"duplicate key {entry[1].strip()!r} in [{section}] (also on line "
@@ -117,6 +119,12 @@ def parse_layer(text: str, file: str, folder: Path) -> Layer:
             )
         layer.sections[section][key] = Node(value, location)
     return layer
+
+
+def entry_text(key: str, value: str) -> str:
+    """The lines that `parse_layer` reads back as this entry."""
+    value = value if _BEFORE_COMMENT.fullmatch(f" {value}") else f'"{value}"'
+    return re.sub(" ?\n+", "\n    ", f"{key} = {value}") + "\n"
 
 
 def read_layer(path: Path, location: Location | None = None) -> Layer:

@@ -1,6 +1,5 @@
 """Folds a config's layers into one, and checks it into a `Problem`."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
@@ -9,7 +8,7 @@ from pydantic import Field
 
 from ewfit.errors import InputError, Location
 from ewfit.inputs.config_data import data_files, data_from_config
-from ewfit.inputs.config_file import SECTIONS, Layer, list_items, unquoted
+from ewfit.inputs.config_file import SECTIONS, Layer, entry_text, list_items, unquoted
 from ewfit.inputs.config_parameters import (
     parse_entries,
     priors_and_values,
@@ -120,10 +119,7 @@ def merged_text(layers: Sequence[Layer]) -> str:
     excluded = sections["data"].get("exclude")
     sections["data"] = {"sets": sets} | ({"exclude": excluded} if excluded else {})
     paragraphs = [
-        f"[{section}]\n"
-        + "".join(
-            re.sub(" ?\n+", "\n    ", f"{key} = {text}") + "\n" for key, text in entries.items()
-        )
+        f"[{section}]\n" + "".join(entry_text(key, text) for key, text in entries.items())
         for section, entries in sections.items()
         if entries
     ]

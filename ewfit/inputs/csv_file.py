@@ -3,11 +3,13 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
 
 from ewfit.errors import InputError, Location, unknown_name
-from ewfit.inputs.text import Node, read_text
+from ewfit.inputs.correlation import MAX_MATRIX_SIZE, matrix_too_large
+from ewfit.inputs.text import MAX_ENTRIES, Node, read_text, too_many
 
 _SHARED = "shared_errors."
 _TEXT_COLUMNS = ("observable", "label", "reference", "contains", "note")
@@ -26,14 +28,15 @@ def parse_csv(text: str, file: str, columns: Collection[str]) -> Node:
     start, delimiter = _find_header(lines, file)
     header, *rows = _rows(lines, start, delimiter, file)
     keys = [_column_key(cell.text(), columns) for cell in header]
-    for key in keys:
-        if key and keys.count(key) > 1:
+    for key, count in Counter(keys).items():
+        if key and count > 1:
             raise InputError(f"duplicate column {key!r}; keep one of them", header[0].location)
+    where = header[0].location
+    others = [key for key in keys if key and key not in columns and not key.startswith(_SHARED)]
+    if len(others) > MAX_MATRIX_SIZE:
+        raise matrix_too_large(where)
     records = [_record(keys, row) for row in rows]
     _read_decimal_commas(records, delimiter)
-
-    others = [key for key in keys if key and key not in columns and not key.startswith(_SHARED)]
-    where = header[0].location
     document = {"measurements": Node([_measurement(each, others) for each in records], where)}
     if others:
         document["correlation"] = _correlation(records, others, columns, where)
@@ -63,6 +66,8 @@ def _rows(lines: list[str], start: int, delimiter: str, file: str) -> list[Row]:
                 raise InputError("a quote runs on into the next rows; close it", location)
             if any(map(str.strip, cells)):
                 rows.append([Node(cell.strip(), location) for cell in cells])
+            if len(rows) > 1 + MAX_ENTRIES:
+                raise too_many("rows", location)
     except csv.Error as error:
         raise InputError(f"this is not valid CSV: {error}", Location(file, line)) from None
     if not rows:
@@ -131,7 +136,7 @@ def _correlation(
     ]
     for key in others:
         if key not in names:
-            raise unknown_name("column", key, [*columns, *names], where)
+            raise unknown_name("column", key, [*columns, *names[:MAX_MATRIX_SIZE]], where)
     for name in names:
         if name not in others:
             raise InputError(

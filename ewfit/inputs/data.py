@@ -155,10 +155,6 @@ class Data:
             pairs[first, second] = rho
         return Data(tuple(new if each is old else each for each in self), pairs)
 
-    def add(self, measurement: Measurement) -> "Data":
-        """The data with one more independent measurement."""
-        return Data((*self.measurements, measurement), self.correlated_pairs)
-
     def differences(self, other: "Data") -> list[str]:
         """In words, how the likelihood of `other` differs. Order and citations do not count."""
         found = [f"measurement {name} is removed" for name in self.names if name not in other.names]

@@ -11,11 +11,11 @@ from ewfit.inputs.text import Node
 from ewfit.physics.catalogue import find_quantity
 from ewfit.physics.model import Model
 
-# A value near a multiple of its prediction is surely in the wrong unit if it is this many errors off.
+# A value near a multiple of its prediction is in the wrong unit if it is this many errors off.
 FAR = 10
-SLIPS = {1000: "MeV or pb", 100: "percent", 0.001: "TeV"}
+SLIPS = {1000: "MeV or pb", 100: "percent", 10_000: "units of 10^-4", 0.001: "TeV"}
 # In GeV. An error beyond this is more likely one in MeV, which would silently lose its weight.
-LARGEST_ERRORS = {"mZ": 1.0, "mW": 1.0, "Gamma_Z": 1.0, "Gamma_W": 10.0, "mH": 50.0, "mt": 50.0}
+LARGEST_ERRORS = {"mZ": 1.5, "mW": 4.0, "Gamma_Z": 1.0, "Gamma_W": 10.0, "mH": 50.0, "mt": 50.0}
 
 
 def refuse_overlaps(sets: Sequence[tuple[Node, Sequence[Measurement]]]) -> None:
@@ -60,16 +60,17 @@ def check_measurements(measurements: Iterable[Measurement], model: Model) -> Non
 def _call_out_slip(measurement: Measurement, prediction: float, model: Model) -> None:
     name, value, error = measurement.name, measurement.value, measurement.total_error
     wanted = model.quantity(measurement.quantity).unit
+    remedy = f"give it in {wanted}" if wanted else "give it as a plain number"
     where = f"{measurement.location}: " if measurement.location else ""
     for factor, unit in SLIPS.items():
         if 0.5 < value / prediction / factor < 2:
             message = (
                 f"{name} = {value:g} is about {factor:g} times its prediction, {prediction:.5g}, "
-                f"as if it were in {unit}; give it {f'in {wanted}' if wanted else 'as a plain number'}"
+                f"as if it were in {unit}; {remedy}"
             )
             if abs(value - prediction) > FAR * error:
                 raise InputError(message, measurement.location)
             if factor > 1:
                 warn(where + message)
-    if error > LARGEST_ERRORS.get(measurement.observable, math.inf):
+    if error > LARGEST_ERRORS.get(measurement.observable, math.inf) and value > prediction / 2:
         warn(f"{where}{name} has an error of {error:g} GeV; if that is in MeV, give it in GeV")

@@ -20,7 +20,6 @@ from ewfit.inputs.shipped import find_data
 from ewfit.inputs.text import Node, write_text
 from ewfit.inputs.yaml_file import read_yaml
 
-MAX_ROWS = 5_000
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
 
 
@@ -65,12 +64,8 @@ def data_from(document: Node, data_set: str) -> Data:
     if document.is_blank:
         raise InputError("the file is empty; list its 'measurements'", document.location)
     file = fill(_File, document.mapping("a data file"), document.location)
-    nodes = file.measurements.items()
-    if not 0 < len(nodes) <= MAX_ROWS:
-        raise InputError(
-            f"there are {len(nodes)} measurements; give at least one, up to the limit of {MAX_ROWS}",
-            file.measurements.location,
-        )
+    if not (nodes := file.measurements.items()):
+        raise InputError("there are no measurements; give at least one", file.measurements.location)
     measurements, shared = [], []
     for node in nodes:
         row = fill(_Row, node.mapping("a measurement"), node.location)

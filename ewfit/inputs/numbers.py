@@ -42,16 +42,22 @@ _DIGITS = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)"
 _POWER = r"(?:[eE]| ?[×x*] ?10 ?(?:\^|\*\*) ?)[-+]?[0-9]{1,3}"
 _SIZE = rf"{_DIGITS}(?:{_POWER})?"
 _NUMBER = re.compile(rf"[-+]? ?{_SIZE}")
-_UNIT = re.compile(rf" ?({'|'.join(UNITS)})(?: ?/ ?c ?\^? ?2)?$")
+_UNIT_NAME = rf"({'|'.join(UNITS)})(?: ?/ ?c ?\^? ?2)?"
+_UNIT = re.compile(rf" ?(?:{_UNIT_NAME}|[(\[] ?{_UNIT_NAME} ?[)\]])$")
 _BRACKETED = re.compile(rf"\((?P<inside>.*)\)(?P<power>{_POWER}| ?%)? ?")
 _TRAILING_POWER = re.compile(rf"(?P<inside>.*\))(?P<power>{_POWER}| ?%) ?")
 _SOURCE = r"(?: ?(?:\( ?(?P<source>[A-Za-z][^()±]*)\)|_ ?[A-Za-z.]+|(?:stat|syst?|theo?|exp)\.?))?"
+# Words after an error that would change its size, and so must not pass for the name of its source.
+_SCALING = re.compile(
+    rf"%|\b(x ?10|per ?cent|per ?mille?|pp[mb]|rel(ative)?|{'|'.join(UNITS)})\b", re.IGNORECASE
+)
 _ERRORS = [
     re.compile(rf" ?{form}{_SOURCE} ?")
     for form in (
         rf"± ?(?P<both>[-+]?{_SIZE})",
         rf"\( ?(?P<digits>{_DIGITS}) ?\)",
         rf"\^? ?\+ ?(?P<up>{_SIZE}) ?[_/]? ?- ?(?P<down>{_SIZE})",
+        rf"\( ?\+ ?(?P<up>{_SIZE}) ?[,/]? ?- ?(?P<down>{_SIZE}) ?\)",
         rf"_? ?- ?(?P<down>{_SIZE}) ?[\^/]? ?\+ ?(?P<up>{_SIZE})",
     )
 ]
@@ -99,7 +105,13 @@ def parse_estimate(text: str, location: Location | None = None) -> Estimate:
 def _estimate(plain: str, text: str, location: Location | None) -> Estimate:
     unit, power = None, 0
     if named := _UNIT.search(plain):
-        plain, (unit, power) = plain[: named.start()], UNITS[named[1]]
+        plain, (unit, power) = plain[: named.start()], UNITS[named[1] or named[2]]
+    if re.fullmatch(rf"\( ?{_SIZE} ?\)", plain):
+        raise InputError(
+            f"{text!r} is ambiguous, as spreadsheets bracket a negative number; "
+            "write it without brackets, and with its sign",
+            location,
+        )
     if scaled := _BRACKETED.fullmatch(plain) or _TRAILING_POWER.fullmatch(plain):
         plain, factor = scaled["inside"].strip(), scaled["power"] or ""
         power += -2 if "%" in factor else _decimal("1" + factor).adjusted()
@@ -109,12 +121,17 @@ def _estimate(plain: str, text: str, location: Location | None) -> Estimate:
     )
     if not (start := _NUMBER.match(plain)):
         raise unreadable
-    value, position = _decimal(start[0]), start.end()
-    up, down, flat = [], [], []
+    value, position, errors = _decimal(start[0]), start.end(), []
     while position < len(plain):
         error = next(filter(None, (form.match(plain, position) for form in _ERRORS)), None)
-        if error is None:
+        if error is None or _SCALING.search(error["source"] or ""):
             raise unreadable
+        errors.append(error)
+        position = error.end()
+    _refuse_total(errors, text, location)
+
+    up, down, flat = [], [], []
+    for error in errors:
         sizes = _error_sizes(error.groupdict(), value)
         if min(sizes) < 0:
             raise InputError(f"the error in {text!r} is negative; give its size", location)
@@ -132,10 +149,21 @@ def _estimate(plain: str, text: str, location: Location | None) -> Estimate:
             raise InputError(f"{text!r} may have only one flat error, symmetric", location)
         else:
             flat.append(above)
-        position = error.end()
     central = _finite(value.scaleb(power), text, location)
     has_errors = bool(up or flat)
     return Estimate(central, math.hypot(*up), math.hypot(*down), sum(flat, 0.0), unit, has_errors)
+
+
+def _refuse_total(errors: Sequence[re.Match[str]], text: str, location: Location | None) -> None:
+    """Papers write 80.375 ± 0.011 ± 0.020 (0.023), whose last error is the sum of the others."""
+    in_brackets = {"digits" in error.groupdict() for error in errors}
+    names_total = any(re.search(r"(?<![a-z])tot", error[0], re.IGNORECASE) for error in errors)
+    if len(in_brackets) > 1 or (names_total and len(errors) > 1):
+        raise InputError(
+            f"{text!r} seems to hold a total error beside its parts; "
+            "give either the total or the parts, each with +-",
+            location,
+        )
 
 
 def parse_errors(texts: Sequence[str], location: Location | None = None) -> Estimate:

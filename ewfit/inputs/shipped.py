@@ -24,7 +24,7 @@ def shipped_configs() -> dict[str, Path]:
 
 
 def find_config(name: str | Path, folder: Path = Path(), location: Location | None = None) -> Path:
-    """The file of that name in `folder`, or else the shipped ``sm``, ``sm.cfg``, ``configs/sm.cfg``."""
+    """The file in `folder`, or else the shipped ``sm``, ``sm.cfg`` or ``configs/sm.cfg``."""
     path = user_path(name, folder)
     if is_file(path):
         return path

@@ -9,6 +9,8 @@ from pathlib import Path
 from ewfit.errors import InputError, Location
 
 MAX_FILE_BYTES = 2_000_000
+# Of one list, table or section, and so also of the measurements in a fit.
+MAX_ENTRIES = 5_000
 MAX_INCLUDE_DEPTH = 32
 MAX_INCLUDED_FILES = 200
 _UNDECODED = "\N{REPLACEMENT CHARACTER}"
@@ -29,6 +31,14 @@ def read_text(path: Path, location: Location | None = None) -> str:
     if "\0" in text:
         raise InputError("the file is not UTF-8 text; save it as that", Location(str(path)))
     return text
+
+
+def too_many(what: str, location: Location | None) -> InputError:
+    return InputError(
+        f"there are more {what} than the limit of {MAX_ENTRIES}; check that this is the right "
+        "file, or combine some of them",
+        location,
+    )
 
 
 def write_text(path: Path, text: str) -> None:

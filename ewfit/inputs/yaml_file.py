@@ -9,7 +9,7 @@ from ruamel.yaml.error import YAMLError
 
 from ewfit.errors import InputError, Location
 from ewfit.inputs.correlation import MAX_MATRIX_SIZE, matrix_too_large
-from ewfit.inputs.text import Node, read_text
+from ewfit.inputs.text import MAX_ENTRIES, Node, read_text, too_many
 
 MAX_DEPTH = 20
 MAX_ALIASES = 1_000
@@ -100,6 +100,8 @@ class _Builder:
         while not isinstance(event := next(self.stream), events.SequenceEndEvent):
             if is_matrix_row and len(items) == MAX_MATRIX_SIZE:
                 raise matrix_too_large(location)
+            if len(items) == MAX_ENTRIES:
+                raise too_many("entries in this list", location)
             items.append(self.node(event, depth + 1, in_list=True))
         return items
 
@@ -109,6 +111,8 @@ class _Builder:
             key = self.node(event, depth + 1)
             if depth == 0 and key.text() in self.until:
                 break
+            if len(entries) == MAX_ENTRIES:
+                raise too_many("keys", key.location)
             if key.text() in entries:
                 raise InputError(
                     f"duplicate key {key.text()!r} (also on line "

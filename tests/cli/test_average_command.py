@@ -68,3 +68,19 @@ def test_bad_input_gets_one_message(run_cli, text, words, message):
     outcome = run_cli("average", "data.yaml", *words)
     assert (outcome.status, outcome.stdout) == (2, "")
     assert message in outcome.stderr
+
+
+def test_a_misspelt_row_is_not_dropped_in_silence(run_cli):
+    Path("slip.yaml").write_text(PAIR + OTHER + OTHER.replace("mt", "MW"))
+    outcome = run_cli("average", "slip.yaml", "mW", "--json")
+    assert outcome.json()["weighted"]["mean"] == pytest.approx(80.368)
+    assert "MW is left out" in outcome.stderr and "mt is" not in outcome.stderr
+
+
+def test_mixed_units_are_refused_and_a_common_one_is_called_out(run_cli):
+    Path("mixed.csv").write_text("observable,label,value,error\nmW,a,80.36,0.01\nmW,b,80400,20")
+    outcome = run_cli("average", "mixed.csv", "mW")
+    assert outcome.status == 2 and "mixed.csv:3: mW.b = 80400 is about 1000" in outcome.stderr
+    Path("MeV.csv").write_text("observable,label,value,error\nmW,a,80360,10\nmW,b,80400,20")
+    outcome = run_cli("average", "MeV.csv", "mW", "--json")
+    assert outcome.json()["weighted"]["mean"] == pytest.approx(80368) and "MeV" in outcome.stderr
