@@ -52,6 +52,15 @@ from .stats.cross_checks import prior_monte_carlo as prior_monte_carlo
 from .stats.cross_checks import savage_dickey as savage_dickey
 from .stats.fisher import DistributionExperiment as DistributionExperiment
 from .stats.fisher import GaussianExperiment as GaussianExperiment
+from .stats.gibbs.conjugate import InverseGammaBlock as InverseGammaBlock
+from .stats.gibbs.conjugate import LinearTerm as LinearTerm
+from .stats.gibbs.conjugate import NormalBlock as NormalBlock
+from .stats.gibbs.engine import Gibbs as Gibbs
+from .stats.gibbs.metropolis import RandomWalkBlock as RandomWalkBlock
+from .stats.gibbs.regression import linear_regression as linear_regression
+from .stats.gibbs.user_blocks import ConditionalBlock as ConditionalBlock
+from .stats.gibbs.user_blocks import HastingsBlock as HastingsBlock
+from .stats.markov import MarkovChain as MarkovChain
 from .stats.models import density_from_function as density_from_function
 from .stats.models import density_from_likelihood as density_from_likelihood
 from .stats.priors.base import Prior as Prior

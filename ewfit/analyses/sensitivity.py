@@ -8,7 +8,7 @@ from typing import Any
 
 from ewfit.analyses.information import parameter_gains
 from ewfit.errors import InputError, Location, warn
-from ewfit.fit.objective_priors import experiment_of
+from ewfit.fit.objective_priors import experiment_of, predicted_priors
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.result import Result
 from ewfit.fit.run import run
@@ -106,9 +106,18 @@ def checked(problem: Problem, name: str, choice: Choice | str) -> Choice:
     return physical(Entry(name, prior, where), problem.model)
 
 
+def expected_gain(posterior: Posterior, name: str) -> float:
+    """NaN if the model rules out part of the prior, or has no prediction there."""
+    problem = posterior.problem.replace(priors=posterior.prior)
+    priors = predicted_priors(problem)
+    if posterior.log_prior_norm < 0 or priors[name].ranges != problem.priors[name].ranges:
+        return math.nan
+    return expected_divergence(experiment_of(problem), priors, name)
+
+
 def under_prior(result: Result, name: str, first: Result) -> UnderPrior:
     problem, summary = result.problem, result.summary
-    own = summary.quantities[name]
+    own, posterior = summary.quantities[name], Posterior(problem)
     return UnderPrior(
         str(problem.priors[name]),
         summary.converged,
@@ -119,8 +128,8 @@ def under_prior(result: Result, name: str, first: Result) -> UnderPrior:
         own.central95,
         own.limit95,
         summary.ln_evidence,
-        parameter_gains(result, Posterior(problem), [name])[name],
-        expected_divergence(experiment_of(problem), problem.priors, name),
+        parameter_gains(result, posterior, [name])[name],
+        expected_gain(posterior, name),
         {
             key: (summary.quantities[key].mean - each.mean) / each.sd if each.sd else math.nan
             for key, each in first.summary.quantities.items()

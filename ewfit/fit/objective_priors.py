@@ -1,5 +1,7 @@
 """A problem as an experiment, whose own likelihood shapes its Jeffreys and reference priors."""
 
+from typing import Any
+
 import numpy as np
 
 from ewfit.arrays import Floats
@@ -8,12 +10,14 @@ from ewfit.compiled.table import LOG_LIKELIHOOD
 from ewfit.fit.predictor import Predictor
 from ewfit.inputs.measurement import Measurement
 from ewfit.inputs.problem import Problem
+from ewfit.physics.higgs.catalogue import HIGHEST_MASS, LOWEST_MASS
+from ewfit.physics.higgs.observables import is_higgs_observable
 from ewfit.stats.errors_on_errors import student_dof
 from ewfit.stats.fisher import GaussianExperiment
 from ewfit.stats.priors.gaussian_flat import gaussian_flat_information
-from ewfit.stats.priors.joint import JointPrior
+from ewfit.stats.priors.joint import Factor, JointPrior, Key, names_of
 from ewfit.stats.priors.objective import objective_prior
-from ewfit.stats.priors.placeholders import JointJeffreys, Placeholder
+from ewfit.stats.priors.placeholders import JointJeffreys
 
 
 def information_of(measurement: Measurement) -> float:
@@ -43,8 +47,27 @@ def experiment_of(problem: Problem) -> GaussianExperiment:
     return GaussianExperiment(predict, problem.data.correlation * np.outer(errors, errors))
 
 
+def predicted_priors(problem: Problem) -> dict[Key, Any]:
+    """The priors, with that of mH cut to where the measured Higgs rates are predicted."""
+    priors = dict(problem.priors)
+    if not any(is_higgs_observable(each.quantity) for each in problem.data):
+        return priors
+    for key, prior in problem.priors.items():
+        is_mass = np.equal(names_of(key), "mH")
+        low, high = np.transpose(prior.ranges)
+        low = np.where(is_mass, low.clip(min=LOWEST_MASS), low)
+        high = np.where(is_mass, high.clip(max=HIGHEST_MASS), high)
+        if key == "mH" and low < high:
+            priors[key] = prior.truncated(LOWEST_MASS, HIGHEST_MASS)
+        elif isinstance(prior, JointJeffreys) and (low < high).all():
+            priors[key] = JointJeffreys(low, high)
+    return priors
+
+
 def resolve_priors(problem: Problem) -> JointPrior:
     """The problem's prior, with a density for every parameter."""
-    if any(isinstance(prior, Placeholder | JointJeffreys) for prior in problem.priors.values()):
-        return objective_prior(experiment_of(problem), problem.priors)
+    rules = [key for key, each in problem.priors.items() if not isinstance(each, Factor)]
+    if rules:
+        shaped = objective_prior(experiment_of(problem), predicted_priors(problem))
+        return JointPrior({**problem.priors, **{key: shaped[key] for key in rules}})
     return JointPrior(problem.priors)

@@ -9,18 +9,18 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import expit, log_expit, rel_entr
+from scipy.special import entr, expit, rel_entr
 
 from ewfit.arrays import Floats
 from ewfit.stats.diagnostics import diagnose
-from ewfit.stats.marginal_density import MarginalDensity, marginal_density
+from ewfit.stats.marginal_density import marginal_density
 from ewfit.stats.priors.base import Prior
 
 BATCHES = 16
 # A density is resolved between its draws of this rank from either end. A marginal divergence needs
 # all but the share `UNRESOLVED` of the other distribution to lie there.
-RESOLVED_RANK = 5
-UNRESOLVED = 0.01
+RESOLVED_RANK = 30
+UNRESOLVED = 0.03
 # The posteriors' own draws give the ratio of the evidences if at least this many of them overlap.
 LEAST_OVERLAP = 200
 
@@ -68,8 +68,38 @@ def information_gain(log_likelihood: Floats, ln_evidence: float, error: float) -
     return Divergence(float(log_likelihood.mean()) - ln_evidence, math.hypot(scatter, error))
 
 
-def smoothed(draws: Floats, low: float, high: float) -> MarginalDensity:
-    return marginal_density(draws, low, high, diagnose(draws).ess)
+class Smoothed:
+    """A kernel estimate of a density, with exponential tails where the draws run out."""
+
+    def __init__(self, draws: Floats, low: float, high: float) -> None:
+        self.draws, self.low, self.high = draws, low, high
+        self.density = marginal_density(draws, low, high, diagnose(draws).ess)
+        rank = max(1, min(RESOLVED_RANK, draws.size // 100))
+        ordered = np.sort(draws, axis=None)
+        self.start, self.end = ordered[rank], ordered[-1 - rank]
+        self.floor = 1 / (draws.size * np.ptp(draws))
+        excesses = self.start - ordered[:rank].mean(), ordered[-rank:].mean() - self.end
+        self.decay_lengths = np.maximum(excesses, np.ptp(draws) / draws.size)
+
+    def masses(self, edges: Floats) -> Floats:
+        masses = self.density((edges[:-1] + edges[1:]) / 2) * np.diff(edges)
+        return masses / masses.sum()
+
+    def log_density(self, x: Floats) -> Floats:
+        inside = x.clip(self.start, self.end)
+        fall = np.abs(x - inside) / np.where(x < inside, *self.decay_lengths)
+        return np.log(self.density(inside).clip(min=self.floor)) - fall
+
+    def divergence_from(self, other: "Smoothed") -> float:
+        """KL(self ‖ other). Averaging over the estimate, not the draws, cancels the smoothing."""
+        if self.draws.min() < other.low or self.draws.max() > other.high:
+            return math.inf
+        edges = self.density.x.clip(self.draws.min(), self.draws.max())
+        x, masses = (edges[:-1] + edges[1:]) / 2, self.masses(edges)
+        unresolved = (x < other.start) | (x > other.end) | (other.density(x) < other.floor)
+        if masses @ unresolved > UNRESOLVED:
+            return math.nan
+        return max(0.0, float(masses @ (self.log_density(x) - other.log_density(x))))
 
 
 def marginal_gain(draws: Floats, prior: Prior, allowed: Floats | None = None) -> float:
@@ -81,18 +111,8 @@ def marginal_gain(draws: Floats, prior: Prior, allowed: Floats | None = None) ->
         ends, log_prior, draws = (0.0, 1.0), np.zeros(draws.shape), prior.cdf(draws)
         allowed = None if allowed is None else prior.cdf(allowed)
     if allowed is not None:
-        log_prior = log_height(marginal_density(allowed, *ends), allowed, draws)
-    return max(0.0, float((log_height(smoothed(draws, *ends), draws, draws) - log_prior).mean()))
-
-
-def resolved_range(draws: Floats) -> Floats:
-    rank = min(RESOLVED_RANK, draws.size // 2)
-    return np.partition(draws.ravel(), [rank, -1 - rank])[[rank, -1 - rank]]
-
-
-def log_height(density: MarginalDensity, own: Floats, at: Floats) -> Floats:
-    """ln of the density of the draws `own`, held level beyond the range that they resolve."""
-    return np.log(density(at.clip(*resolved_range(own))).clip(min=1 / (own.size * np.ptp(own))))
+        log_prior = Smoothed(allowed.reshape(1, -1), *ends).log_density(draws)
+    return max(0.0, float((Smoothed(draws, *ends).log_density(draws) - log_prior).mean()))
 
 
 def marginal_divergences(
@@ -102,25 +122,11 @@ def marginal_divergences(
     second_bounds: tuple[float, float] = (-math.inf, math.inf),
 ) -> MarginalDivergences:
     """Between the distributions of one quantity, from kernel estimates of both densities."""
-    sides = [
-        (draws, bounds, smoothed(draws, *bounds))
-        for draws, bounds in ((first, first_bounds), (second, second_bounds))
-    ]
-    kl = []
-    for (draws, _, density), (others, (low, high), other_density) in (sides[::-1], sides):
-        start, end = resolved_range(others)
-        floor = 1 / (others.size * np.ptp(others))
-        unresolved = (draws < start) | (draws > end) | (other_density(draws) < floor)
-        ratio = log_height(density, draws, draws) - log_height(other_density, others, draws)
-        if draws.min() < low or draws.max() > high:
-            kl.append(math.inf)
-        else:
-            kl.append(max(0.0, float(ratio.mean())) if unresolved.mean() < UNRESOLVED else math.nan)
-    x = np.union1d(sides[0][2].x, sides[1][2].x)
-    p, q = (density((x[:-1] + x[1:]) / 2) * np.diff(x) for _, _, density in sides)
-    p, q = p / p.sum(), q / q.sum()
-    shared = (rel_entr(p, (p + q) / 2) + rel_entr(q, (p + q) / 2)).sum() / 2
-    return MarginalDivergences(kl[0], kl[1], float(shared))
+    one, other = Smoothed(first, *first_bounds), Smoothed(second, *second_bounds)
+    edges = np.union1d(one.density.x, other.density.x)
+    p, q = one.masses(edges), other.masses(edges)
+    shared = float((rel_entr(p, (p + q) / 2) + rel_entr(q, (p + q) / 2)).sum() / 2)
+    return MarginalDivergences(other.divergence_from(one), one.divergence_from(other), shared)
 
 
 def balance(at_first: Floats, at_second: Floats) -> float:
@@ -143,8 +149,15 @@ def joint_divergences(at_first: Floats, at_second: Floats, error: float) -> Join
     """
 
     def estimates(first: Floats, second: Floats, shift: float) -> Floats:
-        halves = log_expit(shift - first).mean() + log_expit(second - shift).mean()
-        return np.array([second.mean() - shift, shift - first.mean(), math.log(2) + halves / 2])
+        # Averages over the even mixture of both, of terms that are never negative, vary least.
+        means = []
+        for log_ratio in (first - shift, second - shift):
+            p, q = expit(-log_ratio), expit(log_ratio)
+            kl = q * np.where(q > 0, log_ratio, 0) + p - q
+            reverse_kl = q - p - p * np.where(p > 0, log_ratio, 0)
+            shared = math.log(2) - entr(p) - entr(q)
+            means.append([kl.mean(), reverse_kl.mean(), shared.mean() / 2])
+        return np.sum(means, axis=0)
 
     def with_errors(shift_of: Callable[[Floats, Floats], float]) -> tuple[Floats, Floats]:
         pairs = zip(batches(at_first), batches(at_second), strict=False)
@@ -152,7 +165,8 @@ def joint_divergences(at_first: Floats, at_second: Floats, error: float) -> Join
         return estimates(at_first, at_second, shift_of(at_first, at_second)), standard_error(parts)
 
     values, errors = with_errors(lambda *_: 0.0)
-    errors = np.hypot(errors, [error, error, 0])  # Jensen-Shannon is stationary in the constant
+    with np.errstate(invalid="ignore"):
+        errors = np.hypot(errors, estimates(at_first, at_second, error) - values)
     if min(expit(at_first).sum(), expit(-at_second).sum()) > LEAST_OVERLAP:
         balanced, balanced_errors = with_errors(balance)
         is_better = ~(errors <= balanced_errors)

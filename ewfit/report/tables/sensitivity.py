@@ -1,5 +1,6 @@
 """The tables of a fit's sensitivity to one prior."""
 
+import math
 import textwrap
 
 from ewfit.analyses.sensitivity import Sensitivity, UnderPrior
@@ -40,6 +41,8 @@ def sensitivity_table(found: Sensitivity) -> Table:
     ]
     if not all(row.ln_evidence.reliable for row in found.priors):
         notes.append("? A few weights dominate this evidence, so do not trust it.")
+    if any(math.isnan(row.expected_kl) for row in found.priors):
+        notes.append("n/a: other parameters mimic this one, or the model cuts into the prior.")
     quantity = Label.of(found.quantities[found.parameter])
     return Table(
         "sensitivity",

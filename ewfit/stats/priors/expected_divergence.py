@@ -12,7 +12,7 @@ from ewfit.stats.priors.objective import Averaged, objective_prior
 from ewfit.stats.priors.space import ParameterSpace, Priors
 from ewfit.stats.quadrature import tanh_sinh_rule
 
-CELLS = 400
+CELLS = 200
 TAIL = 1e-9
 # Where the noise is tabulated: out to this many standard deviations, at this many points to each.
 REACH, RESOLUTION = 7, 16
@@ -41,7 +41,8 @@ def expected_divergence(
     In nats. The estimate of the parameter is taken to be Gaussian in the Fisher distance. That is
     exact for a linear Gaussian model, and for any regular, identifiable one in the limit of many
     repetitions (Clarke and Barron, J. Stat. Plan. Inference 41 (1994) 37). A repetition includes
-    the measurements that the other parameters' Gaussian priors stand for.
+    the measurements that the other parameters' Gaussian priors stand for. It is NaN if the data
+    cannot tell the parameter from the others, as the answer then rests on their priors' ranges.
     """
     if not 0 < repetitions < math.inf:
         raise InputError(f"repetitions must be a positive number, not {repetitions}")
@@ -50,8 +51,11 @@ def expected_divergence(
     prior = (objective_prior(experiment, priors) if space.rules else space.stand_in).marginal(name)
     # The parameter's own Gaussian prior is what the data are compared with, not a part of them.
     space.constraints[axis, :] = space.constraints[:, axis] = 0
+    averaged = Averaged(experiment, space, name)
+    if not averaged.is_identified():
+        return math.nan
     edges = prior.ppf(tanh_sinh_rule(CELLS, TAIL)[0])
     edges = np.union1d(edges, np.linspace(edges[0], edges[-1], CELLS // 2))
     middles = (edges[:-1] + edges[1:])[:, None] / 2
-    speeds = math.sqrt(repetitions) * Averaged(experiment, space, name).reference(middles)
+    speeds = math.sqrt(repetitions) * averaged.reference(middles)
     return channel_information(np.cumsum(np.r_[0, speeds * np.diff(edges)]), prior.cdf(edges))

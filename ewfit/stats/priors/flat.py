@@ -81,6 +81,8 @@ class FlatPower(Prior):
             raise InputError(f"the power must be within ±{LARGEST_POWER}, not {self.power:g}")
         if self.power <= 0 and self.low < TINY:
             raise InputError(f"{self} cannot be normalised; its lower end must be above 0")
+        if self.low > 0 and self.high > self.low / TINY:
+            raise InputError(f"{self} spans too many decades to compute with; raise its lower end")
         if self.low < 0 and self.power != round(self.power):
             raise InputError(f"{self} takes a fractional power of negative numbers; start it at 0")
 

@@ -14,11 +14,13 @@ from ewfit.stats.priors.space import CHUNK, ParameterSpace, Priors
 from ewfit.stats.priors.tabulate import ZeroDensityError, tabulate
 
 # The points over which the other parameters are averaged, for one parameter and for several.
-NUISANCE_POINTS = 128
+NUISANCE_POINTS = 64
 JOINT_NUISANCE_POINTS = 16
 PROBES = 8
 # Data that cannot tell the ends of a range apart by this many standard deviations say nothing.
 LEAST_LENGTH = 1e-6
+# If the other parameters take all but this share of the information, they can mimic this one.
+DEGENERATE = 1e-6
 
 
 class Averaged:
@@ -31,6 +33,7 @@ class Averaged:
         self.experiment, self.space, self.own = experiment, space, space.axes(key)
         open_axes = [k for other in space.rules for k in space.axes(other)]
         self.open = [k for k in open_axes if k not in self.own]
+        self.probes = space.spread(PROBES)[:, self.own]
         self.nuisances = self.usable_nuisances()
 
     def crossed(self, values: Floats, nuisances: Floats) -> Floats:
@@ -43,10 +46,11 @@ class Averaged:
         if len(self.own) == len(self.space.names):
             return self.space.spread(1)
         wanted = NUISANCE_POINTS if len(self.own) == 1 else JOINT_NUISANCE_POINTS
-        probes = self.space.spread(PROBES)[:, self.own]
         for tries in (wanted, 8 * wanted, 64 * wanted):
             nuisances = self.space.spread(tries)
-            found = self.space.fisher(self.experiment, self.crossed(probes, nuisances), self.own)
+            found = self.space.fisher(
+                self.experiment, self.crossed(self.probes, nuisances), self.own
+            )
             usable = np.isfinite(found[:, 0, 0]).reshape(PROBES, -1).any(axis=0)
             if usable.sum() >= wanted / 2:
                 break
@@ -85,14 +89,24 @@ class Averaged:
         their own, Sun and Berger, Biometrika 85 (1998) 55.
         """
         means = []
-        for matrices, weights in self.matrices(values, list(range(len(self.space.names)))):
-            left = marginal_information(matrices, self.own[0])
+        for known, left, weights in self.informations(values):
             # An exact zero, where a parameter decouples, would make the whole mean zero.
-            weights = weights * (left > 0)
-            totals = weights.sum(axis=1)
-            logs = (weights * np.log(np.where(left > 0, left, 1))).sum(axis=1)
-            means.append(np.where(totals > 0, np.exp(logs / np.where(totals, totals, 1) / 2), 0))
+            logs = np.log(np.where(known > 0, np.maximum(left, DEGENERATE * known), 1))
+            totals = (weights * (known > 0)).sum(axis=1)
+            mean = (weights * logs).sum(axis=1) / np.where(totals, totals, 1)
+            means.append(np.where(totals, np.exp(mean / 2), 0))
         return np.concatenate(means)
+
+    def informations(self, values: Floats) -> Iterator[tuple[Floats, Floats, Floats]]:
+        """The information with the others known, with them unknown, and the weights."""
+        (k,) = self.own
+        for matrices, weights in self.matrices(values, list(range(len(self.space.names)))):
+            yield matrices[..., k, k], marginal_information(matrices, k), weights
+
+    def is_identified(self) -> bool:
+        """Whether the data tell the parameter from the others, over most of the prior."""
+        ((known, left, weights),) = self.informations(self.probes)
+        return (weights * (left > DEGENERATE * known)).sum() > (weights * (known > 0)).sum() / 2
 
 
 def shaped(
@@ -102,19 +116,22 @@ def shaped(
     averaged, names = Averaged(experiment, space, key), ", ".join(names_of(key))
     shape = averaged.reference if isinstance(rule, Reference) else averaged.jeffreys
     volume = math.prod(high - low for low, high in rule.ranges)
+    unknown = " while the other parameters are unknown" * isinstance(rule, Reference)
+    what = f"a combination of {names}" if rule.dimension > 1 else names
+    missing = InputError(
+        f"{names} = {rule} does not exist: the data carry no information on {what}{unknown}; "
+        "add a measurement that does, or choose another prior"
+    )
+    if isinstance(rule, Reference) and not averaged.is_identified():
+        raise missing
     try:
         table = tabulate(shape, rule.ranges)
-        if table.densities.max() * volume < LEAST_LENGTH**rule.dimension:
-            raise ZeroDensityError("")
     except ZeroDensityError:
-        unknown = " while the other parameters are unknown" * isinstance(rule, Reference)
-        what = f"a combination of {names}" if rule.dimension > 1 else names
-        raise InputError(
-            f"{names} = {rule} does not exist: the data carry no information on {what}{unknown}; "
-            "add a measurement that does, or choose another prior"
-        ) from None
+        raise missing from None
     except InputError as error:
         raise InputError(f"{names} = {rule} cannot be tabulated: {error}") from None
+    if table.densities.max() * volume < LEAST_LENGTH**rule.dimension:
+        raise missing
     return table if rule.dimension > 1 else table.marginal(0)
 
 

@@ -31,6 +31,9 @@ class Placeholder:
     def ranges(self) -> tuple[Range, ...]:
         return ((self.low, self.high),)
 
+    def truncated(self, low: float, high: float) -> Self:
+        return type(self)(max(low, self.low), min(high, self.high))
+
     def widened(self, factor: float, about: float) -> Self:
         return type(self)(*stretched((self.low, self.high), factor, about))
 

@@ -17,7 +17,7 @@ from ewfit.stats.quadrature import spread_points
 
 Priors = Mapping[Key, DeclaredPrior] | Mapping[str, DeclaredPrior]
 
-STEP = 1e-4  # in units of a parameter's scale
+STEP = 1e-5  # in units of a parameter's scale
 CHUNK = 2048
 
 

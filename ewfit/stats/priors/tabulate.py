@@ -15,12 +15,14 @@ DensityFunction = Callable[[Floats], Floats]
 
 # By the number of parameters on which the density depends: the first knots along each axis, and
 # the relative error that the interpolation may have.
-PLANS = {1: (33, 1e-4), 2: (9, 1e-3), 3: (5, 1e-2)}
+PLANS = {1: (33, 3e-4), 2: (9, 1e-3), 3: (5, 1e-2)}
 COARSEST_PLAN = (3, 1e-2)
 MOST_NODES = 50_000
 MOST_HALVINGS = 20
 # The share of the probability that may be misplaced when the table has reached its largest size.
 ACCEPTED_ERROR = 0.01
+# A cell that misplaces less probability than this is left whole, so a kink costs few knots.
+NEGLIGIBLE_ERROR = 1e-7
 PROBES = 32
 
 
@@ -60,11 +62,12 @@ def tabulate(density: DensityFunction, ranges: Sequence[Range]) -> TabulatedGrid
             # Where the density is next to nothing, its relative error is rounding noise.
             allowed = tolerance * (exact + 1e-2 * average(values, axes))
             others = tuple(j for j in range(len(axes)) if j != k)
-            split = (error > allowed).any(axis=others) & (middles > axes[k][cells])
-            split &= middles < axes[k][cells + 1]
+            shares = np.diff(axes[k])[cells] / np.ptp(axes[k])
+            masses = error.mean(axis=others) * shares / average(values, axes)
+            split = (error > allowed).any(axis=others) & (masses > NEGLIGIBLE_ERROR)
+            split &= (middles > axes[k][cells]) & (middles < axes[k][cells + 1])
             if values.size * (1 + split.sum() / len(axes[k])) > MOST_NODES:
-                shares = np.diff(axes[k])[cells] / np.ptp(axes[k])
-                misplaced += error.mean(axis=others) @ shares / average(values, axes)
+                misplaced += masses.sum()
                 split[:] = False
             places = cells[split] + 1
             axes[k] = np.insert(axes[k], places, middles[split])
