@@ -250,6 +250,42 @@ class Marked(Cell):
         return as_cell(self.content).fields() | {"mark": self.mark}
 
 
+@dataclass(frozen=True)
+class Listed(Cell):
+    """Labels one after another. Beyond the `most`, the rest are counted; CSV has them all."""
+
+    labels: Sequence[Label]
+    most: int = 8
+    is_numeric = False
+
+    def _written(self, write: Callable[[Label], str]) -> str:
+        rest = len(self.labels) - self.most
+        return ", ".join(map(write, self.labels[: self.most])) + f" and {rest} more" * (rest > 0)
+
+    def text(self) -> str:
+        return self._written(Label.text)
+
+    def latex(self) -> str:
+        return self._written(Label.latex)
+
+    def html(self) -> str:
+        return self._written(Label.html)
+
+    def fields(self) -> Fields:
+        return {"": ", ".join(label.full_name for label in self.labels)}
+
+
+@dataclass(frozen=True)
+class Repeated(Text):
+    """The same words as in the row above, which only CSV writes out again."""
+
+    def text(self) -> str:
+        return "as above"
+
+    def latex(self) -> str:
+        return self.text()
+
+
 def raise_powers(unit: str, escape: Callable[[str], str]) -> str:
     """A unit such as ``TeV^-2`` for LaTeX or mathtext."""
     pieces = _POWER.split(unit)

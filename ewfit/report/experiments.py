@@ -3,10 +3,9 @@
 import re
 
 _WORDS = {
-    **{word: word.upper() for word in ("atlas", "cms", "cdf", "d0", "lep", "sld", "lhc")},
+    **{word: word.upper() for word in ("atlas", "cms", "cdf", "d0", "lep", "sld", "lhc", "qfb")},
     "lhcb": "LHCb",
     "tevatron": "Tevatron",
-    "qfb": "charge asym.",
     "electrons": "electrons",
     "muons": "muons",
 }

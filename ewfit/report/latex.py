@@ -6,7 +6,7 @@ from ewfit.report.cells import Cell
 from ewfit.report.escaping import latex_text
 from ewfit.report.table import Section, Table
 
-# A column of text with more characters than this is set as a paragraph.
+# Text with more characters than this is set as a paragraph.
 LONG_TEXT = 45
 # A page holds this many lines. A longer table continues in another tabular.
 PAGE_LINES = 46
@@ -16,9 +16,10 @@ def tabular(table: Table) -> str:
     alignments = "".join(_alignment(table, index) for index in range(len(table.columns)))
     parts = [_part(table, alignments, rows) for rows in _pages(table.body)]
     warnings = [rf"\textbf{{{latex_text(warning)}}}" for warning in table.warnings]
+    body = "\\par\\smallskip\n".join(f"{part}\n" for part in parts)
     if remarks := "\n".join([*warnings, *map(latex_text, table.notes)]):
-        parts.append(rf"{{\footnotesize {remarks}\par}}")
-    return "\\par\\smallskip\n".join(f"{part}\n" for part in parts)
+        body += f"\\par\\nopagebreak\\smallskip\n{{\\footnotesize {remarks}\\par}}\n"
+    return body
 
 
 def _pages(body: Sequence[list[Cell] | Section]) -> list[list[list[Cell] | Section]]:
@@ -48,12 +49,16 @@ def _part(table: Table, alignments: str, rows: Sequence[list[Cell] | Section]) -
             lines += [r"\addlinespace"] * (index > 0)
             lines.append(rf"\multicolumn{{{len(table.columns)}}}{{l}}{{{title}}} \\")
         else:
-            lines.append(" & ".join(cell.latex() for cell in row) + r" \\")
+            lines.append(" & ".join(map(_cell, row)) + r" \\")
     return "\n".join([*lines, r"\bottomrule", r"\end{tabular}"])
 
 
 def _alignment(table: Table, index: int) -> str:
     if table.is_numeric(index):
         return "c" if any("±" in cell.text() for cell in table.column(index)) else "r"
-    is_long = any(len(cell.text()) > LONG_TEXT for cell in table.column(index))
-    return "p{7cm}" if is_long else "l"
+    return "l"
+
+
+def _cell(cell: Cell) -> str:
+    is_long = not cell.is_numeric and len(cell.text()) > LONG_TEXT
+    return rf"\parbox[t]{{8cm}}{{\raggedright {cell.latex()}\strut}}" if is_long else cell.latex()

@@ -6,6 +6,7 @@ example: ewfit plot plane results/kappa.h5 results/ew_higgs.h5 -q kV,kF -o kappa
 """
 
 import argparse
+import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,9 +28,12 @@ class Kind(NamedTuple):
 
 ONE, TWO, ANY = range(2), range(3), range(1000)
 KINDS = {
-    "pulls": Kind("each measurement's pull", lambda fits, a: ewfit.plot_pulls(fits, a.pulls)),
+    "pulls": Kind(
+        "each measurement's pull", lambda fits, a: ewfit.plot_pulls(_indirect(fits, a), a.pulls)
+    ),
     "measurements": Kind(
-        "measurement, fit and indirect value", lambda fits, a: ewfit.plot_measurements(fits)
+        "measurement, fit and indirect value",
+        lambda fits, a: ewfit.plot_measurements(_indirect(fits, a)),
     ),
     "mw-mt": Kind(
         "mW against mt: direct, indirect and full fit",
@@ -83,8 +87,8 @@ KINDS = {
         "of the kept draws", lambda fits, a: ewfit.plot_autocorrelation(fits, a.names), ANY
     ),
 }
-# Each of these options means something to only one kind.
-OWN_OPTIONS = {"pulls": "pulls", "data": "average"}
+# The kinds to which each of these options means something.
+OWN_OPTIONS = {"pulls": ["pulls"], "blocks": ["pulls", "measurements"], "data": ["average"]}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -96,7 +100,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-q", "--quantities", action="append", default=[], metavar="NAME[,NAME]", help="to show")
     add("--label", action="append", default=[], metavar="TEXT", help="once for each result")
     add("--pulls", choices=["indirect", "fit"], help="for pulls: as in 'ewfit indirect'")
+    add("--blocks", action="store_true", help="for pulls and measurements: as in 'ewfit indirect'")
     add("--data", metavar="DATA", help="for average: this data file in place of the result's data")
+    add("--json", action="store_true", help="name the file in one JSON document")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -117,7 +123,13 @@ def run(arguments: argparse.Namespace) -> int:
     finally:
         plt.close(figure)
     say(f"Wrote {output}")
+    if arguments.json:
+        print(json.dumps({"file": str(output), "converged": not unconverged(fits)}, indent=2))
     return exit_status(not unconverged(fits))
+
+
+def _indirect(fits: dict[str, Any], arguments: argparse.Namespace) -> dict[str, Any]:
+    return {label: ewfit.indirect(fit, arguments.blocks) for label, fit in fits.items()}
 
 
 def _checked_kind(arguments: argparse.Namespace) -> Kind:
@@ -131,9 +143,9 @@ def _checked_kind(arguments: argparse.Namespace) -> Kind:
     if len(arguments.names) not in kind.quantities:
         most = f"at most {kind.quantities[-1]}" if kind.quantities[-1] else "no"
         raise InputError(f"the figure {name} takes {most} quantities", Location("-q"))
-    for option, owner in OWN_OPTIONS.items():
-        if getattr(arguments, option) and name != owner:
-            raise InputError(f"--{option} is only for the figure {owner}; leave it out")
+    for option, owners in OWN_OPTIONS.items():
+        if getattr(arguments, option) and name not in owners:
+            raise InputError(f"--{option} is only for {' and '.join(owners)}; leave it out")
     return kind
 
 
@@ -141,6 +153,9 @@ def _opened(files: Sequence[str], labels: Sequence[str], kind: str) -> dict[str,
     from ewfit.report.figures.comparison import labelled_calibrations
     from ewfit.report.figures.labels import labelled
 
+    for word in files[1:]:
+        if word.isidentifier() and not Path(word).exists():
+            raise InputError(f"there is no result file {word}; for a quantity, write -q {word}")
     if labels and not len(files) == len(labels) == len(set(labels)):
         raise InputError("give --label once for each result, with different texts")
     sources = dict(zip(labels, files, strict=True)) if labels else files

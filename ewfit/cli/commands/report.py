@@ -16,7 +16,7 @@ from ewfit.report.escaping import printable
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("results", nargs="+", metavar="RESULT", help="the first is the reference for Bayes factors")
+    add("results", nargs="+", metavar="RESULT", help="a result, or a file of ewfit calibrate")
     add("-o", "--output", type=Path, default=Path("report"), metavar="DIR", help="default: report")
     add("--title", default="Global electroweak fit", help="of the document and the page")
     add("--force", action="store_true", help="replace a main.tex or index.html that was edited")
@@ -26,19 +26,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     import matplotlib
 
-    from ewfit.report.figures.labels import labelled, unconverged
     from ewfit.report.paper.write import write_report
 
     matplotlib.use("agg")
-    fits, folder = labelled(arguments.results), arguments.output
     with progress_bar("Making the report") as progress:
-        chapters = write_report(fits, folder, arguments.title, arguments.force, progress)
-    tables = [f"{folder / item.stem}.tex" for chapter in chapters for item in chapter.tables]
-    figures = [f"{folder / item.stem}.pdf" for chapter in chapters for item in chapter.figures]
-    page, converged = str(folder / "index.html"), not unconverged(fits)
+        report = write_report(
+            arguments.results, arguments.output, arguments.title, arguments.force, progress
+        )
     if arguments.json:
-        written = {"converged": converged, "page": page, "tables": tables, "figures": figures}
-        print(json.dumps(written, indent=2))
+        print(json.dumps(report.to_json(), indent=2))
     else:
-        print(f"Wrote {len(tables)} tables and {len(figures)} figures. Open {printable(page)}")
-    return exit_status(converged)
+        counts = f"{len(report.tables)} tables and {len(report.figures)} figures"
+        print(f"Wrote {counts}. Open {printable(str(report.page))}")
+    return exit_status(report.converged)

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.transforms import Bbox
+from scipy.spatial import ConvexHull
 
 from ewfit.analyses.regions import Regions
 from ewfit.fit.result import Result
@@ -82,11 +83,18 @@ def magnifier(ax: Axes, detail: Sequence[Layer], layers: Sequence[Layer]) -> Axe
             box = Bbox.from_bounds(*corner, size, size)
             is_free = not any(path.intersects_bbox(box.padded(0.01)) for path in paths)
             if is_free and size > LEAST_MAGNIFICATION * share:
-                inset = ax.inset_axes(box.bounds, xticks=[], yticks=[])
-                inset.set(xlim=view.intervalx, ylim=view.intervaly)
-                inset.minorticks_off()
-                ax.indicate_inset(
-                    view.bounds, inset, edgecolor="black", linewidth=0.35, alpha=1, zorder=2
-                )
-                return inset
+                return _inset(ax, box, view)
     return None
+
+
+def _inset(ax: Axes, box: Bbox, view: Bbox) -> Axes:
+    inset = ax.inset_axes(box.bounds, xticks=[], yticks=[])
+    inset.set(xlim=view.intervalx, ylim=view.intervaly)
+    inset.minorticks_off()
+    # The outline round both rectangles joins them without crossing either.
+    marked = view.transformed(ax.transLimits)
+    corners = np.vstack([marked.corners(), box.corners()])
+    links = [corners[edge] for edge in ConvexHull(corners).simplices if min(edge) < 4 <= max(edge)]
+    for line in (*links, marked.corners()[[0, 1, 3, 2, 0]]):
+        ax.plot(*line.T, color="#333333", linewidth=0.35, transform=ax.transAxes)
+    return inset

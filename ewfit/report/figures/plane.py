@@ -117,10 +117,11 @@ def _draw_band(ax: Axes, band: Band, style: Look, label: str) -> None:
     # The band's ends lie outside the axes, so that they get no outline.
     x = np.array([2 * left - right, 2 * right - left])
     low, high = (band.slope * x + band.intercept + side * band.width for side in (-1, 1))
-    line = {"linestyle": style.line, "linewidth": 0.7}
-    shade = {"facecolor": to_rgba(style.colour, 0.16), "edgecolor": style.colour, **line}
-    ax.fill_between(x, low, high, zorder=BELOW_REGIONS, label=label, **shade)
+    line = {"linestyle": style.line, "linewidth": 0.8}
+    shade = to_rgba(style.colour, 0.16)
+    ax.fill_between(x, low, high, facecolor=shade, linewidth=0, zorder=BELOW_REGIONS)
     ax.plot(x, low, x, high, color=style.colour, zorder=ABOVE_REGIONS, **line)
+    ax.fill([], [], facecolor=shade, edgecolor=style.colour, label=label, **line)
 
 
 def _fit_layers(fits: Mapping[str, Result], x: str, y: str, alone: str) -> list[Layer]:

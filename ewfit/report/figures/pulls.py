@@ -10,8 +10,8 @@ from ewfit.analyses.indirect_result import Indirect, PullConvention
 from ewfit.arrays import Floats
 from ewfit.errors import unknown_name
 from ewfit.report.figures.labels import Analyses, analysed, legend_text, symbol, unconverged
-from ewfit.report.figures.rows import label_rows, offsets, rows_height
-from ewfit.report.figures.style import GREY, Look, drawing, look
+from ewfit.report.figures.rows import offsets, row_panels
+from ewfit.report.figures.style import GREY, Look, look
 
 MEASURED = "#CFCFCF"
 BOTH_ERRORS = r"\sqrt{\sigma_\mathrm{meas}^2+\sigma_\mathrm{indirect}^2}"
@@ -30,30 +30,32 @@ def plot_pulls(
     if pulls not in PULL_LABELS:
         raise unknown_name("pull convention", pulls, PULL_LABELS)
     rows = _rows(analyses)
-    with drawing(
-        ax, rows_height(len(rows), len(analyses)), unconverged=unconverged(analyses)
-    ) as ax:
-        largest = 2.5
-        for index, (label, analysis) in enumerate(analyses.items()):
-            entries = analysis.indirect
-            values = [e.pull_fit if pulls == "fit" else e.pull_indirect for e in entries.values()]
-            largest = np.nanmax([largest, *np.abs(values)])
-            ax.barh(
-                [list(rows).index(name) + offsets(len(analyses))[index] for name in entries],
-                values,
-                height=0.7 / len(analyses),
-                color=look(index).colour,
-                edgecolor="white",
-                hatch=look(index).hatch,
-                linewidth=0,
-                zorder=2,
-                label=legend_text(label) if len(analyses) > 1 else None,
-            )
-        ax.axvline(0, color="black", linewidth=0.6, zorder=3)
-        ax.grid(axis="x", color=GREY, linewidth=0.4, linestyle=":")
-        ax.set(xlim=(-1.1 * largest, 1.1 * largest), xlabel=PULL_LABELS[pulls])
-        label_rows(ax, list(rows.values()))
-    return ax
+    with row_panels(ax, list(rows.values()), len(analyses), unconverged(analyses)) as panels:
+        for panel in panels:
+            _draw_pulls(panel, analyses, list(rows), pulls)
+    return panels[0]
+
+
+def _draw_pulls(ax: Axes, analyses: Mapping[str, Indirect], rows: list[str], pulls: str) -> None:
+    largest = 2.5
+    for index, (label, analysis) in enumerate(analyses.items()):
+        entries = analysis.indirect
+        values = [e.pull_fit if pulls == "fit" else e.pull_indirect for e in entries.values()]
+        largest = np.nanmax([largest, *np.abs(values)])
+        ax.barh(
+            [rows.index(name) + offsets(len(analyses))[index] for name in entries],
+            values,
+            height=0.7 / len(analyses),
+            color=look(index).colour,
+            edgecolor="white",
+            hatch=look(index).hatch,
+            linewidth=0,
+            zorder=2,
+            label=legend_text(label, 32) if len(analyses) > 1 else None,
+        )
+    ax.axvline(0, color="black", linewidth=0.6, zorder=3)
+    ax.grid(axis="x", color=GREY, linewidth=0.4, linestyle=":")
+    ax.set(xlim=(-1.1 * largest, 1.1 * largest), xlabel=PULL_LABELS[pulls])
 
 
 def plot_measurements(results: Analyses[Indirect], ax: Axes | None = None) -> Axes:
@@ -63,28 +65,38 @@ def plot_measurements(results: Analyses[Indirect], ax: Axes | None = None) -> Ax
     three in view however much they differ in precision.
     """
     analyses = analysed(results, Indirect, indirect)
-    rows, count = _rows(analyses), len(analyses)
-    with drawing(ax, rows_height(len(rows), 2 * count), unconverged=unconverged(analyses)) as ax:
-        reach = 3.0
-        for index, (label, analysis) in enumerate(analyses.items()):
-            entries = list(analysis.indirect.values())
-            y = np.array([list(rows).index(name) for name in analysis.indirect])
-            value, up, down = np.transpose([(e.value, e.error_up, e.error_down) for e in entries])
-            alone = np.array([(entry.mean, entry.sd) for entry in entries]).T
-            fit = np.array([(entry.fit.mean, entry.fit.sd) for entry in entries]).T
-            unit = np.hypot(np.where(alone[0] > value, up, down), alone[1])
-            bars = {"height": 0.78 / count, "left": -down / unit, "color": MEASURED, "zorder": 1}
-            shown = "Measurement" if index == 0 else None
-            ax.barh(y + offsets(count)[index], (up + down) / unit, label=shown, **bars)
-            prefix = f"{legend_text(label, 24)}: " * (count > 1)
-            for k, (kind, (mean, sd)) in enumerate({"Fit": fit, "Indirect": alone}.items()):
-                x, place = (mean - value) / unit, y + offsets(2 * count)[2 * index + k]
-                _draw_points(ax, x, sd / unit, place, look(2 * index + k), prefix + kind)
-                reach = np.nanmax([reach, *(abs(x) + sd / unit + 0.2)])
-        ax.axvline(0, color=GREY, linewidth=0.5, zorder=1.5)
-        ax.set(xlim=(-reach, reach), xlabel=r"$(O-O_\mathrm{meas})\,/\," + BOTH_ERRORS + "$")
-        label_rows(ax, list(rows.values()))
-    return ax
+    rows = _rows(analyses)
+    with row_panels(ax, list(rows.values()), 2 * len(analyses), unconverged(analyses)) as panels:
+        for panel in panels:
+            _draw_measurements(panel, analyses, list(rows))
+    return panels[0]
+
+
+def _draw_measurements(ax: Axes, analyses: Mapping[str, Indirect], rows: list[str]) -> None:
+    reach, count = 3.0, len(analyses)
+    for index, (label, analysis) in enumerate(analyses.items()):
+        entries = list(analysis.indirect.values())
+        y = np.array([rows.index(name) for name in analysis.indirect])
+        value, up, down = np.transpose([(e.value, e.error_up, e.error_down) for e in entries])
+        alone = np.array([(entry.mean, entry.sd) for entry in entries]).T
+        fit = np.array([(entry.fit.mean, entry.fit.sd) for entry in entries]).T
+        unit = np.hypot(np.where(alone[0] > value, up, down), alone[1])
+        ax.barh(
+            y + offsets(count)[index],
+            (up + down) / unit,
+            height=0.78 / count,
+            left=-down / unit,
+            color=MEASURED,
+            zorder=1,
+            label="Measurement" if index == 0 else None,
+        )
+        prefix = f"{legend_text(label, 24)}: " * (count > 1)
+        for k, (kind, (mean, sd)) in enumerate({"Fit": fit, "Indirect": alone}.items(), 2 * index):
+            x = (mean - value) / unit
+            _draw_points(ax, x, sd / unit, y + offsets(2 * count)[k], look(k), prefix + kind)
+            reach = np.nanmax([reach, *(abs(x) + sd / unit + 0.2)])
+    ax.axvline(0, color=GREY, linewidth=0.5, zorder=1.5)
+    ax.set(xlim=(-reach, reach), xlabel=r"$(O-O_\mathrm{meas})\,/\," + BOTH_ERRORS + "$")
 
 
 def _draw_points(ax: Axes, x: Floats, sd: Floats, y: Floats, style: Look, label: str) -> None:

@@ -3,12 +3,13 @@
 CAPTIONS = {
     "pulls": "The pull of each measurement: its distance from the prediction of a fit without it, "
     "over the root of the sum of both variances.",
-    "measurements": "Each quantity in the full fit and in the fit without its measurement, with "
-    "standard deviations, relative to that measurement and in units of its error.",
+    "measurements": "Each measurement, and its quantity in the full fit and in the fit without it, "
+    "with standard deviations. The unit is the direct and the indirect error in quadrature.",
     "mw-mt": "The 68% and 95% regions of $m_W$ and $m_t$: as measured, as predicted without those "
-    "measurements, and in the full fit.",
+    "measurements, and in the full fit. An inset magnifies the marked part.",
     "mw-sin2": r"The 68% and 95% regions of $m_W$ and $\sin^2\theta_\mathrm{eff}^{\ell}$: as "
-    "measured, as predicted without $m_W$ and the asymmetries, and in the full fit.",
+    "measured, as predicted without $m_W$ and the asymmetries, and in the full fit. An inset "
+    "magnifies the marked part.",
     "st": "The 68% and 95% regions of $S$ and $T$, with any other parameters integrated out. Each "
     "band is one standard deviation from the inputs and one kind of measurement, at $U=0$.",
     "plane": "The 68% and 95% regions of highest posterior density, with the other parameters "
@@ -27,6 +28,8 @@ CAPTIONS = {
     "correlation": "The posterior correlations of the parameters.",
     "trace": "The chains, thinned for display. The burn-in is shaded, and is not used.",
     "autocorrelation": "The autocorrelation of the kept draws.",
-    "bayes-factor": r"The log Bayes factor $\ln\,B$ against the first fit, as the priors of the "
+    "prior-width": r"The log Bayes factor $\ln\,B$ against the reference fit, as the priors of the "
     "new-physics parameters are made wider or narrower.",
+    "roc": r"The two error rates of the choice between the models, from pseudo-experiments, as the "
+    r"threshold on $\ln\,B$ varies.",
 }

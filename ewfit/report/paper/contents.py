@@ -1,31 +1,39 @@
 """Chooses the tables and figures that suit a set of results."""
 
+import dataclasses
 import functools
 import re
 import shlex
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-
-from matplotlib.axes import Axes
+from pathlib import Path
+from typing import Any
 
 from ewfit.analyses.bounds import bounds, wilson_coefficients
 from ewfit.analyses.budget import error_budget
-from ewfit.analyses.indirect import indirect
+from ewfit.analyses.calibrate_result import Calibration
+from ewfit.analyses.compare import compare
+from ewfit.analyses.indirect import correlated_blocks, indirect
 from ewfit.analyses.refit import measuring
 from ewfit.fit.result import Result
-from ewfit.inputs.data_file import data_text
+from ewfit.physics.standard_model.parameters import INPUTS
 from ewfit.report.figures.average import plot_average
 from ewfit.report.figures.bounds import plot_bounds
 from ewfit.report.figures.chains import plot_autocorrelation, plot_trace
+from ewfit.report.figures.comparison import plot_prior_width, plot_roc
 from ewfit.report.figures.distributions import plot_correlation, plot_triangle
+from ewfit.report.figures.labels import short_name
 from ewfit.report.figures.plane import plot_plane, plot_regions, plot_st
 from ewfit.report.figures.posterior import plot_posterior
 from ewfit.report.figures.profile import plot_blue_band
 from ewfit.report.figures.pulls import plot_measurements, plot_pulls
 from ewfit.report.paper.captions import CAPTIONS
 from ewfit.report.paper.items import Caption, Chapter, PlannedFigure, PlannedTable
+from ewfit.report.paper.reproduce import reproducing_files
 from ewfit.report.tables.bounds import bounds_table
 from ewfit.report.tables.budget import budget_table
+from ewfit.report.tables.calibration import calibration_tables
+from ewfit.report.tables.comparison import comparison_table, criteria_table
 from ewfit.report.tables.indirect import block_table, full_table, indirect_table
 from ewfit.report.tables.sources import inputs_table, references_table
 from ewfit.report.tables.summary import (
@@ -39,29 +47,39 @@ from ewfit.report.tables.summary import (
 )
 
 Item = PlannedTable | PlannedFigure
-Drawer = Callable[[], Axes]
+Drawer = Callable[[], Any]
 # A report shows a triangle plot only up to this size. `ewfit plot` draws larger ones.
 MOST_IN_TRIANGLE = 8
 
 
-def plan_chapters(fits: Mapping[str, Result]) -> list[Chapter]:
+def plan_chapters(
+    fits: Mapping[str, Result], calibrations: Mapping[Path, Calibration]
+) -> list[Chapter]:
     """One chapter for each result, then what they share."""
-    chapters = []
-    taken = {"comparison", "all"}
-    for label, result in fits.items():
-        slug = re.sub(r"[^A-Za-z0-9_]+", "-", label).strip("-")[-40:] or "fit"
-        while slug.lower() in taken:
-            slug += f"-{len(taken) - 1}"
-        taken.add(slug.lower())
-        chapters.append(_fit_chapter(slug, label, result))
-    if len(fits) > 1:
-        chapters.append(Chapter("comparison", "Comparison", list(_comparison_items(fits))))
+    taken = {"all"}
+
+    def slug(name: str) -> str:
+        """A name for files that is safe in LaTeX and in a link, and unique in any letter case."""
+        safe = re.sub(r"[^A-Za-z0-9_]+", "_", name).strip("_")[-40:] or "fit"
+        numbered = (safe, *(f"{safe}_{number}" for number in range(2, len(taken) + 3)))
+        unique = next(each for each in numbered if each.lower() not in taken)
+        taken.add(unique.lower())
+        return unique
+
+    chapters = [_fit_chapter(slug(short_name(fit)), label, fit) for label, fit in fits.items()]
+    for group in _with_same_data(fits):
+        chapters.append(Chapter(slug("models"), "Model comparison", list(_evidence_items(group))))
+    if overlays := list(_overlay_items(fits)):
+        chapters.append(Chapter(slug("overlay"), "The fits together", overlays))
+    for path, found in calibrations.items():
+        title = f"Error rates: {found.h1.label} against {found.h0.label}"
+        chapters.append(Chapter(slug(path.stem), title, list(_calibration_items(path, found))))
     references = PlannedTable("references", partial(references_table, fits.values()))
     return [*chapters, Chapter("all", "References", [references])]
 
 
 def _fit_chapter(slug: str, label: str, result: Result) -> Chapter:
-    summary, problem = result.summary, result.problem
+    summary, files = result.summary, reproducing_files(result, slug)
     items = [*_result_items(label, result), *_refit_items(label, result)]
     if new_physics_parameters(summary):
         items += _new_physics_items(label, result)
@@ -70,53 +88,60 @@ def _fit_chapter(slug: str, label: str, result: Result) -> Chapter:
     items += _posterior_items(label, result)
     return Chapter(
         slug,
-        f"{label}: {summary.title}" if summary.title else label,
+        label if summary.title in ("", label) else f"{label}: {summary.title}",
         items,
         warnings=[*convergence_warnings(summary), *summary.warnings],
-        config=problem.config_text,
-        command=f"ewfit reproduce/{slug}.cfg --set sampler.seed={result.seed}",
-        downloads={
-            f"reproduce/{slug}.cfg": problem.config_text,
-            f"reproduce/{slug}-data.yaml": data_text(problem.data),
-        },
+        config=files[f"{slug}.cfg"],
+        command=f"ewfit reproduce/{slug}.cfg",
+        downloads={f"reproduce/{name}": text for name, text in files.items()},
     )
 
 
 def _command(words: str, fits: Mapping[str, Result], options: str = "") -> str:
-    files = (shlex.quote(str(fit.path or f"{label}.h5")) for label, fit in fits.items())
+    files = (shlex.quote(str(fit.path or f"{fit.problem.name}.h5")) for fit in fits.values())
     return " ".join(["ewfit", words, *files, options]).strip()
 
 
 def _figure(kind: str, fits: Mapping[str, Result], make: Drawer, *names: str) -> PlannedFigure:
     options = f"-q {','.join(names)}" if names else ""
     command = _command(f"plot {kind}", fits, options)
-    return PlannedFigure("-".join([kind, *names]), make, command, Caption(CAPTIONS[kind]))
+    name = "-".join([kind, *(re.sub(r"\W", "_", name, flags=re.ASCII) for name in names)])
+    return PlannedFigure(name, make, command, Caption(CAPTIONS[kind]))
 
 
 def _result_items(label: str, result: Result) -> Iterator[Item]:
     """The tables that need nothing but the file."""
     summary = result.summary
     yield PlannedTable("inputs", partial(inputs_table, result))
-    tables = [*summary_tables(summary)[0], priors_table(summary)]
+    posterior, *others = summary_tables(summary)[0]
+    titled = dataclasses.replace(posterior, title=f"Posterior: {posterior.title}")
+    tables = [titled, *others, priors_table(summary)]
     if len(new_physics_parameters(summary)) > MOST_CORRELATIONS:
         tables.append(correlation_table(summary))
     for table in tables:
         command = _command("summary", {label: result}, f"--table {table.name}")
-        yield PlannedTable(table.name, lambda table=table: table, command)
+        yield PlannedTable.of(table, command)
 
 
 def _refit_items(label: str, result: Result) -> Iterator[Item]:
-    if not len(result.problem.data):
+    problem = result.problem
+    if not len(problem.data):
         return
-    fits, found = {label: result}, functools.cache(partial(indirect, result))
+    # With new physics free as well, the fit without any measured input says nothing.
+    full = not new_physics_parameters(result.summary) and bool(_measured_inputs(result))
+    fits, found = {label: result}, functools.cache(partial(indirect, result, full=full))
     command = partial(_command, "indirect", fits)
     yield PlannedTable("indirect", lambda: indirect_table(found()), command())
-    if not new_physics_parameters(result.summary):
-        yield PlannedTable("full", lambda: full_table(found()), command("--table full"))
-    if any(len(block) > 1 for block in result.problem.data.blocks()):
+    if full:
+        yield PlannedTable("full", lambda: full_table(found()), command("--full --table full"))
+    if correlated_blocks(problem.data):
         yield PlannedTable("blocks", lambda: block_table(found()), command("--table blocks"))
     yield _figure("pulls", fits, lambda: plot_pulls({label: found()}))
     yield _figure("measurements", fits, lambda: plot_measurements({label: found()}))
+
+
+def _measured_inputs(result: Result) -> list[str]:
+    return [name for name in INPUTS if name in result.ranges and measuring(result.problem, name)]
 
 
 def _standard_model_items(label: str, result: Result) -> Iterator[Item]:
@@ -132,7 +157,7 @@ def _standard_model_items(label: str, result: Result) -> Iterator[Item]:
         yield _figure("posterior", fits, partial(plot_posterior, fits, "mW"), "mW")
     if len(measuring(problem, "mW")) > 1:
         yield _figure("average", fits, partial(plot_average, fits, "mW"))
-    if "mH" in problem.sampled:
+    if "mH" in problem.sampled and (measuring(problem, "mW") or measuring(problem, "sin2_l")):
         yield _figure("blue-band", fits, partial(plot_blue_band, fits))
         if not measuring(problem, "mH"):
             yield _figure("posterior", fits, partial(plot_posterior, fits, "mH"), "mH")
@@ -162,12 +187,43 @@ def _posterior_items(label: str, result: Result) -> Iterator[Item]:
         yield _figure("triangle", fits, partial(plot_triangle, fits))
 
 
-def _comparison_items(fits: Mapping[str, Result]) -> Iterator[Item]:
+def _with_same_data(fits: Mapping[str, Result]) -> list[dict[str, Result]]:
+    """Groups that a Bayes factor can compare. A Standard Model fit comes first in its own."""
+    groups: list[dict[str, Result]] = []
+    for label in sorted(fits, key=lambda label: bool(fits[label].problem.models)):
+        data = fits[label].problem.data
+        same = (g for g in groups if not data.differences(next(iter(g.values())).problem.data))
+        if (group := next(same, None)) is None:
+            groups.append(group := {})
+        group[label] = fits[label]
+    return [group for group in groups if len(group) > 1]
+
+
+def _evidence_items(fits: Mapping[str, Result]) -> Iterator[Item]:
+    found = functools.cache(partial(compare, fits))
+    command = partial(_command, "compare", fits)
+    yield PlannedTable("comparison", lambda: comparison_table(found()), command())
+    yield PlannedTable("criteria", lambda: criteria_table(found()), command("--table criteria"))
+    first, *rivals = (set(new_physics_parameters(fit.summary)) for fit in fits.values())
+    if any(names - first for names in rivals):
+        yield _figure("prior-width", fits, lambda: plot_prior_width(found()))
+
+
+def _calibration_items(path: Path, found: Calibration) -> Iterator[Item]:
+    for table in calibration_tables(found):
+        yield PlannedTable.of(table)
+    command = f"ewfit plot roc {shlex.quote(str(path))}"
+    yield PlannedFigure("roc", partial(plot_roc, found), command, Caption(CAPTIONS["roc"]))
+
+
+def _overlay_items(fits: Mapping[str, Result]) -> Iterator[Item]:
+    """Fits that share their first new-physics parameters, or have none, are drawn together."""
     sharing: dict[tuple[str, ...], dict[str, Result]] = {}
     for label, result in fits.items():
-        sharing.setdefault(tuple(new_physics_parameters(result.summary)[:2]), {})[label] = result
-    for names, group in sharing.items():
-        if len(group) > 1 and len(names) == 2:
-            yield _figure("plane", group, partial(plot_plane, group, *names), *names)
-        elif len(group) > 1 and all((name := (*names, "mW")[0]) in r.names for r in group.values()):
-            yield _figure("posterior", group, partial(plot_posterior, group, name), name)
+        names = new_physics_parameters(result.summary)[:2] or ["mW"] * ("mW" in result.names)
+        sharing.setdefault(tuple(names), {})[label] = result
+    for shared, group in sharing.items():
+        if len(group) > 1 and len(shared) == 2:
+            yield _figure("plane", group, partial(plot_plane, group, *shared), *shared)
+        elif len(group) > 1 and shared:
+            yield _figure("posterior", group, partial(plot_posterior, group, *shared), *shared)

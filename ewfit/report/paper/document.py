@@ -9,19 +9,23 @@ PREAMBLE = r"""\documentclass[10pt]{article}
 \usepackage[a4paper,margin=15mm,includefoot]{geometry}
 \usepackage{amssymb,booktabs,graphicx}
 \usepackage[font=small,labelfont=bf,hypcap=false]{caption}
+\captionsetup[table]{position=above}
 \setlength{\parindent}{0pt}
 \raggedbottom
 
-% A table that is wider than the page shrinks to fit.
+% A table stays with its caption, and shrinks if it is wider than the page.
 \newsavebox{\tablebox}
+\newcommand{\pendingcaption}{}
 \AddToHook{env/tabular/before}{\begin{lrbox}{\tablebox}}
 \AddToHook{env/tabular/after}{\end{lrbox}%
-  \ifdim\wd\tablebox>\linewidth\resizebox{\linewidth}{!}{\usebox{\tablebox}}%
-  \else\usebox{\tablebox}\fi}
+  \begin{minipage}[b]{\linewidth}\centering\pendingcaption\gdef\pendingcaption{}%
+    \ifdim\wd\tablebox>\linewidth\resizebox{\linewidth}{!}{\usebox{\tablebox}}%
+    \else\usebox{\tablebox}\fi
+  \end{minipage}}
 
 % The file, and the caption.
 \newcommand{\showtable}[2]{%
-  \begin{center}\small\captionof{table}{#2}\nopagebreak\input{#1}\end{center}}
+  \gdef\pendingcaption{\captionof{table}{#2}}{\small\input{#1}\par}\bigskip}
 % The width, the file, and the caption.
 \newcommand{\showfigure}[3]{%
   \begin{minipage}[t]{#1}\vspace{0pt}\centering

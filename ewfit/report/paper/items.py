@@ -4,12 +4,13 @@ import html
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-
-from matplotlib.axes import Axes
+from pathlib import Path
+from typing import Any
 
 from ewfit.report.escaping import latex_text
 from ewfit.report.symbols import tex_html
 from ewfit.report.table import Table
+from ewfit.serialise import jsonable
 
 
 @dataclass(frozen=True)
@@ -40,11 +41,16 @@ class PlannedTable:
     make: Callable[[], Table]
     command: str = ""
 
+    @classmethod
+    def of(cls, table: Table, command: str = "") -> "PlannedTable":
+        return cls(table.name, lambda: table, command)
+
 
 @dataclass(frozen=True)
 class PlannedFigure:
     name: str
-    make: Callable[[], Axes]
+    make: Callable[[], Any]
+    """Gives axes, or an array of them."""
     command: str
     caption: Caption
 
@@ -64,6 +70,23 @@ class WrittenFigure:
     caption: Caption
     command: str
     is_wide: bool
+
+
+@dataclass(frozen=True)
+class Report:
+    """What `write_report` wrote. Each table is also there as CSV, and each figure as PNG."""
+
+    page: Path
+    document: Path
+    tables: tuple[Path, ...]
+    figures: tuple[Path, ...]
+    warnings: tuple[str, ...]
+    converged: bool
+    """Every result has. A refit that has not is marked in its table or figure."""
+
+    def to_json(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return jsonable(self)
 
 
 @dataclass

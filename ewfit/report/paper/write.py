@@ -9,8 +9,10 @@ from pathlib import Path
 import jinja2
 import matplotlib.pyplot as plt
 
+from ewfit.analyses.calibrate_result import Calibration, is_calibration
 from ewfit.errors import InputError, warn
-from ewfit.report.figures.labels import Results, labelled
+from ewfit.fit.result import Result
+from ewfit.report.figures.labels import Results, labelled, unconverged
 from ewfit.report.figures.style import COLUMN, figure_of, save_figure
 from ewfit.report.files import staged
 from ewfit.report.paper.contents import plan_chapters
@@ -19,6 +21,7 @@ from ewfit.report.paper.items import (
     Chapter,
     PlannedFigure,
     PlannedTable,
+    Report,
     WrittenFigure,
     WrittenTable,
 )
@@ -36,13 +39,15 @@ def write_report(
     title: str = DEFAULT_TITLE,
     force: bool = False,
     progress: Callable[[float], None] | None = None,
-) -> list[Chapter]:
+) -> Report:
     """Write the tables and figures that suit the results, with ``main.tex`` and ``index.html``.
 
+    Files of `calibrate` may be among the results, and add their error rates.
     The folder changes only once everything is ready. A ``main.tex`` or ``index.html`` that someone
     has written or edited is replaced only with `force`.
     """
-    folder, chapters = Path(folder), plan_chapters(labelled(results))
+    folder, (fits, calibrations) = Path(folder).expanduser(), _opened(results)
+    chapters = plan_chapters(fits, calibrations)
     planned = [(chapter, item) for chapter in chapters for item in chapter.planned]
     with staged(folder) as scratch, plt.ioff():
         if not force:
@@ -59,7 +64,26 @@ def write_report(
             ("index.html", _page(title, chapters)),
         ):
             _write_text(scratch / name, _signed(name, text))
-    return chapters
+    return Report(
+        folder / "index.html",
+        folder / "main.tex",
+        tuple(folder / f"{item.stem}.tex" for chapter in chapters for item in chapter.tables),
+        tuple(folder / f"{item.stem}.pdf" for chapter in chapters for item in chapter.figures),
+        tuple(f"{chapter.slug}: {text}" for chapter in chapters for text in chapter.warnings),
+        not unconverged(fits),
+    )
+
+
+def _opened(results: Results) -> tuple[dict[str, Result], dict[Path, Calibration]]:
+    calibrations = {}
+    if isinstance(results, list | tuple):
+        files = [Path(each) for each in results if not isinstance(each, Result)]
+        calibrations = {path: Calibration.open(path) for path in files if is_calibration(path)}
+        results = [r for r in results if isinstance(r, Result) or Path(r) not in calibrations]
+    fits = labelled(results)
+    for result in fits.values():
+        result.warn_if_not_converged()
+    return fits, calibrations
 
 
 def _write_item(scratch: Path, chapter: Chapter, item: PlannedTable | PlannedFigure) -> None:

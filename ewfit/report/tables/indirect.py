@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from ewfit.analyses.indirect_result import Determination, Indirect, IndirectEntry
-from ewfit.report.cells import Content, Estimate, Label, Marked, Number
+from ewfit.report.cells import Content, Estimate, Label, Listed, Marked, Number
 from ewfit.report.table import Section, Table
 
 UNCONVERGED = "*"
@@ -91,12 +91,13 @@ def block_table(found: Indirect) -> Table:
     """The joint pull of each correlated block."""
     rows: list[list[Content]] = []
     for block in found.blocks:
-        names, pull = block.measurements, Number(block.pull, ".1f")
+        entries, pull = (
+            map(found.indirect.__getitem__, block.measurements),
+            Number(block.pull, ".1f"),
+        )
         rows.append(
             [
-                ", ".join(names)
-                if len(names) <= 4
-                else f"{', '.join(names[:2])}, ..., {names[-1]}",
+                Listed([Label(entry.quantity.name, entry.quantity.tex) for entry in entries], 7),
                 Number(block.chi2, ".1f"),
                 block.dof,
                 Number(block.p_value, ".2g"),

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ewfit.fit.result import Result
-from ewfit.report.cells import Content, Estimate, Label
+from ewfit.report.cells import Content, Estimate, Label, Listed, Repeated
 from ewfit.report.table import Section, Table
 
 
@@ -11,12 +11,15 @@ def inputs_table(result: Result) -> Table:
     data = result.problem.data
     correlated = [block for block in data.blocks() if len(block) > 1]
     groups = {index: number for number, block in enumerate(correlated, 1) for index in block}
+    references = [each.reference for each in data]
     rows: list[list[Content]] = []
     notes = ["Measurements with the same block number are correlated."] * bool(groups)
     for index, each in enumerate(data):
         label = Label.of(result.quantity(each.quantity), each.label)
         value = Estimate(each.value, each.error_up, each.error_down)
-        rows.append([label, value, groups.get(index), each.reference])
+        is_repeated = index and each.reference and each.reference == references[index - 1]
+        reference = Repeated(each.reference) if is_repeated else each.reference
+        rows.append([label, value, groups.get(index), reference])
         if each.flat_error:
             notes.append(f"{each.name} also has a flat error of half-width {each.flat_error:g}.")
         if each.error_on_error:
@@ -27,21 +30,16 @@ def inputs_table(result: Result) -> Table:
 
 def references_table(results: Iterable[Result]) -> Table:
     """Each paper once, with what was taken from it."""
-    data: dict[str, dict[str, None]] = {}
-    formulas: dict[str, dict[str, None]] = {}
+    data: dict[str, dict[Label, None]] = {}
+    formulas: dict[str, dict[Label, None]] = {}
     for result in results:
-        cited = [(data, each.reference, each.observable) for each in result.problem.data]
+        cited = [(data, each.reference, each.quantity) for each in result.problem.data]
         cited += [(formulas, result.quantity(name).reference, name) for name in result.names]
         for papers, references, name in cited:
             for paper in filter(None, map(str.strip, references.split(";"))):
-                papers.setdefault(paper, {})[name] = None
+                papers.setdefault(paper, {})[Label(name, result.quantity(name).tex)] = None
     rows: list[list[Content] | Section] = []
     for heading, papers in (("Data", data), ("Formulas", formulas)):
         rows += [Section(heading)] * bool(papers)
-        rows += [[paper, _some(list(names))] for paper, names in papers.items()]
+        rows += [[paper, Listed(list(labels))] for paper, labels in papers.items()]
     return Table("references", "References of the data and formulas", ["Paper", "Used for"], rows)
-
-
-def _some(names: list[str], most: int = 8) -> str:
-    rest = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + rest
