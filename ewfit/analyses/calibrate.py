@@ -23,7 +23,6 @@ from ewfit.inputs.config import Source, load_problem
 from ewfit.inputs.problem import Problem
 from ewfit.stats.chains import Seeds
 from ewfit.stats.decisions import DecisionRule, Estimate
-from ewfit.stats.family_evidence import evidence_without_chains
 
 TOYS, MOST_TOYS = 1000, 10**7
 TYPE_1_RATES = (0.05, 0.01, 0.001)
@@ -76,9 +75,11 @@ def run_toys(pair: Pair, seed: int, task: Task) -> dict[str, Any]:
 def observe(models: Sequence[ToyModel], seed: int) -> tuple[Estimate, bool]:
     """ln B of the real data, and whether it is reliable."""
     rng = Seeds(seed).evidence()
-    zero, one = (evidence_without_chains(model.posterior.density, rng) for model in models)
-    errors = [zero.error, one.error, *(model.posterior.log_prior_norm_error for model in models)]
-    return Estimate(one.value - zero.value, math.hypot(*errors)), zero.reliable and one.reliable
+    zero, one = (model.observed_evidence(rng) for model in models)
+    if not math.isfinite(one.value - zero.value):
+        raise InputError("a model does not reach the real data; see what ewfit run says of each")
+    ln_b = Estimate(one.value - zero.value, math.hypot(zero.error, one.error))
+    return ln_b, zero.reliable and one.reliable
 
 
 def problem_of(source: Source | Result) -> Problem:

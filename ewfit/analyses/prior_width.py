@@ -14,19 +14,18 @@ import numpy as np
 from ewfit.analyses.comparable import is_new_physics
 from ewfit.analyses.compare_result import WidthPoint
 from ewfit.errors import InputError, warn
-from ewfit.fit.posterior import Posterior
 from ewfit.fit.result import Result
 from ewfit.fit.summary import EvidenceSummary
+from ewfit.fit.toys import ToyModel
 from ewfit.inputs.problem import Problem
 from ewfit.stats.chains import Seeds
 from ewfit.stats.decisions import Estimate
-from ewfit.stats.family_evidence import evidence_without_chains
 from ewfit.stats.priors.base import Prior
 from ewfit.stats.priors.joint import Key, names_of
 from ewfit.stats.priors.placeholders import JointJeffreys, Placeholder
 
 WIDTHS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0)
-HINTS = 16
+HINTS = 4
 
 
 def own_new_physics(problem: Problem, other: Problem) -> list[Key]:
@@ -79,12 +78,11 @@ def widened_evidence(
         evidence = result.summary.ln_evidence
     else:
         changed = {key: widened(problem, key, factor) for key in keys}
-        posterior = Posterior(problem.replace(priors={**problem.priors, **changed}))
-        density = posterior.density
-        hints = np.clip(result.points(at_most=HINTS), density.lower, density.upper)
-        found = evidence_without_chains(density, Seeds(result.seed).evidence(), hints)
-        error = math.hypot(found.error, posterior.log_prior_norm_error)
-        evidence = EvidenceSummary(found.value, error, bool(found.reliable))
+        model = ToyModel(problem.replace(priors={**problem.priors, **changed}))
+        found = model.observed_evidence(Seeds(result.seed).evidence(), result.points(at_most=HINTS))
+        if not math.isfinite(found.value):
+            raise InputError("no point in these priors has a prediction for the data")
+        evidence = EvidenceSummary(found.value, found.error, found.reliable)
     return evidence, {", ".join(names_of(key)): str(prior) for key, prior in changed.items()}
 
 
@@ -102,7 +100,7 @@ def width_curve(
 ) -> tuple[WidthPoint, ...]:
     """Empty if the fits differ in no new-physics prior. A width that fails is left out."""
     pair = result.problem, reference.problem
-    if not own_new_physics(*pair) and not own_new_physics(*pair[::-1]):
+    if not (len(pair[0].data) and (own_new_physics(*pair) or own_new_physics(*pair[::-1]))):
         return ()
     points: list[WidthPoint] = []
     failures: dict[str, list[str]] = {}

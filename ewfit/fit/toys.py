@@ -1,6 +1,7 @@
 """Pseudo-experiments in bulk: drawn from a model's prior, and weighed by its evidence."""
 
 import dataclasses
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -13,10 +14,10 @@ from ewfit.fit.pseudo_data import draw_values
 from ewfit.inputs.problem import Problem
 from ewfit.stats.evidence import Evidence
 from ewfit.stats.family import Family, survey
-from ewfit.stats.family_evidence import family_evidences
+from ewfit.stats.family_evidence import PRECISE, QUICK, family_evidences
 
 SURVEY_DRAWS = 4096
-MOST_REDRAWS = 1000
+LEAST_BATCH, MOST_REDRAWS = 128, 1000
 
 
 @stage
@@ -49,6 +50,7 @@ class ToyModel:
         """The share of the prior in which some measured quantity has no prediction."""
         self.survey = survey(
             lambda points: self.predict(points) @ self.whitening.T,
+            self.posterior.prior,
             draws,
             has_outliers=any(each.error_on_error for each in self.data),
         )
@@ -58,12 +60,12 @@ class ToyModel:
 
     def draw_truths(self, rng: np.random.Generator, n: int) -> tuple[Floats, float]:
         """n draws of the prior at which there are predictions, and how many draws that took."""
-        batches, found = [], 0
+        batches, found, size = [], 0, max(n, LEAST_BATCH)
         for rounds in range(1, MOST_REDRAWS + 1):
-            points = self.posterior.sample_prior(rng, n)
+            points = self.posterior.sample_prior(rng, size)
             batches.append(points[np.isfinite(self.predict(points)).all(axis=1)])
             if (found := found + len(batches[-1])) >= n:
-                return np.vstack(batches)[:n], rounds * n * (n / found)
+                return np.vstack(batches)[:n], rounds * size * (n / found)
         raise InputError(
             f"{self.posterior.problem.name} predicts its measurements in under "
             f"{1 / MOST_REDRAWS:.1%} of its prior; narrow the priors to where it does"
@@ -95,4 +97,13 @@ class ToyModel:
         self, values: Floats, rng: np.random.Generator, truths: Floats | None = None
     ) -> list[Evidence]:
         """For each row of `values`. `truths` help to find the peaks, if they are this model's."""
-        return family_evidences(self.family(values), self.survey, rng, truths)
+        hints = None if truths is None else truths[:, None]
+        return family_evidences(self.family(values), self.survey, QUICK, rng, hints)
+
+    def observed_evidence(self, rng: np.random.Generator, hints: Floats | None = None) -> Evidence:
+        """For the problem's own data, and more precise. `hints` are points of high density."""
+        family = self.family(self.data.values[None])
+        hints = None if hints is None else hints[None]
+        (found,) = family_evidences(family, self.survey, PRECISE, rng, hints)
+        error = math.hypot(found.error, self.posterior.log_prior_norm_error)
+        return dataclasses.replace(found, error=error, reliable=bool(found.reliable))

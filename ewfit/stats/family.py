@@ -9,12 +9,15 @@ from ewfit.arrays import Booleans, Floats, Integers
 from ewfit.compiled.pipeline import Pipeline
 from ewfit.compiled.table import LOG_LIKELIHOOD, LOG_PRIOR
 from ewfit.stats.density import Density
+from ewfit.stats.priors.joint import JointPrior, names_of
 
 SLOPE_POINTS = 64
 STEP = 1e-5  # in units of the prior's standard deviation
 # A model is linear if its slopes change by less than this share anywhere in its prior.
 SLOPE_CHANGE = 0.3
-MOST_STARTS = 32
+# A parameter is pinned if measurements with steady slopes cut its range to a small share.
+STEADY, PINNED = 0.01, 0.1
+STARTS = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,11 +59,14 @@ class Survey:
     slopes: Floats
     """The typical derivatives of the predictions, as (parameter, measurement)."""
     curved: Booleans
-    """The parameters whose slopes depend much on the point."""
+    """The parameters whose slopes depend much on the point, and those that share their priors."""
+    curved_prior: JointPrior
+    has_outliers: bool
+    """The errors have heavy tails, so even linear predictions can give several peaks."""
     is_linear: bool
     """If so, a posterior has one peak, whose shape `slopes` gives unless a bound cuts it."""
     starts: Floats
-    """Points spread over the curved parameters, from which to climb to all the peaks."""
+    """Points from which to climb to the peaks. The first few are spread out, as are all."""
 
 
 def inverse(matrix: Floats) -> Floats:
@@ -79,28 +85,43 @@ def spread_out(points: Floats, count: int) -> Integers:
     return np.array(picked)
 
 
-def survey(predict: Callable[[Floats], Floats], draws: Floats, has_outliers: bool) -> Survey:
-    """From a few thousand `draws` of the prior, at all of which there are predictions.
+def slopes_at(
+    predict: Callable[[Floats], Floats], points: Floats, mean: Floats, sd: Floats
+) -> Floats:
+    """As (point, parameter, measurement). Steps go towards the prior's `mean`, to stay inside."""
+    steps = STEP * sd * np.where(points < mean, 1, -1)
+    moved = points[:, None] + steps[:, None] * np.eye(len(mean))
+    rises = predict(moved.reshape(-1, len(mean))).reshape(len(points), len(mean), -1)
+    return (rises - predict(points)[:, None]) / steps[:, :, None]
 
-    A likelihood that `has_outliers` can have several peaks even if the predictions are linear.
-    """
+
+def survey(
+    predict: Callable[[Floats], Floats], prior: JointPrior, draws: Floats, has_outliers: bool
+) -> Survey:
+    """From a few thousand `draws` of the prior, at all of which there are predictions."""
     mean, covariance = draws.mean(axis=0), np.atleast_2d(np.cov(draws.T))
-    sd, dimension = np.sqrt(np.diagonal(covariance)), len(mean)
+    sd = np.sqrt(np.diagonal(covariance))
     extremes = np.concatenate([draws.argmin(axis=0), draws.argmax(axis=0)])
     points = np.vstack([draws[:SLOPE_POINTS], draws[extremes]])
-    steps = STEP * sd * np.where(points < mean, 1, -1)
-    moved = points[:, None] + steps[:, None] * np.eye(dimension)
-    rises = predict(moved.reshape(-1, dimension)).reshape(len(points), dimension, -1)
-    slopes = (rises - predict(points)[:, None]) / steps[:, :, None]
+    slopes = slopes_at(predict, points, mean, sd)
     slopes = slopes[np.isfinite(slopes).all(axis=(1, 2))]
     typical = np.median(slopes, axis=0)
     precision = typical @ typical.T + inverse(covariance)
 
     changes = slopes - typical
     curved = (changes**2).sum(axis=2).max(axis=0) > SLOPE_CHANGE**2 * np.diagonal(precision)
+    # What is measured directly hardly moves within a posterior, however its slopes change.
+    change, size = np.linalg.norm(sd[:, None] * changes, axis=1), sd @ np.abs(typical)
+    direct = typical[:, change.max(axis=0) <= STEADY * size]
+    curved &= np.diagonal(inverse(direct @ direct.T + inverse(covariance))) > (PINNED * sd) ** 2
     # Across one standard deviation of the posterior, in any direction.
     whitened = np.linalg.cholesky(inverse(precision)).T @ changes
-    is_linear = not has_outliers and np.linalg.norm(whitened, 2, (1, 2)).max() < SLOPE_CHANGE
-    count = min(4 + 4 * max(int(curved.sum()), 1), MOST_STARTS)
-    starts = draws[spread_out(draws[:, curved] if curved.any() else draws, count)]
-    return Survey(predict, mean, covariance, typical, curved, bool(is_linear), starts)
+    is_linear = not has_outliers and np.linalg.norm(whitened, 2, (1, 2)).max().item() < SLOPE_CHANGE
+    names = np.array(prior.names)
+    factors = {key: prior[key] for key in prior if np.isin(names_of(key), names[curved]).any()}
+    curved_prior = JointPrior(factors)
+    curved = np.isin(names, curved_prior.names)
+    starts = draws[spread_out(draws[:, curved] if curved.any() else draws, STARTS)]
+    return Survey(
+        predict, mean, covariance, typical, curved, curved_prior, has_outliers, is_linear, starts
+    )

@@ -1,34 +1,52 @@
 """The evidence of every member of a family, each with as little work as its posterior allows.
 
-All three ways are importance sampling of the exact density. They differ in the proposal: the
-linearised posterior, then Gaussians at the peaks, then the mixture that a fit would use.
+Every way is importance sampling of the exact density, and the next is tried if its weights are
+too uneven. The proposals are the linearised posterior, the prior of the curved parameters,
+Gaussians at the peaks, and last the mixture that a fit would use.
 """
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from ewfit.arrays import Floats, Integers
 from ewfit.errors import InputError
-from ewfit.stats.approximation import approximate, effective_size, normalised
-from ewfit.stats.density import Density
-from ewfit.stats.evidence import Evidence, estimate_evidence, importance_evidence
-from ewfit.stats.family import Family, Survey, inverse
+from ewfit.stats.approximation import approximate
+from ewfit.stats.evidence import FEWEST_EFFECTIVE, Evidence, estimate_evidence, importance_evidence
+from ewfit.stats.family import Family, Survey, inverse, slopes_at
+from ewfit.stats.family_peaks import peak_evidence, peaks_of
 from ewfit.stats.mixture import Mixture
-from ewfit.stats.optimise import maximise
-from ewfit.stats.peaks import NEGLIGIBLE, Peak, gaussian_at, merged, mixture_of
+
+
+class Effort(NamedTuple):
+    error: float
+    """Sampling stops when ln Z is this precise."""
+    linear_draws: int
+    starts: int
+    """Climbs for each curved parameter, and as many again."""
+    fewest: int
+    """The effective points that suffice once `MOST_DRAWS` of the prior have covered it."""
+
 
 # An error in ln B widens its distribution, and so moves an error rate by about error² / 2 of it.
-WANTED_ERROR = 0.07
-LINEAR_DRAWS = 256
-LINEAR_ITERATIONS = 3
-PEAK_DRAWS = (1024, 4096, 16384, 32768)
-# A peak of this share that only one climb reached suggests others that none did.
-NOTABLE_SHARE = 0.01
-# With this many effective points, a proposal as wide as the prior has seen what matters.
-FEWEST_WIDE_POINTS = 10
+QUICK = Effort(0.07, 256, 4, 40)
+PRECISE = Effort(0.01, 16384, 12, FEWEST_EFFECTIVE)
+
+NEWTON_STEPS = 3
+GRADIENT_STEP = 1e-3  # in units of the posterior's standard deviation
+PILOTS, PILOT_DRAWS = 3, 256
+FIRST_DRAWS, BATCH, MOST_DRAWS = 1536, 8192, 2**17
+# If a smaller share of the prior's draws count, climbing is the quicker way.
+LEAST_EFFICIENCY = 0.002
 UNKNOWN = Evidence(-math.inf, math.inf, False, "importance", 0.0)
+
+
+def centred(covariance: Floats) -> Mixture:
+    return Mixture.from_covariances(np.ones(1), np.zeros((1, len(covariance))), covariance[None])
 
 
 def linear_posteriors(family: Family, survey: Survey) -> tuple[Floats, Floats]:
@@ -36,116 +54,155 @@ def linear_posteriors(family: Family, survey: Survey) -> tuple[Floats, Floats]:
     prior_precision = inverse(survey.covariance)
     covariance = inverse(survey.slopes @ survey.slopes.T + prior_precision)
     means = np.tile(survey.mean, (len(family), 1))
-    for _ in range(LINEAR_ITERATIONS):
+    for _ in range(NEWTON_STEPS):
         misfit = np.nan_to_num(family.values - survey.predict(means))
         means += (misfit @ survey.slopes.T + (survey.mean - means) @ prior_precision) @ covariance
         means = np.clip(means, family.density.lower, family.density.upper)
     return means, covariance
 
 
+def uphill(family: Family, members: Integers, points: Floats, covariance: Floats) -> Floats:
+    """Newton steps with the true gradient, which data far from the model need."""
+    axes, density = np.linalg.cholesky(covariance).T, family.density
+    stencil = GRADIENT_STEP * np.vstack([axes, -axes])
+    for _ in range(NEWTON_STEPS):
+        around = (points[:, None] + stencil).reshape(-1, density.dimension)
+        values = family(around, np.repeat(members, len(stencil))).reshape(-1, 2, len(axes))
+        with np.errstate(invalid="ignore"):
+            gradient = np.nan_to_num(values[:, 0] - values[:, 1], posinf=0, neginf=0)
+        moved = points + gradient @ axes / (2 * GRADIENT_STEP)
+        moved = np.clip(moved, density.lower, density.upper)
+        points = np.where(
+            (family(moved, members) > family(points, members))[:, None], moved, points
+        )
+    return points
+
+
 def linear_evidences(
-    family: Family, means: Floats, covariance: Floats, rng: np.random.Generator
-) -> Iterator[Evidence]:
-    count, dimension = means.shape
-    centred = Mixture.from_covariances(np.ones(1), np.zeros((1, dimension)), covariance[None])
-    points, log_proposal = centred.sample(rng, count * LINEAR_DRAWS)
-    points += np.repeat(means.T, LINEAR_DRAWS, axis=1).T
-    log_weights = family(points, np.repeat(np.arange(count), LINEAR_DRAWS)) - log_proposal
-    log_weights = log_weights.reshape(count, LINEAR_DRAWS)
+    family: Family,
+    members: Integers,
+    means: Floats,
+    covariance: Floats,
+    effort: Effort,
+    rng: np.random.Generator,
+) -> Iterator[tuple[int, Evidence]]:
+    n = effort.linear_draws
+    points, log_proposal = centred(covariance).sample(rng, len(members) * n)
+    points += np.repeat(means.T, n, axis=1).T
+    log_weights = (family(points, np.repeat(members, n)) - log_proposal).reshape(-1, n)
     with np.errstate(invalid="ignore"):
         largest = log_weights.max(axis=1)
         weights = np.exp(log_weights - largest[:, None])
     totals = weights.sum(axis=1)
     sizes = totals**2 / (weights**2).sum(axis=1)
-    errors = np.sqrt(np.maximum(1 / sizes - 1 / LINEAR_DRAWS, 0))
-    values = largest + np.log(totals / LINEAR_DRAWS)
-    for value, error, size in zip(values.tolist(), errors.tolist(), sizes.tolist(), strict=True):
-        is_known = math.isfinite(value)
-        yield Evidence(value, error, error < WANTED_ERROR, "linear", size) if is_known else UNKNOWN
+    errors = np.sqrt(np.maximum(1 / sizes - 1 / n, 0))
+    found = np.column_stack([largest + np.log(totals / n), errors, sizes]).tolist()
+    for member, (value, error, size) in zip(members.tolist(), found, strict=True):
+        if math.isfinite(value):
+            yield member, Evidence(value, error, error < effort.error, "linear", size)
 
 
-def peaks_of(family: Family, members: Integers, starts: Floats) -> Iterator[list[Peak]]:
-    """The distinct peaks of these members, above `starts` given as (member, start, parameter)."""
-    density, each = family.density, starts.shape[1]
-
-    def log_density(points: Floats, which: Integers) -> Floats:
-        values = family(points, members[which // each])
-        return np.where(values < np.inf, values, -np.inf)
-
-    flat = starts.reshape(-1, density.dimension)
-    maxima = maximise(log_density, flat, density.lower, density.upper, 50)
-    for first in range(0, len(flat), each):
-        heights = maxima.values[first : first + each]
-        high = np.flatnonzero(heights > heights.max() - NEGLIGIBLE - 25 * density.dimension)
-        yield merged([gaussian_at(density, maxima, first + k) for k in high]) if len(high) else []
-
-
-def widened(near: Mixture, shares: Floats, survey: Survey) -> Mixture:
-    """One Gaussian over all the peaks, and as wide as the prior in the curved parameters."""
-    mean = shares @ near.means
-    offsets = near.means - mean
-    covariance = np.tensordot(shares, near.covariances, 1) + (offsets.T * shares) @ offsets
-    covariance[survey.curved] = covariance[:, survey.curved] = 0
-    covariance += survey.covariance * np.outer(survey.curved, survey.curved)
-    mean = np.where(survey.curved, survey.mean, mean)
-    return Mixture.from_covariances(np.ones(1), mean[None], covariance[None])
-
-
-def peak_evidence(
-    density: Density, peaks: list[Peak], survey: Survey, rng: np.random.Generator
+def prior_evidence(
+    family: Family,
+    member: int,
+    start: Floats,
+    survey: Survey,
+    effort: Effort,
+    rng: np.random.Generator,
+    persist: bool,
 ) -> Evidence:
-    """Half of the draws are near the peaks. The other half find the ridges between them."""
-    shares = normalised(np.array([peak.log_mass for peak in peaks]))
-    lone = any(p.arrivals == 1 and s > NOTABLE_SHARE for p, s in zip(peaks, shares, strict=True))
-    near = mixture_of(peaks)
-    wide = widened(near, shares, survey)
-    log_weights = wide_weights = np.empty(0)
-    for n in PEAK_DRAWS:
-        points = np.vstack([near.sample(rng, n)[0], wide.sample(rng, n)[0]])
-        values, at_wide = density(points), wide.log_density(points)
-        log_proposal = np.logaddexp(near.log_density(points), at_wide) - math.log(2)
-        log_weights = np.append(log_weights, values - log_proposal)
-        wide_weights = np.append(wide_weights, (values - at_wide)[n:])
+    """Draws the curved parameters from their prior, and the others from their posterior given those.
+
+    This sees every ridge and mode that fills a fair share of the prior, whatever its shape.
+    Unless told to `persist`, it gives up early where they do not.
+    """
+    density, curved, straight = family.member(member), survey.curved, ~survey.curved
+    prior_precision = inverse(survey.covariance[straight][:, straight])
+    sd = np.sqrt(np.diagonal(survey.covariance))
+
+    def draw(n: int, scatter: bool) -> tuple[Floats, Floats]:
+        points = np.tile(start, (n, 1))
+        points[:, curved] = own = survey.curved_prior.sample(rng, n)
+        log_proposal = survey.curved_prior.log_density(own)
+        if straight.any():
+            slopes = np.nan_to_num(slopes_at(survey.predict, start[None], survey.mean, sd))
+            slopes = slopes[0, straight]
+            covariance = inverse(slopes @ slopes.T + prior_precision)
+            misfit = np.nan_to_num(family.values[member] - survey.predict(points))
+            pull = (survey.mean - start)[straight] @ prior_precision
+            points[:, straight] += (misfit @ slopes.T + pull) @ covariance
+            points = np.clip(points, density.lower, density.upper)
+            if scatter:
+                offsets, log_density = centred(covariance).sample(rng, n)
+                points[:, straight] += offsets
+                log_proposal += log_density
+        return points, log_proposal
+
+    for _ in range(PILOTS * bool(straight.any())):
+        points = np.vstack([start, draw(PILOT_DRAWS, scatter=False)[0]])
+        start = points[density(points).argmax()]
+    log_weights, n = np.empty(0), FIRST_DRAWS
+    while len(log_weights) < MOST_DRAWS:
+        points, log_proposal = draw(n, scatter=True)
+        log_weights = np.append(log_weights, density(points) - log_proposal)
         evidence = importance_evidence(log_weights)
-        seen = effective_size(wide_weights[wide_weights > -np.inf])
-        is_complete = survey.is_linear or not lone or seen >= FEWEST_WIDE_POINTS
-        if evidence.reliable and is_complete:
-            break
-    is_reliable = evidence.reliable and is_complete
-    return Evidence(evidence.value, evidence.error, is_reliable, "peaks", evidence.effective_size)
-
-
-def evidence_without_chains(
-    density: Density, rng: np.random.Generator, hints: Floats | None = None
-) -> Evidence:
-    """Finds the peaks, also from the points `hints`, fits a mixture, and samples that."""
-    return estimate_evidence(density, approximate(density, rng, hints).mixture, rng)
+        size = evidence.effective_size
+        is_hopeless = not persist and size < 2 + LEAST_EFFICIENCY * len(log_weights)
+        if is_hopeless or (evidence.reliable and evidence.error < effort.error):
+            return replace(evidence, method="prior")
+        n = min(BATCH, len(log_weights))
+    return replace(evidence, method="prior", reliable=size >= effort.fewest)
 
 
 def family_evidences(
-    family: Family, survey: Survey, rng: np.random.Generator, truths: Floats | None = None
+    family: Family,
+    survey: Survey,
+    effort: Effort,
+    rng: np.random.Generator,
+    hints: Floats | None = None,
 ) -> list[Evidence]:
-    """ln Z of each member. `truths` are the points from which their data were drawn, if known."""
+    """ln Z of each member. `hints`, as (member, hint, parameter), are points near their peaks."""
+    evidences = [UNKNOWN] * len(family)
     means, covariance = linear_posteriors(family, survey)
+    can_draw_prior = survey.curved.any() and not survey.has_outliers
+    # Data far from a model can drive it to where it has no formula. The last estimate then
+    # stands, marked as unreliable.
+    failure = suppress(InputError, np.linalg.LinAlgError)
+
+    def left() -> Integers:
+        return np.flatnonzero([not evidence.reliable for evidence in evidences])
+
+    def offer(member: int, evidence: Evidence) -> None:
+        # Importance sampling that fails does so by missing mass.
+        if evidence.reliable or evidence.value > evidences[member].value:
+            evidences[member] = evidence
+
     if survey.is_linear:
-        evidences = list(linear_evidences(family, means, covariance, rng))
+        for is_retry in (False, True):
+            members = left()
+            if is_retry:
+                means[members] = uphill(family, members, means[members], covariance)
+            for found in linear_evidences(family, members, means[members], covariance, effort, rng):
+                offer(*found)
         starts = means[:, None]
     else:
-        evidences = [UNKNOWN] * len(family)
-        starts = np.tile(survey.starts, (len(family), 1, 1))
-        if truths is not None:
-            starts = np.concatenate([starts, truths[:, None]], axis=1)
-    left = np.flatnonzero([not evidence.reliable for evidence in evidences])
-    for member, peaks in zip(left.tolist(), peaks_of(family, left, starts[left]), strict=True):
-        density = family.member(member)
-        try:
+        for member in range(len(family) if can_draw_prior else 0):
+            with failure:
+                start = means[member]
+                offer(member, prior_evidence(family, member, start, survey, effort, rng, False))
+        count = effort.starts * (1 + max(1, survey.curved.sum()))
+        starts = np.tile(survey.starts[:count], (len(family), 1, 1))
+        starts = starts if hints is None else np.concatenate([starts, hints], axis=1)
+
+    members = left()
+    for member, peaks in zip(members, peaks_of(family, members, starts[members]), strict=True):
+        density, tops = family.member(member), np.array([peak.point for peak in peaks])
+        with failure:
             if peaks:
-                evidences[member] = peak_evidence(density, peaks, survey, rng)
+                offer(member, peak_evidence(density, peaks, survey, effort.error, rng))
+            if peaks and can_draw_prior and not evidences[member].reliable:
+                offer(member, prior_evidence(family, member, tops[0], survey, effort, rng, True))
             if not evidences[member].reliable:
-                hints = np.array([peak.point for peak in peaks]) if peaks else None
-                evidences[member] = evidence_without_chains(density, rng, hints)
-        except (InputError, np.linalg.LinAlgError):
-            # Data far from a model can drive it to where it has no formula. The last estimate
-            # stands, marked as unreliable.
-            continue
+                mixture = approximate(density, rng, tops if peaks else None).mixture
+                offer(member, estimate_evidence(density, mixture, rng))
     return evidences
