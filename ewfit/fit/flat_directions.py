@@ -20,6 +20,8 @@ STEP = 1e-4  # in posterior standard deviations
 FLAT = 1 / 3
 # A parameter belongs to a direction that moves it by this share of its error from the data.
 NOTICEABLE = 0.05
+# An input is not listed for less than this, as it would only clutter the new physics.
+NOTICEABLE_INPUT = 0.5
 
 
 @dataclass(frozen=True)
@@ -62,13 +64,26 @@ class Linearisation:
                 pivots.append(k)
         rows = np.linalg.lstsq(basis[:, pivots], basis)[0]
         errors = np.sqrt((self.axes[~self.is_flat].T ** 2) @ (1 / self.curvatures[~self.is_flat]))
+        least = errors * [NOTICEABLE_INPUT if name in INPUTS else NOTICEABLE for name in names]
         directions = []
         for pivot, row in zip(pivots, rows, strict=True):
-            moved = np.abs(row) / np.abs(row).max() > np.maximum(NOTICEABLE * errors, 1e-6)
+            moved = np.abs(row) / np.abs(row).max() > np.maximum(least, 1e-6)
             coefficients = row * self.widths / self.widths[pivot]
             others = {names[k]: float(coefficients[k]) for k in np.flatnonzero(moved) if k != pivot}
             directions.append({names[pivot]: 1.0} | others)
         return tuple(directions)
+
+
+def most_typical(candidates: list[Linearisation]) -> Linearisation:
+    """The one whose flat directions are closest to the others'.
+
+    Where ridges cross, that is one along a ridge; at the middle of the posterior it would be none.
+    """
+    projectors = np.array(
+        [each.axes[each.is_flat].T @ each.axes[each.is_flat] for each in candidates]
+    )
+    distances = np.linalg.norm(projectors[:, None] - projectors, axis=(2, 3))
+    return candidates[np.sqrt(distances).sum(axis=1).argmin()]
 
 
 def flat_directions(posterior: Posterior, points: Floats) -> FlatDirections:
@@ -86,7 +101,6 @@ def flat_directions(posterior: Posterior, points: Floats) -> FlatDirections:
         return FlatDirections()
 
     probes = points[np.linspace(0, len(points) - 1, PROBES).astype(int)]
-    probes = probes[np.argsort((((probes - np.median(points, axis=0)) / spread) ** 2).sum(axis=1))]
     steps = STEP * spread * np.where(probes > points.mean(axis=0), -1, 1)  # away from the edges
     widths = np.exp([-prior.log_density(probes[:, k]) for k, prior in enumerate(priors)]).T
     widths /= math.sqrt(12)
@@ -109,13 +123,14 @@ def flat_directions(posterior: Posterior, points: Floats) -> FlatDirections:
     count = counts[len(counts) // 3] if counts else 0
     if not count:
         return FlatDirections()
-    central = next(each for each in local.values() if each.is_flat.sum() == count)
+    typical = most_typical([each for each in local.values() if each.is_flat.sum() == count])
     votes = np.mean(
         [np.greater(*each.variances(slopes[:, k])) for k, each in local.items()], axis=0
     )
     # An observable's variance also has the part that the constrained parameters bring.
     flat_part = np.median([each.variances(slopes[:, k])[0] for k, each in local.items()], axis=0)
-    driven = (votes > 0.5) & (flat_part > 0.25 * predicted[..., 0].var(axis=1))
+    matters = flat_part > 0.25 * predicted[..., 0].var(axis=1)
+    driven = (votes > 0.5) & (matters | np.isin(quantities, free_names))
     return FlatDirections(
-        central.named(free_names), frozenset(np.array(quantities)[driven].tolist())
+        typical.named(free_names), frozenset(np.array(quantities)[driven].tolist())
     )

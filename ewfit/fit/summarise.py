@@ -11,6 +11,7 @@ from ewfit.fit.advice import convergence_faults, edge_warnings
 from ewfit.fit.best_fit import best_fit
 from ewfit.fit.flat_directions import flat_directions
 from ewfit.fit.inflation import error_inflations
+from ewfit.fit.physics_warnings import higgs_range_warnings, universality_warnings
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.result import Result
 from ewfit.fit.summary import (
@@ -53,10 +54,12 @@ def summarise(
     outside = list(shares_outside(result, points))
 
     faults = list(convergence_faults(problem, quantities, modes_communicate))
-    remarks = [
+    cut_by_tables = list(higgs_range_warnings(posterior, points))
+    remarks = [*universality_warnings(posterior, points), *cut_by_tables]
+    remarks += [
         warning
         for name, bounds in result.ranges.items()
-        if name not in flat.prior_driven
+        if name not in flat.prior_driven and not (name == "mH" and cut_by_tables)
         for warning in edge_warnings(name, bounds, draws.descriptions[name].edge_heights)
     ]
     remarks += [warning for _, share, warning in outside if share > NOTABLE_SHARE]

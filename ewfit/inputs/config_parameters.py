@@ -85,6 +85,12 @@ def priors_and_values(
     priors |= {name: Gaussian(0.0, width) for name, width in widths.items() if name not in listed}
     if unlisted := [f"{name} = {values[name]:g}" for name in INPUTS if name not in listed]:
         logger.info(f"Fixed, since [parameters] does not list them: {', '.join(unlisted)}")
+    for scenario in model.scenarios:
+        if listed.isdisjoint(names := scenario.record._fields):
+            logger.info(
+                f"Model {scenario.name} stays at its defaults, since [parameters] lists none of "
+                f"its parameters, such as {names[0]}"
+            )
 
     order = sorted(model.parameters, key=lambda name: name.startswith("theory_"))
     keys = sorted(priors, key=lambda key: order.index(names_of(key)[0]))

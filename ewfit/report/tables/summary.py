@@ -117,7 +117,7 @@ def new_physics_table(summary: Summary) -> Table:
     ]
     columns = ["Parameter", "Posterior", "95 % interval", *_symbols(summary, correlated)]
     notes = ["Intervals are those of highest density.", *_marks(summary, names)]
-    notes += [f"The data do not change along {_ratios(each)}." for each in summary.flat_directions]
+    notes += [f"Flat direction: {_ratios(each)}." for each in summary.flat_directions]
     title = "New-physics parameters" + " and their correlations" * bool(correlated)
     return Table("new-physics", title, columns, rows, notes, convergence_warnings(summary))
 
