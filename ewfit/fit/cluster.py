@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import logging
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, Future
 from contextlib import contextmanager
@@ -14,7 +15,7 @@ import cloudpickle
 from ewfit.errors import InputError
 from ewfit.version import __version__
 
-CONNECT_SECONDS = 5
+CONNECT_SECONDS = 4
 
 logger = logging.getLogger(__name__)
 
@@ -91,7 +92,7 @@ def connect(address: str) -> Any:
             "install ewfit's extra with: pip install 'ewfit[cluster]'"
         ) from None
     try:
-        host, port = get_address_host_port(address, strict=False)
+        host, port = get_address_host_port(address)
     except (ValueError, NotImplementedError):
         host, port = "", 0
     if not (host and 0 < port < 2**16):
@@ -99,12 +100,23 @@ def connect(address: str) -> Any:
             f"{address!r} is not the address of a scheduler; write it as tcp://HOST:PORT, "
             "as dask scheduler prints it"
         )
+    connection: Future[Any] = Future()
+
+    def attempt() -> None:
+        try:
+            connection.set_result(Client(address, timeout=CONNECT_SECONDS, set_as_default=False))
+        except Exception as error:
+            connection.set_exception(error)
+
+    # Dask's own timeout leaves out the greeting, for which it waits on another service for ever.
+    threading.Thread(target=attempt, daemon=True).start()
     try:
-        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False, name="ewfit")
-    except (OSError, TypeError) as error:  # TypeError: tls:// with no certificates configured
+        return connection.result(2 * CONNECT_SECONDS)
+    except Exception as error:  # what answers decides which, so there is no list of them
+        connection.add_done_callback(lambda late: late.exception() or late.result().close())
         raise InputError(
-            f"no Dask scheduler answers at {address} ({error}); start one with dask scheduler "
-            "and check the address, or leave out --scheduler to run on this machine"
+            f"no Dask scheduler answers at {address} ({str(error) or 'it stays silent'}); check "
+            "the address that dask scheduler prints, or leave out --scheduler to run locally"
         ) from None
 
 

@@ -120,13 +120,15 @@ def test_a_gaussian_prior_on_top_of_a_measurement_is_kept_with_a_warning(read):
 
 def test_what_cannot_affect_the_fit_is_skipped_and_listed(read):
     extras = (
-        "StandardModel\nModelFlag R0bApproximate 1\nModelFlag KappaZ OMSI\nModelFlag MWinput False\n"
+        "StandardModel\nModelFlag R0bApproximate 1\nModelFlag KappaZ OMSI\n"
+        "ModelFlag MWinput False\n"
         "ModelFlag MPll_Lattice_flag true\nModelParameter GF 1.16637e-5 0 0\n"
         "ModelParameter BK(1/2)1 0.5 0.1 0\nModelParameter delGammaWlv 0 0 0\n"
         "CorrelatedObservables both 2\n" + line("epsilon1") + line("alphaMz")
         + line("P5p", "0 0 0 1.1 6", "noMCMC noweight", keyword="BinnedObservable")
         + "Observable2D flat Mw W 0 0 noMCMC noweight mtop t 0 0\n"
-        "Observable2D tall noMCMC noweight\nObservable Mw W 0 0 0 0 0\nObservable mtop t 0 0 0 0 0\n"
+        "Observable2D tall noMCMC noweight\n"
+        "Observable Mw W 0 0 0 0 0\nObservable mtop t 0 0 0 0 0\n"
         "ModelParaVsObs old mtop t 0 0 Mw W 0 0\n"
     )  # fmt: skip
     setup = read(HEAD + extras + MW)
@@ -224,11 +226,13 @@ def test_slips_in_the_monte_carlo_file(read, text):
 
 
 VALID = (HEAD + PAIR + "1 0.5\n0.5 1\n" + line("Rbottom", "0.216 0.001 0.001")).splitlines()
-WORDS = st.sampled_from(
+TELLING = (
     "0 1 2 -1 1e400 1e300 1e-320 nan . # MCMC noMCMC file Mw GF mtop Observable Observable2D "
     "ModelFlag IncludeFile CorrelatedGaussianParameters ObservablesWithCovarianceInverse "
-    "CorrelatedObservables HiggsObservable AsyGausObservable NPZbbbar".split()
-) | st.text(st.characters(codec="utf-8", exclude_characters="/\\~"), max_size=4)
+    "CorrelatedObservables HiggsObservable AsyGausObservable NPZbbbar"
+)
+ANY_BUT_PATHS = st.text(st.characters(codec="utf-8", exclude_characters="/\\~"), max_size=4)
+WORDS = st.sampled_from(TELLING.split()) | ANY_BUT_PATHS
 EDITS = st.lists(st.tuples(st.integers(0, len(VALID) - 1), st.integers(0, 10), WORDS), max_size=3)
 
 
