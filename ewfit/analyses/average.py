@@ -53,6 +53,8 @@ def average(
     """
     if not 0 <= common_systematic < math.inf:
         raise InputError(f"the common systematic must be 0 or positive, not {common_systematic:g}")
+    if seed < 0:
+        raise InputError(f"the seed must be 0 or positive, not {seed}")
     data = measurements_of(data if isinstance(data, Data) else read_data(data), observable)
     data = with_errors_on_errors(as_gaussian(data), error_on_error)
     dof, (shape, scale) = len(data) - 1, scale_prior

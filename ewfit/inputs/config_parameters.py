@@ -68,6 +68,28 @@ def physical(entry: Entry, model: Model) -> Any:
     return prior
 
 
+def refuse_mev(entry: Entry) -> None:
+    """Refuse an input mass that is fixed, or has most of its prior, at 1000 times its value."""
+    setting = entry.setting
+    for k, name in enumerate(names_of(entry.key)):
+        if name not in INPUTS or INPUTS[name].unit != "GeV":
+            continue
+        threshold = 500 * INPUTS[name].default
+        if isinstance(setting, float):
+            is_too_large = setting > threshold
+        elif setting.is_constraint:
+            marginal = setting if isinstance(setting, Prior) else setting.marginal(k)
+            is_too_large = marginal.cdf(threshold) < 0.5
+        else:
+            is_too_large = setting.ranges[k][0] > threshold
+        if is_too_large:
+            raise InputError(
+                f"{name} is about 1000 times its measured value, {INPUTS[name].default:g}, "
+                "as if it were in MeV; give it in GeV",
+                entry.location,
+            )
+
+
 def priors_and_values(
     entries: list[Entry], model: Model, theory_errors: str
 ) -> tuple[dict[Key, Any], dict[str, float]]:
@@ -76,6 +98,7 @@ def priors_and_values(
     priors: dict[Key, Any] = {}
     values = {name: parameter.default for name, parameter in model.parameters.items()}
     for entry in entries:
+        refuse_mev(entry)
         if isinstance(entry.setting, float):
             check_value(model, str(entry.key), entry.setting, entry.location)
             values[str(entry.key)] = entry.setting

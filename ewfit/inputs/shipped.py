@@ -89,5 +89,7 @@ def _not_found(
     except (OSError, ValueError):
         beside = []
     known = [*beside, *(each.name for each in shipped.values())]
-    nearest = unknown_name(kind, path.name, known).message.partition("; ")[2]
-    return InputError(f"the {kind} {str(path)!r} is not a file that exists; {nearest}", location)
+    nearest = unknown_name(kind, path.name, known).message.rpartition("; ")[2]
+    topic = "configs" if kind == "config" else "data"
+    remedy = nearest if nearest.endswith("?") else f"check the path, or see 'ewfit list {topic}'"
+    return InputError(f"the {kind} {str(path)!r} is not a file that exists; {remedy}", location)

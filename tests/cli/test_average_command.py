@@ -59,6 +59,7 @@ def test_a_file_is_overwritten_only_on_request(run_cli):
         (PAIR, ["mW", "--scale-prior", "1", "-1"], "scale"),
         (PAIR, ["mW", "--common-systematic", "-1"], "common systematic"),
         (PAIR, ["mW", "--write", "pdg"], "-o"),
+        (PAIR, ["mW", "--seed", "-1"], "seed"),
         (PAIR, ["mW", "--write", "pgd", "-o", "out.yaml"], "did you mean 'pdg'"),
         (CORRELATED, ["mW", "--error-on-error", "0.2"], "data.yaml:2: mW.a is in a correlated"),
     ],
