@@ -191,7 +191,7 @@ def gaussian_estimate(mean: float, sd: float) -> Estimate:
 
 
 def sampled_estimate(name: str, draws: Floats, systematic: float, tail_dof: float) -> Estimate:
-    """From draws of a posterior whose tails are a Student-t's, and an independent Gaussian error."""
+    """From draws of a posterior whose tails are a Student-t's, and a further Gaussian error."""
     sd = math.hypot(draws.std(), systematic) if tail_dof > 2 else math.inf
     if tail_dof <= 4:
         state = "is poorly determined" if tail_dof > 2 else "does not exist"
@@ -203,7 +203,8 @@ def sampled_estimate(name: str, draws: Floats, systematic: float, tail_dof: floa
 
 def warn_of_several_peaks(data: Data, draws: Floats) -> None:
     """Warn if a valley lies between the posterior's 5 % and 95 % points."""
-    grid = np.linspace(*np.quantile(draws, [0.05, 0.95]), 1024)
+    low, high = np.quantile(draws, [0.05, 0.95])
+    grid = np.linspace(low, high, 1024)
     heights = models.marginal_posterior(data)(grid[:, None])
     rim = np.minimum(np.maximum.accumulate(heights), np.maximum.accumulate(heights[::-1])[::-1])
     if (rim - heights).max() > math.log(2):

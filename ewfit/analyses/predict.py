@@ -73,8 +73,6 @@ def predict(
         if value < 0 and name.startswith(("mW", "Gamma_", "BR_", "sigma_", "mu_"))
     ]
     if impossible:
-        warn(
-            f"the shifts are too large for a linear form, and make {listed(impossible)} negative"
-        )
+        warn(f"the shifts are too large for a linear form, and make {listed(impossible)} negative")
     quantities = {**loaded.parameters, **loaded.observables}
     return Prediction(loaded.name, point, observables, tuple(extrapolated), quantities)

@@ -79,7 +79,7 @@ def refuse_mev(entry: Entry) -> None:
             is_too_large = setting > threshold
         elif setting.is_constraint:
             marginal = setting if isinstance(setting, Prior) else setting.marginal(k)
-            is_too_large = marginal.cdf(threshold) < 0.5
+            is_too_large = bool(marginal.cdf(threshold) < 0.5)
         else:
             is_too_large = setting.ranges[k][0] > threshold
         if is_too_large:

@@ -130,7 +130,7 @@ def _estimate(plain: str, text: str, location: Location | None) -> Estimate:
         position = error.end()
     _refuse_total(errors, text, location)
 
-    up, down, flat = [], [], []
+    up, down, flat = list[float](), list[float](), list[float]()
     for error in errors:
         sizes = _error_sizes(error.groupdict(), value)
         if min(sizes) < 0:
@@ -204,7 +204,7 @@ def _plain(text: str, location: Location | None) -> str:
     text = re.sub(f"[{_SUPERSCRIPTS}]+", r"^\g<0>", text)
     text = unicodedata.normalize("NFKC", text)
     for pattern, plain in _SPELLINGS:
-        text = pattern.sub(plain, text)  # type: ignore[call-overload]
+        text = pattern.sub(plain, text)
     return text.strip()
 
 

@@ -20,7 +20,9 @@ def masses(values, errors, errors_on_errors=0.0, correlation=None):
         Measurement("mW", value, error, error, label=f"e{k}", error_on_error=r)
         for k, (value, error, r) in enumerate(np.transpose(rows).tolist())
     ]
-    return Data.from_matrix(measurements, np.eye(len(values)) if correlation is None else correlation)
+    return Data.from_matrix(
+        measurements, np.eye(len(values)) if correlation is None else correlation
+    )
 
 
 def assert_matches(estimate, grid, weights, tolerance=0.015):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from docs import generate
-from ewfit import Config, read_data
+from ewfit import Config, Result, read_data
 from ewfit.inputs import config_problem
 from ewfit.inputs.data_file import COLUMNS
 
@@ -55,4 +55,5 @@ def test_the_commands_of_the_averages_run(run_cli):
     for line in "".join(blocks("averages.md", "sh")).splitlines():
         outcome = run_cli(*shlex.split(line)[1:])
         assert outcome.status == 0, outcome.stderr
-    assert "mW.average" in outcome.stdout
+    fitted = Result.open("results/sm.h5").problem.data.find("mW")
+    assert fitted.value == read_data("mW_average.yaml").values[0]
