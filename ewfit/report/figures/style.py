@@ -181,6 +181,14 @@ def figure_of(drawn: Any) -> Figure:
     return (drawn if isinstance(drawn, Axes) else drawn[0, 0]).figure
 
 
+def fix_layout(figure: Figure) -> None:
+    """Lay a figure out for good, which spares each save a layout and a trial drawing."""
+    with journal_style():
+        if engine := figure.get_layout_engine():
+            engine.execute(figure)
+        figure.set_layout_engine(None)
+
+
 def figure_format(path: str | os.PathLike[str]) -> str:
     if (kind := Path(path).suffix.lower().removeprefix(".")) not in FORMATS:
         raise InputError(

@@ -13,7 +13,7 @@ from ewfit.analyses.calibrate_result import Calibration, is_calibration
 from ewfit.errors import InputError, warn
 from ewfit.fit.result import Result
 from ewfit.report.figures.labels import Results, labelled, unconverged
-from ewfit.report.figures.style import COLUMN, figure_of, save_figure
+from ewfit.report.figures.style import COLUMN, figure_of, fix_layout, save_figure
 from ewfit.report.files import staged
 from ewfit.report.paper.contents import plan_chapters
 from ewfit.report.paper.document import main_tex
@@ -29,6 +29,7 @@ from ewfit.report.table import Table
 from ewfit.version import __version__
 
 DEFAULT_TITLE = "Global electroweak fit"
+PREVIEW_DPI = 200
 # Each file ends with a comment that holds its checksum, by which an edit is noticed.
 SIGNATURES = {"main.tex": "% ewfit report {}\n", "index.html": "<!-- ewfit report {} -->\n"}
 
@@ -49,7 +50,8 @@ def write_report(
     folder, (fits, calibrations) = Path(folder).expanduser(), _opened(results)
     chapters = plan_chapters(fits, calibrations)
     planned = [(chapter, item) for chapter in chapters for item in chapter.planned]
-    with staged(folder) as scratch, plt.ioff():
+    # At the previews' resolution, the text that the layout measures need not be set again.
+    with staged(folder) as scratch, plt.ioff(), plt.rc_context({"figure.dpi": PREVIEW_DPI}):
         if not force:
             _refuse_edited(folder)
         for done, (chapter, item) in enumerate(planned, 1):
@@ -102,9 +104,9 @@ def _write_item(scratch: Path, chapter: Chapter, item: PlannedTable | PlannedFig
     elif isinstance(item, PlannedFigure):
         figure = figure_of(made)
         try:
+            fix_layout(figure)
+            save_figure(figure, scratch / f"figures/{name}.png", PREVIEW_DPI)
             save_figure(figure, scratch / f"figures/{name}.pdf")
-            figure.set_layout_engine("none")  # it is laid out by now
-            save_figure(figure, scratch / f"figures/{name}.png", dpi=200)
         finally:
             plt.close(figure)
         is_wide = figure.get_figwidth() > COLUMN

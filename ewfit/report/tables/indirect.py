@@ -91,10 +91,8 @@ def block_table(found: Indirect) -> Table:
     """The joint pull of each correlated block."""
     rows: list[list[Content]] = []
     for block in found.blocks:
-        entries, pull = (
-            map(found.indirect.__getitem__, block.measurements),
-            Number(block.pull, ".1f"),
-        )
+        entries = [found.indirect[name] for name in block.measurements]
+        pull = Number(block.pull, ".1f")
         rows.append(
             [
                 Listed([Label(entry.quantity.name, entry.quantity.tex) for entry in entries], 7),
