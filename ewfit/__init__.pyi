@@ -50,6 +50,7 @@ from .report.paper.write import write_report as write_report
 from .stats.cross_checks import laplace as laplace
 from .stats.cross_checks import prior_monte_carlo as prior_monte_carlo
 from .stats.cross_checks import savage_dickey as savage_dickey
+from .stats.diagnostics import diagnose as diagnose
 from .stats.fisher import DistributionExperiment as DistributionExperiment
 from .stats.fisher import GaussianExperiment as GaussianExperiment
 from .stats.gibbs.conjugate import InverseGammaBlock as InverseGammaBlock

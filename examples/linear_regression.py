@@ -7,8 +7,7 @@ does not mind it. All four chains sample the same posterior.
 
 import numpy as np
 
-from ewfit.stats.diagnostics import diagnose
-from ewfit.stats.gibbs.regression import linear_regression
+import ewfit
 
 rng = np.random.default_rng(1)
 x = rng.uniform(20, 30, size=40)
@@ -17,9 +16,9 @@ y = rng.normal(3 + 0.5 * x, 1)
 print(f"{'updates':<15}{'centred':<9}{'intercept':<15}{'slope':<17}{'ESS of 100,000':>14}")
 for one_at_a_time in (True, False):
     for centre in (False, True):
-        samples = linear_regression(x, y, centre=centre, one_at_a_time=one_at_a_time, seed=1)
+        samples = ewfit.linear_regression(x, y, centre=centre, one_at_a_time=one_at_a_time, seed=1)
         intercept, slope = samples.draws("intercept"), samples.draws("x0")
-        ess = min(diagnose(intercept).ess, diagnose(slope).ess)
+        ess = min(ewfit.diagnose(intercept).ess, ewfit.diagnose(slope).ess)
         print(
             f"{'one at a time' if one_at_a_time else 'one block':<15}{'yes' if centre else 'no':<9}"
             f"{intercept.mean():.2f} ± {intercept.std():<8.2f}"

@@ -26,7 +26,7 @@ def tanh_sinh_rule(n: int, tail: float) -> tuple[Floats, Floats]:
 def spread_points(n: int, dimension: int) -> Floats:
     """n points that cover the unit cube evenly, as (point, axis).
 
-    Each axis takes the middle of each of n equal cells once, in the order of an irrational rotation.
+    Each axis takes the middles of n equal cells, in the order of an irrational rotation.
     """
     primes = [p for p in range(2, 12 * dimension + 3) if all(p % q for q in range(2, p))]
     rotations = np.arange(1, n + 1)[:, None] * np.sqrt(primes[:dimension]) % 1

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+import ewfit
 from ewfit.fit.gibbs import GibbsMethod
 from ewfit.fit.inflation import error_inflations
 from ewfit.fit.methods import method_for
@@ -134,7 +135,47 @@ def test_the_summary_shows_the_inflations_under_any_method(run_cli):
         flags = ["--set", f"sampler.method={method}", "--set", "sampler.draws=3000"]
         outcome = run_cli("configs/w_mass.cfg", *flags, "--set", "sampler.seed=1", "--json")
         assert outcome.status == 0
-        found.append(outcome.json()["error_inflation"])
+        measurements = outcome.json()["quantities"]["mW"]["measurements"]
+        found.append({each["name"]: each["inflation"] for each in measurements})
     assert found[0] == pytest.approx(found[1], rel=0.01)
     assert max(found[0], key=found[0].get) == "mW.cdf_2022"
     assert "inflat" in run_cli("summary", "results/w_mass.h5").stdout.lower()
+
+
+@pytest.mark.parametrize(("method", "status"), [("gibbs", 0), ("random_walk", 3)])
+def test_a_fit_converges_only_if_its_modes_communicate(run_cli, method, status):
+    flags = ["--set", f"sampler.method={method}", "--set", "sampler.draws=3000"]
+    outcome = run_cli("configs/zbb.cfg", *flags, "--set", "sampler.seed=1", "--json")
+    summary = outcome.json()
+    assert (outcome.status, len(summary["modes"])) == (status, 2)
+    assert summary["jumps"] > 1000 if method == "gibbs" else summary["jumps"] == 0
+
+
+def test_an_error_on_the_error_of_an_input_and_the_stored_variance_factor():
+    """With nothing else measured, mt follows Student's t, and the factor keeps its prior."""
+    text = """
+[parameters]
+mt = flat(100, 250)
+[measurements]
+mt = 172 +- 0.5
+[error_on_error]
+mt = 0.3
+[sampler]
+method = gibbs
+draws = 5000
+seed = 1
+"""
+    result, dof = ewfit.run(ewfit.Config.from_text(text)), 0.5 / 0.3**2
+    assert_law(result.draws("mt"), stats.t(dof, 172, 0.5).cdf)
+    assert_law(result.statistic("variance_factor.mt"), stats.invgamma(dof / 2, scale=dof / 2).cdf)
+    assert result.summary.ln_evidence.value == pytest.approx(-np.log(150), abs=0.015)
+
+
+@pytest.mark.parametrize(
+    ("setting", "cause"),
+    [("error_on_error.AFB_b=0.2", "correlated"), ("error_on_error.mW=-0.2", "positive")],
+)
+def test_a_bad_error_on_the_error_is_named(run_cli, setting, cause):
+    outcome = run_cli("configs/sm.cfg", "--set", setting)
+    assert outcome.status == 2
+    assert cause in outcome.stderr

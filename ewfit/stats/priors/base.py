@@ -139,7 +139,7 @@ class Prior(ABC):
 
 
 class BlockPrior(ABC):
-    """A normalised prior on several parameters together. The last axis of a point runs over them."""
+    """A normalised prior on several parameters, over which the last axis of a point runs."""
 
     is_constraint = False
 

@@ -107,7 +107,7 @@ class JointPrior(Mapping[Key, Factor]):
         return len(self.constrained)
 
     def residuals(self, points: ArrayLike) -> Floats:
-        """Whitened distances from the constraints, with a last axis that runs over `constrained`."""
+        """Whitened distances from the constraints, whose last axis runs over `constrained`."""
         points = np.asarray(points, float)
         residuals = np.empty(points.shape)
         for where, prior in self._parts:

@@ -57,7 +57,7 @@ class Averaged:
         return nuisances[usable][:wanted] if usable.any() else nuisances[:wanted]
 
     def matrices(self, values: Floats, axes: list[int]) -> Iterator[tuple[Floats, Floats]]:
-        """For each batch of values, Fisher matrices and their weights, as (value, nuisance, ...)."""
+        """Batches of Fisher matrices and their weights, as (value, nuisance, ...)."""
         count, size = len(self.nuisances), len(axes)
         for batch in np.array_split(values, math.ceil(len(values) * count / CHUNK) or 1):
             points = self.crossed(batch, self.nuisances)

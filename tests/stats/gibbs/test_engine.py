@@ -101,7 +101,7 @@ def test_faults_in_a_users_block_are_reported_with_the_point():
     with pytest.raises(ValueError, match="too far out") as raised:
         run(blocks, {"x0": 101, "x1": 0})
     assert "x0 = 101" in raised.value.__notes__[0]
-    with pytest.raises(InputError, match="x0 = -101.*finite"):
+    with pytest.raises(InputError, match=r"x0 = -101.*finite"):
         run(blocks, {"x0": -101, "x1": 0})
 
 
@@ -125,7 +125,7 @@ def test_a_bad_start_is_named():
         run([RandomWalkBlock("x0", density_of("exponential"))], {"x0": -1})
     terms = [LinearTerm("x", [1], [0], "v")]
     blocks = [NormalBlock("x", terms), InverseGammaBlock("v", terms, 1, 1)]
-    with pytest.raises(InputError, match="v = -1.*variance is positive"):
+    with pytest.raises(InputError, match=r"v = -1.*variance is positive"):
         run(blocks, {"x": 0, "v": -1})
 
 
