@@ -10,8 +10,10 @@ from ewfit.stats.density import Density
 from ewfit.stats.mixture import Mixture
 from ewfit.stats.optimise import Maxima, maximise
 
-FIRST_STARTS = 24
-MOST_STARTS = 768
+FIRST_STARTS = 32
+# Where there are two peaks, a third is likely.
+STARTS_FOR_SEVERAL_PEAKS = 128
+MOST_STARTS = 512
 MOST_PEAKS = 128
 MOST_PRIOR_DRAWS = 2**20
 # A peak with less than exp(-NEGLIGIBLE) of the largest mass is dropped.
@@ -29,9 +31,15 @@ class Peak(NamedTuple):
     arrivals: int = 1
 
 
+def stratified(points: Floats, count: int, rng: np.random.Generator) -> Floats:
+    """A Latin hypercube of `count` points: one in each equal share of every coordinate."""
+    ranks = ((np.arange(count) + 0.5) * len(points) / count).astype(int)
+    return rng.permuted(np.sort(points, axis=0)[ranks], axis=0)
+
+
 def scattered_starts(density: Density, rng: np.random.Generator, count: int) -> Floats:
     """Up to `count` points of non-zero density: from the prior, or at all scales round `start`."""
-    size = 4 * count
+    size = 16 * count
     while True:
         if density.prior is not None:
             points = density.prior.sample(rng, size)
@@ -44,6 +52,7 @@ def scattered_starts(density: Density, rng: np.random.Generator, count: int) -> 
             points[:, inside] = density.lower[inside] + width[inside] * rng.random(
                 (size, inside.sum())
             )
+        points = np.vstack([stratified(points, count, rng), points])
         points = points[density(points) > -np.inf]
         if len(points) >= count or size * density.dimension >= MOST_PRIOR_DRAWS:
             return points[:count]
@@ -115,7 +124,10 @@ def find_peaks(density: Density, rng: np.random.Generator, hints: Floats | None)
             "to a region that the model and the data allow"
         )
     peaks, tried = merged(climb_from(density, starts)), FIRST_STARTS
-    while tried < MOST_STARTS and len(peaks) < MOST_PEAKS and min(p.arrivals for p in peaks) == 1:
+    while tried < MOST_STARTS and len(peaks) < MOST_PEAKS:
+        is_searched = len(peaks) == 1 or tried >= STARTS_FOR_SEVERAL_PEAKS
+        if is_searched and min(peak.arrivals for peak in peaks) > 1:
+            break
         if len(starts := scattered_starts(density, rng, tried)):
             peaks = merged(peaks + climb_from(density, starts))
         tried *= 2
