@@ -1,4 +1,5 @@
 from .analyses.average import average as average
+from .analyses.bounds import bounds as bounds
 from .analyses.budget import error_budget as error_budget
 from .analyses.calibrate import calibrate as calibrate
 from .analyses.calibrate_result import Calibration as Calibration
