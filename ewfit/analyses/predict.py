@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ewfit.errors import warn
+from ewfit.errors import unknown_name, warn
 from ewfit.inputs.models import load_model, model_source
 from ewfit.inputs.predictions import full_point, predictions
 from ewfit.physics.catalogue import exceeded_ranges
@@ -18,6 +18,7 @@ from ewfit.serialise import jsonable
 ModelName = str | os.PathLike[str]
 # Warnings name these long families as a whole.
 FAMILY = re.compile(r"(mu|BR_H|Gamma_H|gV|gA|sigma(?!_had))_.*")
+POSITIVE = ("mW", "Gamma_", "BR_", "sigma_", "mu_")
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,12 @@ class Prediction:
     extrapolated: tuple[str, ...]
     """The observables whose formulas are used outside their ranges."""
     quantities: dict[str, Quantity] = field(repr=False)
+
+    def __getitem__(self, name: str) -> float:
+        """The value of an observable."""
+        if name not in self.observables:
+            raise unknown_name("observable", name, self.observables)
+        return self.observables[name]
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -70,7 +77,7 @@ def predict(
     impossible = [
         name
         for name, value in observables.items()
-        if value < 0 and name.startswith(("mW", "Gamma_", "BR_", "sigma_", "mu_"))
+        if value < 0 and name.startswith(POSITIVE) and name not in loaded.own_observables
     ]
     if impossible:
         warn(f"the shifts are too large for a linear form, and make {listed(impossible)} negative")

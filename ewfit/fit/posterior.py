@@ -143,6 +143,15 @@ class Posterior:
         values[2:, ~np.isfinite(values[0] + values[1])] = np.nan
         return values[2:].reshape(len(key), *points.shape[:-1])
 
+    def stored_at(self, draws: Floats) -> Floats:
+        """The stored observables, as (name, draw). A plug-in's must exist at every draw."""
+        values, own = self.predict(draws, self.stored), self.problem.model.own_observables
+        for name, row in zip(self.stored, values, strict=True):
+            if name in own and not (is_finite := np.isfinite(row)).all():
+                point = draws[is_finite.argmin()].tolist()
+                self.predictor.explain(dict(zip(self.names, point, strict=True)))
+        return values
+
     def residuals(self, points: ArrayLike) -> Floats:
         """The measurements' whitened residuals, as (measurement, ...), inside the prior."""
         return self.density.read(points, self.residual_rows)

@@ -76,8 +76,7 @@ class Sampler:
             if segment.start >= STORED_BURN_IN:
                 return []
             draws = draws[:, : STORED_BURN_IN - segment.start]
-        observables = self.posterior.predict(draws[:dimension].T, self.posterior.stored)
-        quantities = [*draws[:dimension], *observables]
+        quantities = [*draws[:dimension], *self.posterior.stored_at(draws[:dimension].T)]
         if segment.is_burn_in:
             return [Piece(BURN_IN, segment.chain, segment.start, quantities)]
         return [

@@ -11,7 +11,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ewfit.arrays import Floats
+from ewfit.arrays import Booleans, Floats, Integers
 from ewfit.stats.diagnostics import quantiles
 
 # "68 %" is one standard deviation of a Gaussian.
@@ -26,6 +26,8 @@ EDGE_SHARE = 0.01
 # In standard deviations of the noise. A valley is the deepest of very many chance dips.
 VALLEY_SIGNIFICANCE = 8
 EDGE_SIGNIFICANCE = 4.5
+# One value with this share of the draws is the quantity's own, and not a chain that stuck.
+ATOM_SHARE = 0.02
 # The positions at which an interval is tried.
 POSITIONS = 1001
 
@@ -96,6 +98,10 @@ class Shape:
         self.widths = np.diff(ordered[edges])
         noise = math.sqrt(self.bins / self.ess)
         depths = np.log(np.maximum(self.widths, np.finfo(float).tiny))
+        stuck = stuck_bins(ordered, edges, math.ceil(noise * edges[1]))
+        if stuck.any() and not stuck.all():
+            bins = np.arange(self.bins)
+            depths = np.maximum(depths, np.interp(bins, bins[~stuck], depths[~stuck]))
         self.valleys = valleys(depths, VALLEY_SIGNIFICANCE * noise)
         cuts = [
             edges[k] + 1 + int(np.argmax(np.diff(ordered[edges[k] : edges[k + 1] + 1])))
@@ -193,6 +199,16 @@ class Shape:
         if start == 1 - share and self.high - last <= last - inner_high:
             last = self.high
         return first, last
+
+
+def stuck_bins(ordered: Floats, edges: Integers, repeats: int) -> Booleans:
+    """The bins in which a chain stayed on one point for so long that it would pass for a peak."""
+    step = max(repeats, 2)
+    coarse = ordered[::step]
+    tied = np.flatnonzero(coarse[1:] == coarse[:-1])
+    first, last = (np.searchsorted(ordered, coarse[tied], side) for side in ("left", "right"))
+    tied = tied[last - first < ATOM_SHARE * len(ordered)]
+    return np.histogram(np.append(tied, tied + 1) * step, edges)[0] > 0
 
 
 def valleys(depths: Floats, significance: float) -> list[int]:

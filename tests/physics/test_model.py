@@ -18,6 +18,7 @@ POINTS = {
     "epsilon": {"deps_1": 1e-3, "deps_2": 2e-3, "deps_3": -1e-3, "deps_b": 3e-3},
     "universal": {"S_hat": 1e-3, "T_hat": 2e-3, "W": -1e-3, "Y": 3e-3},
     "zbb": {"dgL_b": 0.003, "dgR_b": -0.17},
+    "zbb_vector_axial": {"dgV_b": -0.15, "dgA_b": 0.17},
     "neutrinos": {"N_nu": 4.0},
     "kappa": {"kV": 0.95, "kt": -0.9, "kmu": 1.3, "kgam": 1.1, "BR_inv": 0.1},
     "smeft": {"phiWB": 0.01, "phil3_22": -0.02, "ll": 0.03, "phiq3": 0.04, "phiG": 1e-3},

@@ -127,3 +127,18 @@ def test_density_is_right_up_to_the_bounds(rng, law, bounds_known):
     assert density(x) == pytest.approx(law.pdf(x), abs=0.05 * law.pdf(x).max())
     assert np.trapezoid(density.y, density.x) == pytest.approx(1, abs=1e-3)
     assert density.x[0] >= law.support()[0]
+
+
+@pytest.mark.parametrize("repeats", [200, 400, 1500])
+@pytest.mark.parametrize("where", [-2.0, -1.1, 1.5])
+def test_a_chain_that_stuck_makes_no_second_peak(where, repeats):
+    draws = np.random.default_rng(1).standard_normal(100_000)
+    draws[:repeats] = where
+    (found,) = describe(draws, ess=70_000).hdi95
+    assert found == pytest.approx((-1.96, 1.96), abs=0.1)
+
+
+def test_a_value_that_a_quantity_really_takes_is_a_peak():
+    draws = np.random.default_rng(1).standard_normal(100_000)
+    draws[:30_000] = 8.0
+    assert describe(draws).hdi95[1] == (8.0, 8.0)

@@ -1,4 +1,4 @@
-"""Combine the measurements of one observable, even if they disagree.
+"""Average one observable's measurements, even if they disagree.
 
 Shows the weighted average, the PDG's scale factor, a Bayesian common scale, and the hierarchical
 average, in which each measurement's error has an error of its own. For example:
