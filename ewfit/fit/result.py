@@ -16,7 +16,6 @@ from ewfit.fit.draws import BURN_IN, POSTERIOR, SAMPLE_STATS
 from ewfit.fit.summary import Summary
 from ewfit.inputs.problem import Problem
 from ewfit.physics.quantity import Quantity
-from ewfit.stats.chains import Tuning
 from ewfit.stats.marginal_density import MarginalDensity, marginal_density
 
 if TYPE_CHECKING:
@@ -36,7 +35,6 @@ class Result:
     problem: Problem
     seed: int
     path: Path | None
-    tuning: Tuning
     quantities: Mapping[str, Quantity]
     """The sampled parameters, then the stored observables."""
     ranges: Mapping[str, tuple[float, float]]

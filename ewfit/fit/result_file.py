@@ -63,8 +63,8 @@ class Patches(io.RawIOBase):
 
 
 def dataset_name(name: str) -> str:
-    """HDF5 takes a slash for a subgroup, and the dimensions have their names already."""
-    return name.replace("/", "%2F") + "%" * (name in DIMENSIONS)
+    """HDF5 takes a slash, which a measurement's label may hold, for a subgroup."""
+    return name.replace("%", "%25").replace("/", "%2F")
 
 
 def storable(text: str) -> str:
@@ -113,7 +113,6 @@ def documents(result: Result) -> dict[str, Any]:
         ],
         "statistics": result.statistics,
         "summary": result.summary,
-        "tuning": result.tuning,
     }
 
 

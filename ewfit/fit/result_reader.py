@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import h5py
-import numpy as np
 
 from ewfit.arrays import Floats
 from ewfit.errors import InputError, warn
@@ -22,7 +21,7 @@ from ewfit.inputs.problem import Problem
 from ewfit.physics.quantity import Quantity
 from ewfit.stats.chains import Lengths
 
-DOCUMENTS = ("problem", "measurements", "quantities", "statistics", "summary", "tuning")
+DOCUMENTS = ("problem", "measurements", "quantities", "statistics", "summary")
 
 
 class Reader:
@@ -99,7 +98,6 @@ def read_result(path: Path) -> Result:
             problem,
             int(file.attrs["seed"]),
             path,
-            {name: np.array(values, float) for name, values in found["tuning"].items()},
             {each["name"]: quantity_from(each) for each in found["quantities"]},
             {
                 each["name"]: (float(each["range"][0]), float(each["range"][1]))

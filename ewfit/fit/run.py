@@ -100,12 +100,11 @@ class Job:
             posterior.problem,
             start.seed,
             None,
-            start.sampler.tuning,
             {name: model.quantity(name) for name in (*posterior.names, *posterior.stored)},
             dict(zip(posterior.names, ranges, strict=True)),
             start.sampler.layout[SAMPLE_STATS].names,
             read,
-            functools.partial(
-                summarise, posterior, resumed_from=resumed_from, threads=self.threads
+            lambda result: summarise(
+                posterior, start.sampler.tuning, result, resumed_from, self.threads
             ),
         )

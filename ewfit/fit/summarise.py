@@ -25,7 +25,7 @@ from ewfit.fit.survey import Survey, survey
 from ewfit.physics.catalogue import exceeded_ranges
 from ewfit.physics.standard_model.parameters import INPUTS
 from ewfit.stats.approximation import Approximation
-from ewfit.stats.chains import Seeds
+from ewfit.stats.chains import Seeds, Tuning
 from ewfit.stats.evidence import estimate_evidence
 from ewfit.stats.modes import find_modes
 from ewfit.stats.priors.joint import names_of
@@ -36,12 +36,12 @@ MOST_STARTS = 16
 
 
 def summarise(
-    posterior: Posterior, result: Result, resumed_from: int = 0, threads: int | None = None
+    posterior: Posterior, tuning: Tuning, result: Result, resumed_from: int, threads: int | None
 ) -> Summary:
     problem, density = result.problem, posterior.density
     draws = survey(result, threads)
     points = draws.chains.reshape(-1, density.dimension)
-    approximation = Approximation.from_tuning(result.tuning)
+    approximation = Approximation.from_tuning(tuning)
 
     best_draw = points[result.statistic("log_likelihood")[:, :: draws.step].argmax()]
     best = best_fit(posterior, np.vstack([approximation.modes[:MOST_STARTS], best_draw]))

@@ -3,7 +3,9 @@
 import ast
 import dataclasses
 import hashlib
+import warnings
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -24,17 +26,23 @@ class ModelSource:
     name: str
     path: str | None = field(default=None, compare=False)
     text: str | None = field(default=None, compare=False, repr=False)
-    #: A hash of the plug-in's code, which ignores its comments and layout.
+    #: A hash of the plug-in's code, which ignores its comments and layout. It is never stored.
     digest: str | None = None
     #: Whether `text` was read from the user's own file, and so may run. It is never stored.
     trusted: bool = field(default=False, compare=False, repr=False)
 
     def to_json(self) -> dict[str, Any]:
-        return {"name": self.name, "path": self.path, "text": self.text, "digest": self.digest}
+        return {"name": self.name, "path": self.path, "text": self.text}
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "ModelSource":
-        return cls(stored["name"], stored["path"], stored["text"], stored["digest"])
+        """The hash is made anew, because each version of Python lays code out in its own way."""
+        name, path, text = stored["name"], stored["path"], stored["text"]
+        if text is None:
+            return cls(name)
+        with warnings.catch_warnings(action="ignore"), suppress(SyntaxError):
+            return cls(name, path, text, code_digest(ast.parse(text)))
+        return cls(name, path, text)  # written for a later Python: the result still opens
 
     def travelling(self) -> "ModelSource":
         """A copy that loads on a machine without the plug-in's file.
@@ -62,11 +70,14 @@ class ModelSource:
         return load_plugin(source.name, source.path, source.text)
 
 
+def code_digest(tree: ast.Module) -> str:
+    return hashlib.sha256(ast.unparse(tree).encode()).hexdigest()
+
+
 def plugin_source(path: Path, location: Location | None = None) -> ModelSource:
     text = read_text(path, location)
     file = str(path.absolute())
-    digest = hashlib.sha256(ast.unparse(parse_plugin(file, text)).encode()).hexdigest()
-    return ModelSource(path.name, file, text, digest, trusted=True)
+    return ModelSource(path.name, file, text, code_digest(parse_plugin(file, text)), trusted=True)
 
 
 def model_source(text: str, folder: Path, location: Location | None = None) -> ModelSource:

@@ -134,7 +134,7 @@ class Problem:
             **{name: stored[name] for name in ("name", "title", "R_l", "method", "seed")},
             models=tuple(map(ModelSource.from_json, stored["models"])),
             priors=dict(parse_entry(key, text) for key, text in stored["priors"]),
-            fixed=dict(stored["fixed"]),
+            fixed={name: float(value) for name, value in stored["fixed"].items()},
             data=Data.from_json(stored["data"]),
             observables=tuple(stored["observables"]),
             lengths=Lengths(**stored["lengths"]),

@@ -102,7 +102,7 @@ def test_a_newer_format_asks_for_an_upgrade(copy):
         (lambda path: os.truncate(path, path.stat().st_size - 1), "damaged or cut short"),
         (lambda path: replace_document(path, "summary", "{}"), "damaged"),
         (lambda path: replace_document(path, "problem", "[1]"), "damaged"),
-        (lambda path: replace_document(path, "tuning", np.void(pickle.dumps({}))), "damaged"),
+        (lambda path: replace_document(path, "statistics", np.void(pickle.dumps({}))), "damaged"),
     ],
 )
 def test_what_is_not_a_result_is_named_for_what_it_is(run_cli, copy, spoil, message):
@@ -123,7 +123,7 @@ def test_draws_of_another_shape_are_refused_unread(copy):
 def test_the_stored_text_of_a_plugin_never_runs(run_cli, copy, tmp_path):
     problem = ewfit.Result.open(copy).problem
     code = f"open({str(tmp_path / 'ran')!r}, 'w')"
-    plugin = dataclasses.replace(problem.models[0], name="a.py", path="a.py", text=code, digest="0")
+    plugin = dataclasses.replace(problem.models[0], name="a.py", path="a.py", text=code)
     replace_document(copy, "problem", json.dumps(problem.replace(models=(plugin,)).to_json()))
     assert run_cli("summary", copy, "--table", "all").status == 0
     with pytest.raises(ewfit.InputError, match=r"needs the plug-in a\.py"):

@@ -111,7 +111,10 @@ def test_mistakes_at_some_points_show_at_their_line(write, expression, words):
 def test_stored_text_never_runs(write, tmp_path):
     path = write(HEAD + SHIFTS)
     source = model_source(path.name, tmp_path)
-    stored = ModelSource.from_json(source.to_json() | {"text": "raise RuntimeError"})
+    for text in ("raise RuntimeError", "syntax of a later Python"):
+        with pytest.raises(InputError, match="has changed since the fit"):
+            load_model([ModelSource.from_json(source.to_json() | {"text": text})])
+    stored = ModelSource.from_json(source.to_json())
     path.write_text("# only a comment is new\n" + HEAD + SHIFTS)
     assert stored == source == model_source(path.name, tmp_path)
     assert "x" in load_model([stored]).parameters
