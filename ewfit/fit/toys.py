@@ -9,8 +9,10 @@ import numpy as np
 from ewfit.arrays import Floats, Integers
 from ewfit.compiled.pipeline import Pipeline, stage
 from ewfit.errors import InputError
+from ewfit.fit.likelihood import Likelihood
 from ewfit.fit.posterior import Posterior, raise_prior
 from ewfit.fit.pseudo_data import draw_values
+from ewfit.inputs.data import Data
 from ewfit.inputs.problem import Problem
 from ewfit.stats.evidence import Evidence
 from ewfit.stats.family import Family, survey
@@ -18,6 +20,7 @@ from ewfit.stats.family_evidence import PRECISE, QUICK, family_evidences
 
 SURVEY_DRAWS = 4096
 LEAST_BATCH, MOST_REDRAWS = 128, 1000
+TAIL_DISTANCE = 15.0  # in units of a measurement's error
 
 
 @stage
@@ -27,6 +30,13 @@ def subtract_values(table: Floats, n: int, rows: Integers, values: Floats) -> No
         prediction, toy, difference = table[rows[k, 0]], table[rows[k, 1]], table[rows[k, 2]]
         for lane in range(n):
             difference[lane] = prediction[lane] - values[k, int(toy[lane])]
+
+
+def tail_precisions(data: Data) -> Floats:
+    """Each measurement's chi2 far out on its longer side, over that of a Gaussian."""
+    alone = Likelihood(Data(tuple(data)))
+    far = TAIL_DISTANCE * np.outer([each.total_error for each in data], [-1, 1])
+    return np.minimum((alone.residuals(far) ** 2).min(axis=1) / TAIL_DISTANCE**2, 1)
 
 
 class Toys(NamedTuple):
@@ -52,6 +62,7 @@ class ToyModel:
             lambda points: self.predict(points) @ self.whitening.T,
             self.posterior.prior,
             draws,
+            tail_precisions(self.data),
             has_outliers=any(each.error_on_error for each in self.data),
         )
 

@@ -9,6 +9,7 @@ from ewfit.arrays import Booleans, Floats, Integers
 from ewfit.compiled.pipeline import Pipeline
 from ewfit.compiled.table import LOG_LIKELIHOOD, LOG_PRIOR
 from ewfit.stats.density import Density
+from ewfit.stats.mixture import Mixture
 from ewfit.stats.priors.joint import JointPrior, names_of
 
 SLOPE_POINTS = 64
@@ -18,6 +19,9 @@ SLOPE_CHANGE = 0.3
 # A parameter is pinned if measurements with steady slopes cut its range to a small share.
 STEADY, PINNED = 0.01, 0.1
 STARTS = 64
+# A tail gets a part in the proposal if it multiplies the variance in its direction by this much.
+LEAST_STRETCH, MOST_TAILS = 2.0, 8
+TAILS_SHARE = 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +65,10 @@ class Survey:
     curved: Booleans
     """The parameters whose slopes depend much on the point, and those that share their priors."""
     curved_prior: JointPrior
+    stretches: Floats
+    """The factor by which each measurement's tail raises the variance of what it measures."""
     has_outliers: bool
-    """The errors have heavy tails, so even linear predictions can give several peaks."""
+    """The errors have Student's tails, so even linear predictions can give several peaks."""
     is_linear: bool
     """If so, a posterior has one peak, whose shape `slopes` gives unless a bound cuts it."""
     starts: Floats
@@ -73,6 +79,32 @@ def inverse(matrix: Floats) -> Floats:
     """Of a covariance or a precision, whose diagonal may span many orders of magnitude."""
     area = np.sqrt(np.outer(np.diagonal(matrix), np.diagonal(matrix)))
     return np.linalg.inv(matrix / area + 1e-12 * np.eye(len(matrix))) / area
+
+
+def with_tails(mixture: Mixture, slopes: Floats, stretches: Floats) -> Mixture:
+    """Adds to the largest component one for each heavy tail that it rests on, and one for all.
+
+    A Gaussian never draws the far side of a skewed measurement, so even weights would hide the
+    loss. Nor do the mixture's own tails, which stretch all directions at once.
+    """
+    main = mixture.weights.argmax()
+    covariance = mixture.covariances[main]
+    directions = covariance @ slopes
+    variances = (slopes * directions).sum(axis=0)
+    extras = [
+        (stretches[k] - 1) * np.outer(directions[:, k], directions[:, k]) / variances[k]
+        for k in np.argsort(-stretches)[:MOST_TAILS]
+        if stretches[k] > LEAST_STRETCH and variances[k] > 0
+    ]
+    if not extras:
+        return mixture
+    if len(extras) > 1:
+        extras.append(np.sum(extras, axis=0))
+    return Mixture.from_covariances(
+        np.append((1 - TAILS_SHARE) * mixture.weights, [TAILS_SHARE / len(extras)] * len(extras)),
+        np.vstack([mixture.means, *[mixture.means[main]] * len(extras)]),
+        np.concatenate([mixture.covariances, covariance + np.array(extras)]),
+    )
 
 
 def spread_out(points: Floats, count: int) -> Integers:
@@ -96,9 +128,16 @@ def slopes_at(
 
 
 def survey(
-    predict: Callable[[Floats], Floats], prior: JointPrior, draws: Floats, has_outliers: bool
+    predict: Callable[[Floats], Floats],
+    prior: JointPrior,
+    draws: Floats,
+    tail_precisions: Floats,
+    has_outliers: bool,
 ) -> Survey:
-    """From a few thousand `draws` of the prior, at all of which there are predictions."""
+    """From a few thousand `draws` of the prior, at all of which there are predictions.
+
+    `tail_precisions` is the share of its precision that each measurement keeps far out.
+    """
     mean, covariance = draws.mean(axis=0), np.atleast_2d(np.cov(draws.T))
     sd = np.sqrt(np.diagonal(covariance))
     extremes = np.concatenate([draws.argmin(axis=0), draws.argmax(axis=0)])
@@ -107,6 +146,9 @@ def survey(
     slopes = slopes[np.isfinite(slopes).all(axis=(1, 2))]
     typical = np.median(slopes, axis=0)
     precision = typical @ typical.T + inverse(covariance)
+
+    leverages = (typical * (inverse(precision) @ typical)).sum(axis=0)
+    stretches = 1 / (1 - (1 - tail_precisions) * np.minimum(leverages, 1))
 
     changes = slopes - typical
     curved = (changes**2).sum(axis=2).max(axis=0) > SLOPE_CHANGE**2 * np.diagonal(precision)
@@ -123,5 +165,14 @@ def survey(
     curved = np.isin(names, curved_prior.names)
     starts = draws[spread_out(draws[:, curved] if curved.any() else draws, STARTS)]
     return Survey(
-        predict, mean, covariance, typical, curved, curved_prior, has_outliers, is_linear, starts
+        predict,
+        mean,
+        covariance,
+        typical,
+        curved,
+        curved_prior,
+        stretches,
+        has_outliers,
+        is_linear,
+        starts,
     )

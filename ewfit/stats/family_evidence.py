@@ -17,7 +17,7 @@ from ewfit.arrays import Floats, Integers
 from ewfit.errors import InputError
 from ewfit.stats.approximation import approximate
 from ewfit.stats.evidence import FEWEST_EFFECTIVE, Evidence, estimate_evidence, importance_evidence
-from ewfit.stats.family import Family, Survey, inverse, slopes_at
+from ewfit.stats.family import Family, Survey, inverse, slopes_at, with_tails
 from ewfit.stats.family_peaks import peak_evidence, peaks_of
 from ewfit.stats.mixture import Mixture
 
@@ -45,8 +45,9 @@ LEAST_EFFICIENCY = 0.002
 UNKNOWN = Evidence(-math.inf, math.inf, False, "importance", 0.0)
 
 
-def centred(covariance: Floats) -> Mixture:
-    return Mixture.from_covariances(np.ones(1), np.zeros((1, len(covariance))), covariance[None])
+def centred(covariance: Floats, slopes: Floats, survey: Survey) -> Mixture:
+    core = Mixture.from_covariances(np.ones(1), np.zeros((1, len(covariance))), covariance[None])
+    return with_tails(core, slopes, survey.stretches)
 
 
 def linear_posteriors(family: Family, survey: Survey) -> tuple[Floats, Floats]:
@@ -82,12 +83,12 @@ def linear_evidences(
     family: Family,
     members: Integers,
     means: Floats,
-    covariance: Floats,
+    proposal: Mixture,
     effort: Effort,
     rng: np.random.Generator,
 ) -> Iterator[tuple[int, Evidence]]:
     n = effort.linear_draws
-    points, log_proposal = centred(covariance).sample(rng, len(members) * n)
+    points, log_proposal = proposal.sample(rng, len(members) * n)
     points += np.repeat(means.T, n, axis=1).T
     log_weights = (family(points, np.repeat(members, n)) - log_proposal).reshape(-1, n)
     with np.errstate(invalid="ignore"):
@@ -133,7 +134,7 @@ def prior_evidence(
             points[:, straight] += (misfit @ slopes.T + pull) @ covariance
             points = np.clip(points, density.lower, density.upper)
             if scatter:
-                offsets, log_density = centred(covariance).sample(rng, n)
+                offsets, log_density = centred(covariance, slopes, survey).sample(rng, n)
                 points[:, straight] += offsets
                 log_proposal += log_density
         return points, log_proposal
@@ -178,11 +179,12 @@ def family_evidences(
             evidences[member] = evidence
 
     if survey.is_linear:
+        proposal = centred(covariance, survey.slopes, survey)
         for is_retry in (False, True):
             members = left()
             if is_retry:
                 means[members] = uphill(family, members, means[members], covariance)
-            for found in linear_evidences(family, members, means[members], covariance, effort, rng):
+            for found in linear_evidences(family, members, means[members], proposal, effort, rng):
                 offer(*found)
         starts = means[:, None]
     else:

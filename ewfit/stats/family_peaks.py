@@ -10,7 +10,7 @@ from ewfit.arrays import Floats, Integers
 from ewfit.stats.approximation import effective_size, normalised
 from ewfit.stats.density import Density
 from ewfit.stats.evidence import Evidence, importance_evidence
-from ewfit.stats.family import Family, Survey
+from ewfit.stats.family import Family, Survey, with_tails
 from ewfit.stats.mixture import Mixture
 from ewfit.stats.optimise import maximise
 from ewfit.stats.peaks import NEGLIGIBLE, Peak, gaussian_at, merged, mixture_of
@@ -57,7 +57,7 @@ def peak_evidence(
     shares = normalised(np.array([peak.log_mass for peak in peaks]))
     lone = any(p.arrivals == 1 and s > NOTABLE_SHARE for p, s in zip(peaks, shares, strict=True))
     near = mixture_of(peaks)
-    wide = widened(near, shares, survey)
+    wide = with_tails(widened(near, shares, survey), survey.slopes, survey.stretches)
     log_weights = wide_weights = np.empty(0)
     for n in DRAWS:
         points = np.vstack([near.sample(rng, n)[0], wide.sample(rng, n)[0]])
