@@ -3,7 +3,7 @@
 import functools
 import math
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,6 +15,7 @@ from ewfit.analyses.calibrate_result import ARRAYS, HYPOTHESES, Calibration, Hyp
 from ewfit.analyses.comparable import distinct, is_new_physics, require_same_data
 from ewfit.errors import InputError, warn
 from ewfit.fit.campaign import open_campaign, task_key
+from ewfit.fit.campaign_file import Arrays
 from ewfit.fit.executors import Scheduler
 from ewfit.fit.output import checked_output, claimed
 from ewfit.fit.result import Result
@@ -24,14 +25,16 @@ from ewfit.inputs.problem import Problem
 from ewfit.stats.chains import Seeds
 from ewfit.stats.decisions import DecisionRule, Estimate
 
-TOYS, MOST_TOYS = 1000, 10**7
+TOYS, MOST_TOYS = 1000, 10**8
 TYPE_1_RATES = (0.05, 0.01, 0.001)
-# Fixed, so that no result depends on the number of workers.
-TOYS_PER_TASK = 100
+# Each batch has its own random stream, so that no result depends on how they are shared out.
+BATCH = 100
+# Under each model. More would only queue at the scheduler, which takes milliseconds for each.
+MOST_TASKS = 4096
 TOY_STREAM = 3
 
 Task = tuple[int, int, int]
-"""Which model is true, the number of the batch, and its size."""
+"""Which model is true, and the numbers of the first toy and of the one after the last."""
 
 
 @dataclass(frozen=True)
@@ -48,10 +51,21 @@ def models_of(pair: Pair) -> list[ToyModel]:
     return [ToyModel(problem) for problem in pair.problems]
 
 
-def run_toys(pair: Pair, seed: int, task: Task) -> dict[str, Any]:
-    index, batch, size = task
-    models, rng = models_of(pair), Seeds(seed).stream(TOY_STREAM, index, batch)
-    true_model = models[index]
+def tasks_for(toys: int) -> list[Task]:
+    """Sizes double, so that a somewhat larger calibration finds the tasks of a smaller one."""
+    size = BATCH
+    while size * MOST_TASKS < toys:
+        size *= 2
+    return [
+        (index, first, min(first + size, toys))
+        for first in range(0, toys, size)
+        for index in range(len(HYPOTHESES))
+    ]
+
+
+def run_batch(
+    models: Sequence[ToyModel], true_model: ToyModel, size: int, rng: np.random.Generator
+) -> dict[str, Any]:
     truths, values = true_model.draw(rng, size)
     below, above = (
         model.evidences(
@@ -70,6 +84,26 @@ def run_toys(pair: Pair, seed: int, task: Task) -> dict[str, Any]:
         "reliable": [zero.reliable and one.reliable for zero, one in both],
         "truths": truths[:, [is_new_physics(name) for name in true_model.posterior.names]],
     }
+
+
+def run_toys(pair: Pair, seed: int, task: Task) -> Arrays:
+    index, start, stop = task
+    models, batches = models_of(pair), []
+    for first in range(start, stop, BATCH):
+        rng = Seeds(seed).stream(TOY_STREAM, index, first // BATCH)
+        batches.append(run_batch(models, models[index], min(BATCH, stop - first), rng))
+    return {name: np.concatenate([each[name] for each in batches]) for name in batches[0]}
+
+
+def gathered(tasks: Sequence[Task], results: Iterable[Arrays], toys: int) -> list[Arrays]:
+    """The arrays of each hypothesis. They are filled in place, since they may take gigabytes."""
+    wholes: list[Arrays] = [{} for _ in HYPOTHESES]
+    for (index, start, stop), arrays in zip(tasks, results, strict=True):
+        for name, part in arrays.items():
+            if start == 0:
+                wholes[index][name] = np.empty((toys, *part.shape[1:]), part.dtype)
+            wholes[index][name][start:stop] = part
+    return wholes
 
 
 def observe(models: Sequence[ToyModel], seed: int) -> tuple[Estimate, bool]:
@@ -96,10 +130,9 @@ def check_settings(toys: int, type_1_rates: Sequence[float], seed: int | None) -
         raise InputError(f"the seed must be zero or positive, not {seed}")
 
 
-def hypothesis(label: str, problem: Problem, batches: list[dict[str, Any]]) -> Hypothesis:
-    joined = {name: np.concatenate([each[name] for each in batches]) for name in batches[0]}
-    truths = dict(zip(filter(is_new_physics, problem.sampled), joined["truths"].T, strict=True))
-    return Hypothesis(label, problem, **{name: joined[name] for name in ARRAYS}, truths=truths)
+def hypothesis(label: str, problem: Problem, arrays: Arrays) -> Hypothesis:
+    truths = dict(zip(filter(is_new_physics, problem.sampled), arrays["truths"].T, strict=True))
+    return Hypothesis(label, problem, **{name: arrays[name] for name in ARRAYS}, truths=truths)
 
 
 def calibrate(
@@ -140,8 +173,7 @@ def calibrate(
                 "its toys come from the rest"
             )
     seeds = (each for each in (seed, problems[0].seed, problems[1].seed) if each is not None)
-    batches = list(enumerate(np.diff([*range(0, int(toys), TOYS_PER_TASK), int(toys)]).tolist()))
-    tasks = [(index, batch, size) for batch, size in batches for index in range(len(HYPOTHESES))]
+    tasks = tasks_for(int(toys))
 
     with ExitStack() as stack:
         if path:
@@ -151,10 +183,11 @@ def calibrate(
         seed = campaign.seed(next(seeds, None))
         observed = observe(models, seed)
         work = functools.partial(run_toys, pair, seed)
-        done = list(campaign.run(work, tasks, lambda task: f"{pair.key}/{seed}/{task}", progress))
+        results = campaign.run(work, tasks, lambda task: f"{pair.key}/{seed}/{task}", progress)
+        under_h0, under_h1 = gathered(tasks, results, int(toys))
         calibration = Calibration(
-            hypothesis(labels[0], problems[0], done[0::2]),
-            hypothesis(labels[1], problems[1], done[1::2]),
+            hypothesis(labels[0], problems[0], under_h0),
+            hypothesis(labels[1], problems[1], under_h1),
             rule,
             tuple(type_1_rates),
             *observed,

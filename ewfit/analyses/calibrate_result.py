@@ -27,6 +27,9 @@ FORMAT, FORMAT_KEY = 1, "ewfit_calibration_format"
 HYPOTHESES = ("h0", "h1")
 ARRAYS = ("ln_bayes_factor", "error", "reliable")
 MOST_UNRELIABLE = 0.01
+# Errors of this share of the spread of ln B widen it by 3 %.
+MOST_NOISE = 0.25
+FEWEST_FOR_SPREAD, MOST_FOR_SPREAD = 20, 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +48,14 @@ class Hypothesis:
     @property
     def unreliable(self) -> int:
         return int(np.count_nonzero(~self.reliable))
+
+    @property
+    def is_noisy(self) -> bool:
+        """Whether Monte Carlo errors make up a notable part of the spread of ln B."""
+        ln_b, error = self.ln_bayes_factor[:MOST_FOR_SPREAD], self.error[:MOST_FOR_SPREAD]
+        low, high = np.quantile(ln_b, [0.16, 0.84], method="nearest").tolist()
+        spread = (high - low) / 2
+        return len(ln_b) >= FEWEST_FOR_SPREAD and bool(np.median(error) > MOST_NOISE * spread)
 
 
 @dataclass(frozen=True)
@@ -124,6 +135,11 @@ class Calibration:
             for kind, each in (("I", self.h0), ("II", self.h1))
             if each.unreliable
         ]
+        if self.h0.is_noisy or self.h1.is_noisy:
+            found.append(
+                "ln B varies between toys by little more than its Monte Carlo error, as when the "
+                "data can hardly tell the models apart; the rates and the p-value are not reliable"
+            )
         if not self.observed_reliable:
             found.append("ln B of the real data, and so its p-value, rests on too few points")
         return found
