@@ -28,7 +28,8 @@ def blocks(language):
 def test_the_tutorial_shows_the_examples():
     assert blocks("python")[0] == (EXAMPLES / "triplet_plugin.py").read_text()
     assert blocks("ini")[0] == (EXAMPLES / "triplet_plugin.cfg").read_text()
-    assert blocks("python")[1] in (EXAMPLES / "inert_doublet.py").read_text()
+    _, _, additions = blocks("python")[1].partition("\n\n\n")
+    assert (EXAMPLES / "inert_doublet.py").read_text().endswith("\n" + additions)
     assert len(blocks("python")[0].splitlines()) <= 10
 
 
