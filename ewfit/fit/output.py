@@ -19,9 +19,11 @@ from ewfit.fit.result_file import offsets_of
 from ewfit.fit.result_reader import read_result
 from ewfit.fit.sampler import Sampler, Start
 from ewfit.fit.unfinished import CHECKPOINT, DRAWS, SETTINGS, unfinished_folder
+from ewfit.inputs.priors import parse_entry
 from ewfit.inputs.problem import Problem
 from ewfit.serialise import jsonable
 from ewfit.stats.chains import Chain
+from ewfit.stats.priors.joint import names_of
 from ewfit.version import __version__
 
 logger = logging.getLogger(__name__)
@@ -60,6 +62,19 @@ def claimed(output: Path) -> Iterator[None]:
             else "put that right, or name another output with -o"
         )
         raise InputError(f"cannot write {output}: {cause or error}; {remedy}") from error
+
+
+def check_priors(problem: Problem) -> None:
+    """A file holds a prior as config text, so a user's own class could not be read back."""
+    for key, prior in problem.priors.items():
+        names = ", ".join(names_of(key))
+        with suppress(InputError):
+            if parse_entry(names, str(prior))[1] == prior:
+                continue
+        raise InputError(
+            f"a result file cannot hold the prior of {names}, of the class {type(prior).__name__}; "
+            "give its density as ewfit.Tabulated, or run the fit without an output"
+        )
 
 
 def numbered(output: Path) -> Path:
@@ -127,6 +142,7 @@ def check_space(output: Path, start: Start) -> None:
 
 def resume_or_start(output: Path, posterior: Posterior, force: bool) -> Start:
     """Leaves the folder of the unfinished run ready for the next round."""
+    check_priors(posterior.problem)
     folder, reason = unfinished_folder(output), None
     # Without both files, the last run had either hardly begun or finished already.
     if folder.is_file() or all((folder / name).exists() for name in (CHECKPOINT, DRAWS)):

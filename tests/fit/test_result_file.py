@@ -13,6 +13,7 @@ import xarray
 
 import ewfit
 from ewfit.fit.result_file import Patches
+from ewfit.stats.chains import Lengths
 
 
 @pytest.fixture
@@ -83,6 +84,31 @@ def test_names_that_hdf5_has_a_use_for(tmp_path):
     data = problem.data.replace("mW", label="D0/CDF é", error_on_error=0.2)
     result = ewfit.run(problem.replace(data=data, method="gibbs"), tmp_path / "fit.h5")
     assert (ewfit.Result.open(result.path).statistic("variance_factor.mW.D0/CDF é") > 0).all()
+
+
+@pytest.mark.parametrize(
+    "prior",
+    [
+        ewfit.flat_in(lambda x: x**3 + x, -1, 1),
+        ewfit.Maxent(-1, 1, mean=0.1, sd=0.2),
+        ewfit.Jeffreys(-1, 1),
+    ],
+    ids=["flat_in", "maxent", "jeffreys"],
+)
+def test_a_prior_made_in_python_is_read_back(stu_file, tmp_path, prior):
+    problem = ewfit.Result.open(stu_file).problem.with_prior("S", prior)
+    ewfit.run(problem.replace(lengths=Lengths(1, 10, 0)), tmp_path / "fit.h5")
+    assert ewfit.Result.open(tmp_path / "fit.h5").problem.priors["S"] == prior
+
+
+def test_a_prior_that_could_not_be_read_back_is_refused_before_sampling(stu_file, tmp_path):
+    class Mine(ewfit.Flat):
+        pass
+
+    problem = ewfit.Result.open(stu_file).problem.with_prior("S", Mine(-1, 1))
+    with pytest.raises(ewfit.InputError, match="cannot hold the prior of S, of the class Mine"):
+        ewfit.run(problem, tmp_path / "fit.h5")
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_newer_format_asks_for_an_upgrade(copy):
