@@ -83,8 +83,8 @@ def calibrate(problem: Problem, toys: int, sampler: Sampler = fitted) -> Calibra
     )
 
 
-def short_problem(config: str, method: str) -> Problem:
-    settings = [f"sampler.method={method}", *METHODS[method], *CONFIGS[config]]
+def short_problem(config: str, method: str, *overrides: str) -> Problem:
+    settings = [f"sampler.method={method}", *METHODS[method], *CONFIGS[config], *overrides]
     return load_problem(ROOT / "configs" / f"{config}.cfg", settings)
 
 

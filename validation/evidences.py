@@ -23,6 +23,7 @@ from validation.common import ROOT, Comparison, Row, with_error
 MOST_SIGMAS = 4.0
 GRID = 400
 LIVE_POINTS = 500
+SEEDS = 80
 FIXED_INPUTS = [f"parameters.{name}={each.default}" for name, each in INPUTS.items()]
 
 
@@ -122,6 +123,23 @@ def nested_rows() -> Iterator[Row]:
         yield row(f"`{config}.cfg`", problem, "dynesty", *nested_evidence(problem))
 
 
+def scatter_row(seeds: int = SEEDS) -> Row:
+    """Over many seeds, the differences from a closed form must be those of a unit Gaussian."""
+    problem = problem_of("stu", *FIXED_INPUTS)
+    expected = linear_evidence(problem, 0.0, -3 * math.log(2))
+    found = [ewfit.run(problem.replace(seed=k + 1)).summary.ln_evidence for k in range(seeds)]
+    sigmas = np.array([(each.value - expected) / each.error for each in found])
+    mean, spread = sigmas.mean(), sigmas.std(ddof=1)
+    errors = 1 / math.sqrt(seeds), 1 / math.sqrt(2 * seeds)
+    cells = [f"{mean:+.2f} ± {errors[0]:.2f}", f"{spread:.2f} ± {errors[1]:.2f}"]
+    passed = max(abs(mean) / errors[0], abs(spread - 1) / errors[1]) < MOST_SIGMAS
+    return Row(["S, T, U; flat", str(seeds), *cells], passed)
+
+
 def evidences() -> list[Comparison]:
     columns = ["Fit; priors", "ln Z", "Reference", "From", "Difference [σ]"]
-    return [Comparison(columns, [*exact_rows(), *nested_rows()])]
+    over_seeds = ["Fit; priors", "Seeds", "Mean difference [σ]", "Its spread [σ]"]
+    return [
+        Comparison(columns, [*exact_rows(), *nested_rows()]),
+        Comparison(over_seeds, [scatter_row()]),
+    ]

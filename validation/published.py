@@ -6,7 +6,6 @@ from decimal import Decimal
 from typing import Any
 
 import ewfit
-from ewfit.analyses.indirect import indirect
 from ewfit.analyses.indirect_result import IndirectEntry
 from ewfit.fit.result import Result
 from ewfit.inputs.config import load_problem
@@ -14,6 +13,7 @@ from validation.common import ROOT, Comparison, Row, reference, with_error
 
 FITS = reference("published_fits")
 CORRELATION_TOLERANCE = 0.03
+PULL_TOLERANCE = 0.1
 SOURCES = {
     "published": "Published",
     "recalled": "Recalled, and not confirmed",
@@ -36,24 +36,44 @@ def estimate_row(label: str, found: Any, figure: str, entry: Mapping[str, Any]) 
     return Row([label, ours, figure, entry["source"], f"{shift / sigma:+.2f}"], passed)
 
 
+def profile_row(result: Result, name: str, figure: str, entry: Mapping[str, Any]) -> Row:
+    """The best value and both ends of the interval must each lie within `sigmas`."""
+    value, up, down = (float(number) for number in figure.replace("−", "-").split())
+    found, sigma = ewfit.profile(result, name, without=[name]), (up - down) / 2
+    ((low, high),) = found.interval68
+    shifts = [found.best - value, high - (value + up), low - (value + down)]
+    passed = max(map(abs, shifts)) <= entry["sigmas"] * sigma + rounding(figure.split()[0])
+    ours = f"{found.best:.0f} +{high - found.best:.0f} −{found.best - low:.0f}"
+    cells = [f"`{name}`, indirect profile", ours, figure, entry["source"]]
+    return Row([*cells, f"{shifts[0] / sigma:+.2f}"], passed)
+
+
 @functools.cache
 def fit_of(config: str, *settings: str) -> Result:
-    return ewfit.run(load_problem(ROOT / "configs" / f"{config}.cfg", ["sampler.seed=1", *settings]))
+    path = ROOT / "configs" / f"{config}.cfg"
+    return ewfit.run(load_problem(path, ["sampler.seed=1", *settings]))
 
 
 @functools.cache
 def indirect_of(result: Result) -> dict[str, IndirectEntry]:
-    return {each.quantity.name: each for each in indirect(result, blocks=True).indirect.values()}
+    return ewfit.indirect(result, blocks=True).indirect
 
 
 def rows_of(result: Result, entry: Mapping[str, Any]) -> Iterator[Row]:
     summary, source = result.summary, entry["source"]
+    variant = f", {entry['variant']}" if "variant" in entry else ""
     if not summary.converged:
         yield Row(["converged", "no", "yes", "", ""], passed=False)
     for name, figure in entry.get("posterior", {}).items():
-        yield estimate_row(f"`{name}`", summary.quantities[name], figure, entry)
+        yield estimate_row(f"`{name}`{variant}", summary.quantities[name], figure, entry)
     for name, figure in entry.get("indirect", {}).items():
         yield estimate_row(f"`{name}`, indirect", indirect_of(result)[name], figure, entry)
+    for name, figure in entry.get("pull", {}).items():
+        found = indirect_of(result)[name].pull
+        cells = [f"`{name}`, pull", f"{found:+.2f}", f"{figure:+.1f}", source, ""]
+        yield Row(cells, abs(found - figure) <= PULL_TOLERANCE)
+    for name, figure in entry.get("profile", {}).items():
+        yield profile_row(result, name, figure, entry)
     for pair, figure in entry.get("correlation", {}).items():
         first, second = pair.split(", ")
         found = summary.correlation[first][second]
@@ -61,7 +81,7 @@ def rows_of(result: Result, entry: Mapping[str, Any]) -> Iterator[Row]:
         yield Row(cells, abs(found - figure) <= CORRELATION_TOLERANCE)
     if "chi2_min" in entry:
         figure, tolerance = entry["chi2_min"]
-        label = f"χ²_min, {summary.dof} degrees of freedom"
+        label = f"χ²_min, {summary.dof} degrees of freedom{variant}"
         cells = [label, f"{summary.chi2_min:.2f}", f"{figure:.1f}", source, ""]
         yield Row(cells, abs(summary.chi2_min - figure) <= tolerance)
 
