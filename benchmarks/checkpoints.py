@@ -1,0 +1,50 @@
+"""What checkpoints add to a run."""
+
+import statistics
+import tempfile
+import time
+from pathlib import Path
+from unittest import mock
+
+import ewfit
+from benchmarks.common import Ratio
+from ewfit.fit.unfinished import Checkpoints
+from ewfit.inputs.config import load_problem
+from ewfit.inputs.problem import Problem
+
+PAIRS = 5
+# A few seconds each. Draws that are all kept must be flushed to disk before each checkpoint.
+RUNS = {
+    "that keeps every draw": ["sampler.draws=400000"],
+    "that is thinned": ["sampler.draws=25000", "sampler.thin=100"],
+}
+
+
+def seconds(problem: Problem) -> float:
+    """By the wall clock, which sees waiting for the disk."""
+    with tempfile.TemporaryDirectory() as folder:
+        began = time.perf_counter()
+        ewfit.run(problem, Path(folder, "fit.h5"), threads=1)
+        return time.perf_counter() - began
+
+
+def percent_added(problem: Problem) -> float:
+    """The median over runs with and without, in turn, so that a drifting load cancels."""
+    ratios = []
+    for _ in range(PAIRS):
+        with mock.patch.object(Checkpoints, "note"):
+            without = seconds(problem)
+        ratios.append(seconds(problem) / without)
+    return 100 * (statistics.median(ratios) - 1)
+
+
+def measure() -> list[Ratio]:
+    seconds(load_problem("sm.cfg"))  # compiles and imports
+    return [
+        Ratio(
+            f"Time that checkpoints add to an SM fit {kind}, in %",
+            percent_added(load_problem("sm.cfg", ["sampler.seed=1", *settings])),
+            at_most=5,
+        )
+        for kind, settings in RUNS.items()
+    ]
