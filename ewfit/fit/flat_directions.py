@@ -102,10 +102,11 @@ def flat_directions(posterior: Posterior, points: Floats) -> FlatDirections:
 
     probes = points[np.linspace(0, len(points) - 1, PROBES).astype(int)]
     steps = STEP * spread * np.where(probes > points.mean(axis=0), -1, 1)  # away from the edges
-    widths = np.exp([-prior.log_density(probes[:, k]) for k, prior in enumerate(priors)]).T
-    widths /= math.sqrt(12)
-    for name in known:
-        widths[:, names.index(name)] = priors[names.index(name)].sd
+    widths = np.empty(probes.shape)
+    for k, prior in enumerate(priors):
+        with np.errstate(over="ignore"):  # far in a prior's tail, a probe is of no use
+            local_width = np.exp(-prior.log_density(probes[:, k])) / math.sqrt(12)
+        widths[:, k] = prior.sd if names[k] in known else local_width
 
     quantities = [*names, *posterior.stored]
     moved = probes[:, None] + steps[:, None] * np.eye(len(names) + 1, len(names), -1)

@@ -141,8 +141,11 @@ def data_from_config(
     excluded: Sequence[Node],
     collider: Collider | None,
     model: Model,
-) -> Data:
-    """The checked data. `measurements` has that section of each layer, the innermost first."""
+) -> tuple[Data, list[Measurement]]:
+    """The checked data, and what is excluded from them.
+
+    `measurements` has that section of each layer, the innermost first.
+    """
     dropped = {item.text(): item for item in excluded}
 
     def is_kept(measurement: Measurement) -> bool:
@@ -162,6 +165,7 @@ def data_from_config(
     for key, node in (*dropped.items(), *errors_on_errors.items()):
         if key not in known:
             raise unknown_name("measurement", key, data.names, node.location)
-    data = data.without(each.name for each in data if not is_kept(each))
+    left_out = [each for each in data if not is_kept(each)]
+    data = data.without(each.name for each in left_out)
     check_measurements(data, model)
-    return _with_errors_on_errors(data, errors_on_errors)
+    return _with_errors_on_errors(data, errors_on_errors), left_out

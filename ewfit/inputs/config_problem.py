@@ -166,7 +166,7 @@ def problem_from(layers: Sequence[Layer], name: str, location: Location) -> Prob
             location,
         )
 
-    data = data_from_config(
+    data, excluded = data_from_config(
         data_files(layers),
         by_layer(layers, "measurements"),
         merged(layers, "error_on_error"),
@@ -178,6 +178,9 @@ def problem_from(layers: Sequence[Layer], name: str, location: Location) -> Prob
     observables = listed(layers, "output", "observables")
     for item in observables:
         model.quantity(item.text(), item.location)
+    # Whoever excludes a measurement wants to see what the fit predicts for it.
+    stored = [item.text() for item in observables]
+    stored += [each.quantity for each in excluded if model.predicts(each.quantity)]
 
     problem = Problem(
         name=name,
@@ -187,7 +190,7 @@ def problem_from(layers: Sequence[Layer], name: str, location: Location) -> Prob
         fixed=fixed,
         data=data,
         R_l=theory.R_l,
-        observables=tuple(dict.fromkeys(item.text() for item in observables)),
+        observables=tuple(dict.fromkeys(stored)),
         method=sampler.method,
         lengths=Lengths(sampler.chains, sampler.draws, sampler.burn_in, sampler.thin),
         seed=sampler.seed,

@@ -87,7 +87,8 @@ def model_source(text: str, folder: Path, location: Location | None = None) -> M
     names = [STANDARD_MODEL, *shipped_names()]
     if text not in names:
         plugins = [f"{text}.py"] if (folder / f"{text}.py").is_file() else []
-        raise unknown_name("model", text, [*names, *plugins], location)
+        nearest = unknown_name("model", text, [*names, *plugins]).message
+        raise InputError(f"{nearest} ('ewfit list models' says what each is)", location)
     return ModelSource(text)
 
 

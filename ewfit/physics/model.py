@@ -93,6 +93,11 @@ class Model:
             raise InputError(f"{refusal}; leave it out, or use another model", location)
         return found
 
+    def predicts(self, name: str) -> bool:
+        """Whether this is one of the model's observables, other than an input."""
+        is_known = name in self.own_observables or bool(find_quantity(name))
+        return is_known and name not in self.parameters and not self.refusal(name)
+
     def refusal(self, name: str) -> str | None:
         """Why the model has no prediction for one of the Standard Model's observables."""
         for scenario in self.scenarios:

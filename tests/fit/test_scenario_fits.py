@@ -110,3 +110,19 @@ def test_tevatron_rates_are_refused_under_smeft(run_cli):
     outcome = run_cli("smeft.cfg", "--set", "data.add=higgs_tevatron")
     assert outcome.status == 2
     assert "none for the Tevatron" in outcome.stderr
+
+
+def test_an_excluded_measurement_is_predicted(run_cli):
+    flags = ["--set", "data.exclude=mW, mt", "--set", "sampler.draws=2000", "--json"]
+    assert "mW" in run_cli("sm.cfg", *flags).json()["quantities"]
+    flags[1] = "data.exclude=mW"
+    found = run_cli("sm.cfg", *flags, "--set", "sampler.seed=1").json()["quantities"]["mW"]
+    # An independent calculation on the same data.
+    assert (found["mean"], found["sd"]) == approx((80.3552, 0.0061), abs=3e-4)
+
+
+def test_data_far_from_any_prediction_give_only_ewfits_own_warnings(run_cli):
+    flags = ["--set", "measurements.mW=81.5 +- 0.001", "--set", "sampler.draws=1000"]
+    outcome = run_cli("sm.cfg", *flags, "--set", "sampler.seed=1")
+    assert "the range of the formulas" in outcome.stderr
+    assert "encountered" not in outcome.stderr
