@@ -1,0 +1,72 @@
+"""Draws the manual's figures into docs/images: ``python -m docs.gallery [NAME ...]``."""
+
+import argparse
+import functools
+import io
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import matplotlib.pyplot as plt
+from PIL import Image
+
+import ewfit
+from ewfit.inputs.config import load_problem
+from ewfit.report.figures.style import COLUMN, figure_of
+
+FOLDER = Path(__file__).parent / "images"
+# Pixels across a figure of column width, and a palette that keeps the files small.
+PIXELS, COLOURS = 900, 256
+
+
+@functools.cache
+def fit(config: str) -> ewfit.Result:
+    return ewfit.run(load_problem(FOLDER.parents[1] / f"configs/{config}.cfg", ["sampler.seed=1"]))
+
+
+def fits(*configs: str) -> list[ewfit.Result]:
+    return [fit(config) for config in configs]
+
+
+FIGURES: dict[str, Callable[[], Any]] = {
+    "mw_mt": lambda: ewfit.plot_regions(fit("sm"), "mt", "mW"),
+    "mw_sin2": lambda: ewfit.plot_regions(fit("sm"), "sin2_l", "mW"),
+    "st": lambda: ewfit.plot_st(fit("st")),
+    "plane": lambda: ewfit.plot_plane(
+        {"Higgs data": fit("kappa"), "With W and Z": fit("ew_higgs")}
+    ),
+    "pulls": lambda: ewfit.plot_pulls(fit("sm")),
+    "measurements": lambda: ewfit.plot_measurements(fit("sm")),
+    "blue_band": lambda: ewfit.plot_blue_band(fit("sm")),
+    "profile": lambda: ewfit.plot_profile_2d(fit("zbb"), "dgR_b", "dgL_b"),
+    "posterior": lambda: ewfit.plot_posterior(fit("sm"), "mt"),
+    "triangle": lambda: ewfit.plot_triangle(fit("stu")),
+    "correlation": lambda: ewfit.plot_correlation(fit("stu")),
+    "smeft": lambda: ewfit.plot_bounds(fit("smeft")),
+    "average": lambda: ewfit.plot_average(fit("w_mass")),
+    "prior_width": lambda: ewfit.plot_prior_width(fits("sm", "st", "stu")),
+    "roc": lambda: ewfit.plot_roc(fits("sm", "st")),
+    "trace": lambda: ewfit.plot_trace(fit("sm"), "mt"),
+    "autocorrelation": lambda: ewfit.plot_autocorrelation(fit("zbb")),
+}
+
+
+def draw(name: str) -> None:
+    figure, content = figure_of(FIGURES[name]()), io.BytesIO()
+    with ewfit.journal_style():
+        figure.savefig(content, format="png", dpi=PIXELS / COLUMN)
+    plt.close(figure)
+    image = Image.open(content).convert("RGB").quantize(COLOURS, Image.Quantize.MEDIANCUT)
+    image.save(FOLDER / f"{name}.png", optimize=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(prog="python -m docs.gallery", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(FIGURES)}")
+    names = parser.parse_args().names or list(FIGURES)
+    if unknown := set(names) - set(FIGURES):
+        parser.error(f"no such figure: {', '.join(unknown)}")
+    plt.switch_backend("agg")
+    FOLDER.mkdir(exist_ok=True)
+    for name in names:
+        draw(name)
