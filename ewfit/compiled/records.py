@@ -47,7 +47,8 @@ def each_lane_guarded(table: Floats, n: int, _integers: Integers, _reals: Floats
         try:
             store(table, lane, scalar_function(*load(table, lane)))  # noqa: F821
         except Exception:
-            table[LOG_LIKELIHOOD, lane] += math.nan
+            if table[LOG_LIKELIHOOD, lane] != -math.inf:
+                table[LOG_LIKELIHOOD, lane] = math.nan
 
 
 def compile_loop(

@@ -14,7 +14,7 @@ from ewfit.compiled.table import LOG_LIKELIHOOD, LOG_PRIOR
 from ewfit.inputs.plugin_errors import checked, definition
 from ewfit.inputs.scenario_values import RuledOut, scenario_values
 from ewfit.physics.combination import RULES, combine_field
-from ewfit.physics.context import REAL_ANGLE, Context, context
+from ewfit.physics.context import Context, context, lacks_real_angle
 from ewfit.physics.model import Model
 from ewfit.physics.scenario import Scenario
 from ewfit.physics.shifted import shifted
@@ -29,9 +29,10 @@ KT = Shifts._fields.index("kt")
 
 @stage
 def require_real_angle(table: Floats, n: int, rows: Integers, _: Floats) -> None:
-    s2, log_likelihood = table[rows[0, 0]], table[LOG_LIKELIHOOD]
+    s2, mW, mZ = table[rows[0, 0]], table[rows[0, 1]], table[rows[0, 2]]
+    log_likelihood = table[LOG_LIKELIHOOD]
     for lane in range(n):
-        unreal = (s2[lane] <= REAL_ANGLE[0]) | (s2[lane] >= REAL_ANGLE[1])
+        unreal = lacks_real_angle(s2[lane], mW[lane], mZ[lane])
         log_likelihood[lane] = -math.inf if unreal else log_likelihood[lane]
 
 
@@ -113,7 +114,7 @@ class ScenarioStages:
         """What fills `shifts`, `electroweak`, and those of the own observables that are named."""
         stages = [
             formula_stage(context, (self.inputs, self.standard), self.context),
-            require_real_angle([self.context.by_name()["s2"]]),
+            require_real_angle([self.context.by_name()[name] for name in ("s2", "mW", "mZ")]),
         ]
         arguments = {scenario: (rows, self.context) for scenario, rows in self.parameters.items()}
         for scenario, given in arguments.items():

@@ -7,7 +7,7 @@ from typing import Any
 from ewfit.errors import InputError
 from ewfit.inputs.plugin_errors import checked
 from ewfit.physics.combination import combine
-from ewfit.physics.context import REAL_ANGLE, context
+from ewfit.physics.context import context, lacks_real_angle
 from ewfit.physics.model import Model
 from ewfit.physics.scenario import Scenario
 from ewfit.physics.shifted import shifted
@@ -34,10 +34,8 @@ def scenario_values(
     if not model.scenarios:
         return Shifts(), standard, {}
     sm = context(inputs, standard)
-    if not REAL_ANGLE[0] < sm.s2 < REAL_ANGLE[1]:
-        raise RuledOut(
-            f"there is no real tree-level weak angle at mZ = {sm.mZ:g}; check the inputs"
-        )
+    if lacks_real_angle(sm.s2, sm.mW, sm.mZ):
+        raise RuledOut(f"there is no real weak angle at mZ = {sm.mZ:g}; check the inputs")
 
     given = {}
     for scenario in model.scenarios:

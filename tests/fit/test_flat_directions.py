@@ -34,7 +34,8 @@ def test_the_two_of_the_smeft():
 
 def test_a_parameter_that_nothing_measures():
     found = summary("st.cfg", "parameters.U=gaussian(0, 1)", "data.exclude=mW, Gamma_W")
-    assert (found.flat_directions, prior_driven(found)) == (({"U": 1.0},), {"U"})
+    assert found.flat_directions == ({"U": 1.0},)
+    assert prior_driven(found) == {"U", "mW", "Gamma_W"}
 
 
 def test_a_curved_one():

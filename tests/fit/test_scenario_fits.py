@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from ewfit.fit.posterior import Posterior
 from ewfit.fit.run import run
 from ewfit.inputs.config import load_problem
 from ewfit.physics.scenario import shipped_names
@@ -126,3 +127,12 @@ def test_data_far_from_any_prediction_give_only_ewfits_own_warnings(run_cli):
     outcome = run_cli("sm.cfg", *flags, "--set", "sampler.seed=1")
     assert "the range of the formulas" in outcome.stderr
     assert "encountered" not in outcome.stderr
+
+
+@pytest.mark.parametrize("config", CONFIGS)
+def test_the_density_is_a_number_however_far_a_proposal_strays(config):
+    posterior, rng = Posterior(load_problem(config)), np.random.default_rng(0)
+    points, density = posterior.prior.sample(rng, 5000), posterior.density
+    centre, reach = np.median(points, axis=0), 10 ** rng.uniform(0, 7, (len(points), 1))
+    strays = np.where(rng.random(points.shape) < 0.5, points, centre + (points - centre) * reach)
+    assert (density(np.clip(strays, density.lower, density.upper)) < np.inf).all()

@@ -101,7 +101,7 @@ def test_inputs_are_relative_to_the_config_that_names_them_and_the_output_is_not
     outer = load_problem(saved(f"[fit]\ninclude = {inner}\n[sampler]\nseed = 2", "outer.cfg"))
     assert outer.data.find("mt").value == 173
     assert (outer.seed, outer.output) == (2, Path("results/outer.h5"))
-    assert outer.observables == ("sin2_b", "Gamma_H")
+    assert outer.observables == ("sin2_b", "Gamma_H", "AFB_b")
 
 
 def test_a_file_comes_before_the_shipped_config_of_its_name_and_may_include_it():

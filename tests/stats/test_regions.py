@@ -45,9 +45,7 @@ def test_regions_hold_their_share_of_these_and_of_fresh_draws(shape):
 )
 def test_a_gaussian_region_has_the_area_of_its_ellipse(shape, scale):
     for region in credible_regions(*draws(shape, 3), SHAPES[shape][1]):
-        assert region.area == pytest.approx(
-            -2 * np.pi * np.log(1 - region.level) * scale, rel=0.03
-        )
+        assert region.area == pytest.approx(-2 * np.pi * np.log(1 - region.level) * scale, rel=0.03)
 
 
 def test_regions_reach_a_bound_and_stop_there():
