@@ -1,6 +1,5 @@
 """What checkpoints add to a run."""
 
-import statistics
 import tempfile
 import time
 from pathlib import Path
@@ -29,13 +28,13 @@ def seconds(problem: Problem) -> float:
 
 
 def percent_added(problem: Problem) -> float:
-    """The median over runs with and without, in turn, so that a drifting load cancels."""
-    ratios = []
+    """The quickest run with checkpoints against the quickest without. They take turns."""
+    with_them, without = [], []
     for _ in range(PAIRS):
+        with_them.append(seconds(problem))
         with mock.patch.object(Checkpoints, "note"):
-            without = seconds(problem)
-        ratios.append(seconds(problem) / without)
-    return 100 * (statistics.median(ratios) - 1)
+            without.append(seconds(problem))
+    return 100 * (min(with_them) / min(without) - 1)
 
 
 def measure() -> list[Ratio]:

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from ewfit.errors import InputError, unknown_name
+from ewfit.errors import InputError, unknown_name, warn
 from ewfit.inputs.colliders import Collider
 from ewfit.inputs.config_file import Layer, list_items, unquoted
 from ewfit.inputs.data import Data
@@ -15,7 +15,7 @@ from ewfit.inputs.measurement import Measurement
 from ewfit.inputs.numbers import parse_estimate, parse_number
 from ewfit.inputs.projection import with_collider
 from ewfit.inputs.shipped import find_data, user_path
-from ewfit.inputs.text import MAX_ENTRIES, Node, too_many
+from ewfit.inputs.text import MAX_ENTRIES, Node, composed, too_many
 from ewfit.physics.model import Model
 
 logger = logging.getLogger(__name__)
@@ -96,7 +96,12 @@ def _edited(data: Data, entries: Mapping[str, Node], model: Model) -> Data:
     for name, new in replaced.items():
         old = data.find(name).value_text()
         logger.info(f"Replaced the measurement {name} = {old} by {new.value_text()}")
+    folded = {name.casefold(): name for name in data.names}
     for new in added:
+        if near := folded.get(new.name.casefold()):
+            warn(
+                f"{new.location}: {new.name} is added beside {near}; to replace that, write {near}"
+            )
         logger.info(f"Added the measurement {new.name} = {new.value_text()}")
     return Data((*(replaced.get(each.name, each) for each in data), *added), data.correlated_pairs)
 
@@ -146,7 +151,7 @@ def data_from_config(
 
     `measurements` has that section of each layer, the innermost first.
     """
-    dropped = {item.text(): item for item in excluded}
+    dropped = {composed(item.text()): item for item in excluded}
 
     def is_kept(measurement: Measurement) -> bool:
         return dropped.keys().isdisjoint(_keys_of(measurement))

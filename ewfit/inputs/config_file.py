@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ewfit.errors import InputError, Location, unknown_name
-from ewfit.inputs.text import MAX_ENTRIES, Node, read_text, too_many
+from ewfit.inputs.text import MAX_ENTRIES, Node, composed, read_text, too_many
 
 # The keys of these sections are options, in any letter case.
 OPTION_SECTIONS = ("fit", "theory", "data", "sampler", "output")
@@ -42,7 +42,7 @@ def section_name(written: str, location: Location | None) -> str:
 
 def key_name(section: str, written: str) -> str:
     """One spelling for each key."""
-    key = ", ".join(part.strip() for part in written.split(","))
+    key = ", ".join(part.strip() for part in composed(written).split(","))
     return key.lower() if section in OPTION_SECTIONS else key
 
 

@@ -134,6 +134,9 @@ def _correlation(
         ".".join(filter(None, (record[key].text() for key in _TEXT_COLUMNS[:2] if key in record)))
         for record in records
     ]
+    if "" in names:
+        row = next(iter(records[names.index("")].values()))
+        raise InputError("this row names no observable; name one, or remove the row", row.location)
     for key in others:
         if key not in names:
             raise unknown_name("column", key, [*columns, *names[:MAX_MATRIX_SIZE]], where)

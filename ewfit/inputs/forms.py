@@ -7,10 +7,10 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainValidator, Val
 
 from ewfit.errors import InputError, Location, unknown_name
 from ewfit.inputs.numbers import parse_count, parse_number
-from ewfit.inputs.text import Node
+from ewfit.inputs.text import Node, composed
 
 Raw = Annotated[Node, PlainValidator(lambda node: node)]
-Text = Annotated[str, BeforeValidator(lambda node: " ".join(node.text().split()))]
+Text = Annotated[str, BeforeValidator(lambda node: " ".join(composed(node.text()).split()))]
 Number = Annotated[float, BeforeValidator(lambda node: parse_number(node.text()))]
 Count = Annotated[int, BeforeValidator(lambda node: parse_count(node.text()))]
 AnyCase = BeforeValidator(lambda node: node.text().lower())

@@ -1,6 +1,7 @@
 """Reads a text file, and keeps each piece of it together with the line that it came from."""
 
 import os
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -31,6 +32,11 @@ def read_text(path: Path, location: Location | None = None) -> str:
     if "\0" in text:
         raise InputError("the file is not UTF-8 text; save it as that", Location(str(path)))
     return text
+
+
+def composed(text: str) -> str:
+    """One spelling of each accent, which macOS and others store in different ways."""
+    return unicodedata.normalize("NFC", text)
 
 
 def too_many(what: str, location: Location | None) -> InputError:

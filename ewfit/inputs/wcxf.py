@@ -37,7 +37,7 @@ def read_wcxf(path: Path | str) -> dict[str, float]:
             message = f"{key!r} is missing; a WCxf file has eft, basis, scale and values"
             raise InputError(message, document.location)
     for key, wanted in (("eft", "SMEFT"), ("basis", "Warsaw")):
-        if (found := entries[key].text()) != wanted:
+        if (found := entries[key].text()).lower() != wanted.lower():
             raise InputError(
                 f"{key} is {found!r}, but only {wanted!r} can be read; translate the file first, "
                 "with the wilson package for example",

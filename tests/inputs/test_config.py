@@ -151,6 +151,13 @@ def test_a_key_finds_a_labelled_measurement_or_adds_one(caplog):
     assert "Added the measurement mt.a = 172 ± 1" in caplog.messages
 
 
+@pytest.mark.parametrize(("in_data", "in_config"), [("\u00e9", "e\u0301"), ("e\u0301", "\u00e9")])
+def test_an_accent_in_a_label_is_found_however_it_is_stored(in_data, in_config):
+    sets = "data.sets=" + saved(f"observable,value\nmt.{in_data},173(1)", "top.csv")
+    assert edited(sets, f"measurements.mt.{in_config}=170(1)").data.values.tolist() == [170]
+    assert not edited(sets, f"data.exclude=mt.{in_config}").data.names
+
+
 def test_the_error_on_error_of_one_measurement_overrides_that_of_its_observable():
     data = load_problem("w_mass", ["error_on_error.mW.lep=0", "data.exclude=mW.d0"]).data
     assert [each.error_on_error for each in data.matching("mW")] == [0, 0.2, 0.2, 0.2, 0.2]
@@ -221,6 +228,7 @@ def test_includes_have_a_limit():
         ("parameters.mt=gaussian(172.6, 0.3)", "mt has a Gaussian prior and is also measured"),
         ("measurements.Gamma_H=3.2 +2.4 -1.7", "1000 times its prediction"),
         ("measurements.mW=80.3692 +- 13.3", "if that is in MeV"),
+        ("measurements.A_l.SLD=0.15 +- 0.002", "A_l.SLD is added beside A_l.sld"),
     ],
 )
 def test_what_may_be_meant_only_warns(override, cause):

@@ -167,6 +167,7 @@ def test_a_mistake_in_yaml_is_named_with_its_line(read, old, new, line, cause):
         ("observable,value,eror\nmW,80,1", "1: unknown column 'eror'; did you mean 'error'"),
         ("observable,value,error,Error\nmW,80,1,2", "1: duplicate column"),
         ('observable,value,error\n"mW,80,1\nmt,170,1', "2: a quote runs on"),
+        ("observable,value,error,mW\n,GeV,GeV,\nmW,80,1,1", "2: this row names no observable"),
         ("mW,80,1", "1: no row names the columns"),
         ("observable,value,error\n", "1: there are no measurements"),
         ("observable,value,error\nmW,80,1".encode("utf-16"), " the file is not UTF-8"),

@@ -27,7 +27,7 @@ def test_yaml_and_json_are_converted_to_TeV(read):
     values = {"phiD": 1e-8, "ll_1221": {"Re": -2e-7}}
     document = {"eft": "SMEFT", "basis": "Warsaw", "scale": 125, "values": values, "metadata": {}}
     assert read(json.dumps(document, indent="\t")) == expected
-    assert read(HEADER) == {}
+    assert read(HEADER) == read(HEADER.lower()) == {}
 
 
 @pytest.mark.parametrize(
