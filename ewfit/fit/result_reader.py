@@ -78,7 +78,8 @@ def check_format(path: Path, file: h5py.File) -> None:
 
 def quantity_from(stored: dict[str, Any]) -> Quantity:
     validity = {name: (float(low), float(high)) for name, (low, high) in stored["validity"].items()}
-    return Quantity(**{key: stored[key] for key in QUANTITY_FIELDS} | {"validity": validity})
+    fields: dict[str, Any] = {key: stored[key] for key in QUANTITY_FIELDS} | {"validity": validity}
+    return Quantity(**fields)
 
 
 def read_result(path: Path) -> Result:
