@@ -103,19 +103,26 @@ def prior_monte_carlo(density: Density, seed: int = 0) -> CrossCheck:
     return CrossCheck.judged(evidence.value, evidence.error, doubt)
 
 
-def log_ordinate(density: Density, draws: Floats, point: Mapping[str, float], seed: int) -> Floats:
+def log_ordinate(
+    density: Density,
+    draws: Floats,
+    guide: Floats,
+    point: Mapping[str, float],
+    rng: np.random.Generator,
+) -> Floats:
     """Terms, as (chain, draw), whose mean is the marginal posterior density at `point`.
 
     Chen, J. Am. Stat. Assoc. 89 (1994) 818, which unlike a histogram also serves in the tails. Its
-    weight function is the draws' conditional Gaussian, without the region that the posterior
-    avoids. The number of trials until one misses that region makes up the normalisation.
+    weight function is the conditional Gaussian of other draws, the `guide`, without the region that
+    the posterior avoids. The number of trials until one misses that region makes up the
+    normalisation.
     """
-    rng, points = np.random.default_rng(seed), draws.reshape(-1, density.dimension)
+    points, guide = (each.reshape(-1, density.dimension) for each in (draws, guide))
     own = [density.names.index(name) for name in point]
     order = [k for k in range(density.dimension) if k not in own] + own
     ordered, last = points[:, order], slice(density.dimension - len(own), None)
-    covariance = np.atleast_2d(np.cov(ordered.T))
-    gaussian = Mixture.from_covariances(np.ones(1), ordered.mean(axis=0)[None], covariance[None])
+    mean, covariance = guide[:, order].mean(axis=0), np.atleast_2d(np.cov(guide[:, order].T))
+    gaussian = Mixture.from_covariances(np.ones(1), mean[None], covariance[None])
     factor, white = gaussian.factors[0][last, last], gaussian.whitened(0, ordered)[:, last]
     centres = points[:, own] - white @ factor.T
     others = (gaussian.whitened(0, ordered) ** 2).sum(axis=1) - (white**2).sum(axis=1)
@@ -158,7 +165,7 @@ def savage_dickey(
     if not point or sorted(larger.names) != sorted([*smaller.names, *point]):
         return refused("the models are not nested")
     draws = draws[:, :: math.ceil(draws[..., 0].size / MOST_POSTERIOR_DRAWS)]
-    if draws.shape[1] < max(STRETCHES_PER_CHAIN, 2 * larger.dimension):
+    if draws.shape[1] < max(STRETCHES_PER_CHAIN, 4 * larger.dimension):
         return refused("the chains are too short")
     nested = draws.reshape(-1, larger.dimension)
     nested = nested[:: math.ceil(len(nested) / NESTING_POINTS)].copy()
@@ -174,7 +181,9 @@ def savage_dickey(
         return refused("the shared parameters have different priors")
     if not np.abs(mismatch).max() < NESTING_TOLERANCE:
         return refused("the models are not nested")
-    terms = log_ordinate(larger, draws, point, seed)
+    # A Gaussian fitted to the very draws that it weighs would bias ln B by dimension² / draws.
+    rng, halves = np.random.default_rng(seed), np.array_split(draws, 2, axis=1)
+    terms = np.hstack([log_ordinate(larger, halves[k], halves[1 - k], point, rng) for k in (0, 1)])
     return CrossCheck.judged(
         log_priors[0] - log_mean_exp(terms),
         math.sqrt(chain_variance(terms)),
