@@ -19,6 +19,8 @@ SLOPE_CHANGE = 0.3
 # A parameter is pinned if measurements with steady slopes cut its range to a small share.
 STEADY, PINNED = 0.01, 0.1
 STARTS = 64
+# A prior has a spike if this share of it lies within that share of the posterior's width.
+SPIKE_SHARE, SPIKE_WIDTH = 0.05, 0.01
 # A tail gets a part in the proposal if it multiplies the variance in its direction by this much.
 LEAST_STRETCH, MOST_TAILS = 2.0, 8
 TAILS_SHARE = 0.4
@@ -63,12 +65,14 @@ class Survey:
     slopes: Floats
     """The typical derivatives of the predictions, as (parameter, measurement)."""
     curved: Booleans
-    """The parameters whose slopes depend much on the point, and those that share their priors."""
+    """The parameters with changing slopes or a spiked prior, and those that share their priors."""
     curved_prior: JointPrior
     stretches: Floats
     """The factor by which each measurement's tail raises the variance of what it measures."""
     has_outliers: bool
     """The errors have Student's tails, so even linear predictions can give several peaks."""
+    has_spike: bool
+    """A prior has mass where no Gaussian would find it, as a log-flat one has near zero."""
     is_linear: bool
     """If so, a posterior has one peak, whose shape `slopes` gives unless a bound cuts it."""
     starts: Floats
@@ -117,6 +121,12 @@ def spread_out(points: Floats, count: int) -> Integers:
     return np.array(picked)
 
 
+def narrowest(draws: Floats, share: float) -> Floats:
+    """For each parameter, the width of the shortest interval with this share of the draws."""
+    ordered, count = np.sort(draws, axis=0), round(share * len(draws))
+    return (ordered[count:] - ordered[:-count]).min(axis=0)
+
+
 def slopes_at(
     predict: Callable[[Floats], Floats], points: Floats, mean: Floats, sd: Floats
 ) -> Floats:
@@ -159,6 +169,8 @@ def survey(
     # Across one standard deviation of the posterior, in any direction.
     whitened = np.linalg.cholesky(inverse(precision)).T @ changes
     is_linear = not has_outliers and np.linalg.norm(whitened, 2, (1, 2)).max().item() < SLOPE_CHANGE
+    spiked = narrowest(draws, SPIKE_SHARE) < SPIKE_WIDTH * np.sqrt(np.diagonal(inverse(precision)))
+    curved, is_linear = curved | spiked, is_linear and not spiked.any()
     names = np.array(prior.names)
     factors = {key: prior[key] for key in prior if np.isin(names_of(key), names[curved]).any()}
     curved_prior = JointPrior(factors)
@@ -173,6 +185,7 @@ def survey(
         curved_prior,
         stretches,
         has_outliers,
+        bool(spiked.any()),
         is_linear,
         starts,
     )

@@ -112,7 +112,7 @@ def prior_evidence(
     rng: np.random.Generator,
     persist: bool,
 ) -> Evidence:
-    """Draws the curved parameters from their prior, and the others from their posterior given those.
+    """Draws the curved parameters from their prior, and the others from the posterior given those.
 
     This sees every ridge and mode that fills a fair share of the prior, whatever its shape.
     Unless told to `persist`, it gives up early where they do not.
@@ -174,6 +174,8 @@ def family_evidences(
         return np.flatnonzero([not evidence.reliable for evidence in evidences])
 
     def offer(member: int, evidence: Evidence) -> None:
+        if survey.has_spike and evidence.method != "prior":
+            evidence = replace(evidence, reliable=False)
         # Importance sampling that fails does so by missing mass.
         if evidence.reliable or evidence.value > evidences[member].value:
             evidences[member] = evidence
@@ -190,8 +192,8 @@ def family_evidences(
     else:
         for member in range(len(family) if can_draw_prior else 0):
             with failure:
-                start = means[member]
-                offer(member, prior_evidence(family, member, start, survey, effort, rng, False))
+                start, persist = means[member], survey.has_spike
+                offer(member, prior_evidence(family, member, start, survey, effort, rng, persist))
         count = effort.starts * (1 + max(1, survey.curved.sum()))
         starts = np.tile(survey.starts[:count], (len(family), 1, 1))
         starts = starts if hints is None else np.concatenate([starts, hints], axis=1)
