@@ -19,8 +19,8 @@ def is_new_physics(parameter: str) -> bool:
 
 
 def prior_texts(problem: Problem) -> dict[str, str]:
-    """The prior or the fixed value of each parameter, as config text."""
-    fixed = {name: f"{value:.12g}" for name, value in problem.fixed.items()}
+    """The prior or the fixed value of each parameter, and the form of R_l, as config text."""
+    fixed = {name: f"{value:.12g}" for name, value in problem.fixed.items()} | {"R_l": problem.R_l}
     return fixed | {
         name: str(prior) for key, prior in problem.priors.items() for name in names_of(key)
     }

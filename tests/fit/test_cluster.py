@@ -145,6 +145,22 @@ def test_a_scan_is_the_same_everywhere(cluster, run_cli):
     assert victim.poll() is not None
 
 
+@pytest.mark.slow
+def test_a_calibration_is_the_same_everywhere(cluster, run_cli):
+    def calibrated(**where):
+        return ewfit.calibrate("sm", "st", 2050, seed=1, **where).to_json()
+
+    expected = calibrated(threads=1)
+    assert calibrated(threads=2) == expected
+    before = cluster.tasks_done()
+    flags = "--toys", 2050, "--seed", 1, "--scheduler", cluster.address, "--json"
+    assert run_cli("calibrate", "sm", "st", *flags).json() == expected
+    assert all(count > before[worker] for worker, count in cluster.tasks_done().items())
+    victim = cluster.workers[0]
+    assert calibrated(scheduler=cluster.address, progress=killing(victim)) == expected
+    assert victim.poll() is not None
+
+
 @pytest.fixture
 def plugin_problem(tmp_path):
     """Its plug-in's file is gone before any worker hears of it."""
@@ -164,6 +180,16 @@ def test_a_plugin_travels_with_its_chains(cluster, plugin_problem):
     local = ewfit.run(plugin_problem, threads=1)
     for name in ("x", "mW"):
         np.testing.assert_array_equal(remote.draws(name), local.draws(name))
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore::ewfit.EwfitWarning")
+def test_a_plugin_travels_with_its_toys(cluster, plugin_problem):
+    local, remote = (
+        ewfit.calibrate("sm", plugin_problem, 10, seed=1, **where).to_json()
+        for where in ({"threads": 1}, {"scheduler": cluster.address})
+    )
+    assert remote == local
 
 
 @pytest.mark.slow
@@ -215,8 +241,8 @@ def reserved():
         yield held
 
 
-def refusal(run_cli, address):
-    outcome = run_cli("scan", "stu", "parameters.U=0,1", "--scheduler", address)
+def refusal(run_cli, address, command="scan stu parameters.U=0,1"):
+    outcome = run_cli(*command.split(), "--scheduler", address)
     assert outcome.status == 2 and "Traceback" not in outcome.stderr
     return outcome.stderr
 
@@ -235,6 +261,8 @@ def test_what_is_no_address(run_cli, reserved, address):
     assert "tcp://HOST:PORT" in refusal(run_cli, address.format(reserved.getsockname()[1]))
 
 
-def test_the_missing_extra(run_cli, reserved, monkeypatch):
+@pytest.mark.parametrize("command", ["scan stu parameters.U=0,1", "calibrate sm st", "run sm"])
+def test_the_missing_extra(run_cli, reserved, monkeypatch, command):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert "ewfit[cluster]" in refusal(run_cli, "127.0.0.1:{1}".format(*reserved.getsockname()))
+    address = "127.0.0.1:{1}".format(*reserved.getsockname())
+    assert "ewfit[cluster]" in refusal(run_cli, address, command)
