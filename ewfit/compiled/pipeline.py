@@ -114,7 +114,7 @@ class PythonCode:
         memory = ctypes.c_double * (rows * STRIDE)
 
         def call(address: int, n: int, _record: int) -> None:
-            table = np.frombuffer(memory.from_address(address)).reshape(rows, STRIDE)
+            table = np.ctypeslib.as_array(memory.from_address(address)).reshape(rows, STRIDE)
             try:
                 if failure.error is None:
                     function(table, n)
@@ -166,13 +166,6 @@ def run_blocks(
         run_stages(program, table, n)
         for k in range(len(output_rows)):
             copy_lanes(table[output_rows[k]], outputs[k, start:], n)
-
-
-@stage
-def copy_rows(table: Floats, n: int, pairs: Integers, _: Floats) -> None:
-    """Copy rows, for each pair (source, target)."""
-    for k in range(len(pairs)):
-        copy_lanes(table[pairs[k, 0]], table[pairs[k, 1]], n)
 
 
 class Pipeline:

@@ -23,16 +23,6 @@ def find_quantity(name: str) -> Quantity | None:
     return OBSERVABLES.get(name) or higgs.rate_quantity(name)
 
 
-def outside_range(
-    quantities: Iterable[Quantity], inputs: Mapping[str, ArrayLike]
-) -> dict[str, Booleans]:
-    """For each quantity whose formula is extrapolated at some of the points: at which ones."""
-    found: dict[str, Booleans] = {}
-    for _, _, outside, names in exceeded_ranges(quantities, inputs):
-        found |= {name: outside | found.get(name, False) for name in names}
-    return found
-
-
 def exceeded_ranges(
     quantities: Iterable[Quantity], inputs: Mapping[str, ArrayLike]
 ) -> Iterator[tuple[str, tuple[float, float], Booleans, list[str]]]:

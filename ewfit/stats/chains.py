@@ -231,8 +231,8 @@ def run_rounds(
             keep(segment)
 
     def advance(steps: int) -> None:
-        list((pool.map if threads > 1 else map)(functools.partial(advance_one, steps), chains))
+        list((pool.map if workers > 1 else map)(functools.partial(advance_one, steps), chains))
 
-    threads = min(threads or available_cores(), len(chains))
-    with ThreadPoolExecutor(threads) as pool:
+    workers = min(threads or available_cores(), len(chains))
+    with ThreadPoolExecutor(workers) as pool:
         yield from paced_rounds(chains, lengths, advance)

@@ -58,8 +58,9 @@ def batches(values: Floats) -> list[Floats]:
 
 def standard_error(estimates: ArrayLike) -> Floats:
     """Of the mean of independent estimates, along the first axis."""
+    values = np.asarray(estimates, float)
     with np.errstate(invalid="ignore"):
-        return np.std(estimates, axis=0, ddof=1) / math.sqrt(len(np.asarray(estimates)))
+        return values.std(axis=0, ddof=1) / math.sqrt(len(values))
 
 
 def information_gain(log_likelihood: Floats, ln_evidence: float, error: float) -> Divergence:

@@ -51,7 +51,8 @@ class Mixture:
     def from_covariances(cls, weights: Floats, means: Floats, covariances: Floats) -> "Mixture":
         # The ridge keeps a direction that is flat to rounding from breaking the factorisation.
         ridged = covariances * (1 + 1e-13 * np.eye(means.shape[1]))
-        return cls(weights / weights.sum(), np.array(means, order="C"), np.linalg.cholesky(ridged))
+        factors = np.asarray(np.linalg.cholesky(ridged), float)
+        return cls(weights / weights.sum(), np.array(means, order="C"), factors)
 
     @property
     def dimension(self) -> int:
@@ -75,7 +76,9 @@ class Mixture:
         """The argument of `propose_block` and `proposal_density`."""
         return Proposal(
             np.cumsum(self.weights),
-            *(np.array(a, order="C") for a in (self.means, self.factors, self.inverse_factors)),
+            np.array(self.means, order="C"),
+            np.array(self.factors, order="C"),
+            np.array(self.inverse_factors, order="C"),
             np.exp(self.log_heights - self.log_heights.max()),
             float(self.log_heights.max()),
             self.tail_share,

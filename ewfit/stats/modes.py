@@ -34,7 +34,8 @@ class Modes:
     @property
     def expected_weights(self) -> Floats:
         """Each mode's share of the mixture. Chains that never visit a heavy one have missed it."""
-        return np.bincount(self.mode_of_component, self.mixture.weights, len(self.peaks))
+        belongs = self.mode_of_component == np.arange(len(self.peaks))[:, None]
+        return belongs @ self.mixture.weights
 
     def labels(self, points: Floats) -> Integers:
         """The mode of each point; the last axis of `points` runs over the parameters."""

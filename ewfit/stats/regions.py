@@ -125,7 +125,7 @@ def _patch(points: Floats, total: int, box: Floats) -> Patch:
 
     def histogram(chosen: slice) -> Floats:
         counts = np.bincount(flat[chosen], on_grid[chosen], CELLS * CELLS)
-        return counts.reshape(CELLS, CELLS)
+        return np.asarray(counts, float).reshape(CELLS, CELLS)
 
     nodes = np.stack(np.meshgrid(*grid, indexing="ij"), axis=-1) @ axes.T + centre
     cell_size = abs(axes) @ step

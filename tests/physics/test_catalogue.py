@@ -1,6 +1,6 @@
 from matplotlib.mathtext import MathTextParser
 
-from ewfit.physics.catalogue import OBSERVABLES, find_quantity, outside_range
+from ewfit.physics.catalogue import OBSERVABLES, exceeded_ranges, find_quantity
 from ewfit.physics.standard_model.couplings import Couplings
 from ewfit.physics.standard_model.electroweak import Electroweak
 from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
@@ -25,14 +25,15 @@ def test_labels_are_distinct_and_are_mathtext():
 
 
 def test_todays_inputs_are_within_every_range():
-    assert outside_range(OBSERVABLES.values(), DEFAULTS) == {}
+    assert list(exceeded_ranges(OBSERVABLES.values(), DEFAULTS)) == []
 
 
 def test_points_outside_a_range_are_found_by_name():
     quantities = [OBSERVABLES[name] for name in ("mW", "Gamma_Z", "Gamma_H", "mt")]
     points = DEFAULTS | {"mH": [125, 60, 300, 125], "mt": [172, 172, 172, 200]}
-    assert {name: list(mask) for name, mask in outside_range(quantities, points).items()} == {
-        "mW": [False, False, False, True],
-        "Gamma_Z": [False, False, True, True],
-        "Gamma_H": [False, True, True, False],
+    found = exceeded_ranges(quantities, points)
+    assert {(name, *affected): list(outside) for name, _, outside, affected in found} == {
+        ("mt", "mW", "Gamma_Z"): [False, False, False, True],
+        ("mH", "Gamma_Z"): [False, False, True, False],
+        ("mH", "Gamma_H"): [False, True, True, False],
     }

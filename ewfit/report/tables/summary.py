@@ -106,7 +106,7 @@ def fit_notes(summary: Summary) -> list[str]:
 def new_physics_table(summary: Summary) -> Table:
     names = new_physics_parameters(summary)
     correlated = names if 1 < len(names) <= MOST_CORRELATIONS else []
-    rows = [
+    rows: list[list[Content]] = [
         [
             quantity_label(summary, name),
             _posterior(summary.quantities[name]),
@@ -115,7 +115,12 @@ def new_physics_table(summary: Summary) -> Table:
         ]
         for name in names
     ]
-    columns = ["Parameter", "Posterior", "95 % interval", *_symbols(summary, correlated)]
+    columns: list[Content] = [
+        "Parameter",
+        "Posterior",
+        "95 % interval",
+        *_symbols(summary, correlated),
+    ]
     notes = ["Intervals are those of highest density.", *_marks(summary, names)]
     notes += [f"Flat direction: {_ratios(each)}." for each in summary.flat_directions]
     title = "New-physics parameters" + " and their correlations" * bool(correlated)
@@ -171,7 +176,7 @@ def points_table(summary: Summary) -> Table:
 def correlation_table(summary: Summary) -> Table:
     names = main_parameters(summary) or list(summary.parameters)
     rows = [[s, *_correlations(summary, s.name, names)] for s in _symbols(summary, names)]
-    columns = ["Parameter", *_symbols(summary, names)]
+    columns: list[Content] = ["Parameter", *_symbols(summary, names)]
     title = "Correlations of the parameters"
     return Table("correlations", title, columns, rows, warnings=convergence_warnings(summary))
 
@@ -200,7 +205,13 @@ def diagnostics_table(summary: Summary) -> Table:
         ]
         for name, quantity in summary.quantities.items()
     ]
-    columns = ["Quantity", Label("R-hat", r"\hat{R}"), "ESS", "Tail ESS", "Autocorrelation time"]
+    columns: list[Content] = [
+        "Quantity",
+        Label("R-hat", r"\hat{R}"),
+        "ESS",
+        "Tail ESS",
+        "Autocorrelation time",
+    ]
     notes = [f"Burn-in of {summary.burn_in:,} steps, then one draw kept in {summary.thin}."]
     title = "Diagnostics of the kept draws"
     return Table("diagnostics", title, columns, rows, notes, convergence_warnings(summary))

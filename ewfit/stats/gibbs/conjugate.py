@@ -19,7 +19,7 @@ KNOWN_VARIANCE = -1
 
 def check_positive(name: str, value: ArrayLike) -> None:
     if not np.all((np.asarray(value, float) > 0) & np.isfinite(value)):
-        raise InputError(f"{name} must be positive and finite, not {value}")
+        raise InputError(f"{name} must be positive and finite, not {value!s}")
 
 
 def whitening(covariance: ArrayLike, n: int) -> Floats:
@@ -69,7 +69,7 @@ class LinearTerm:
         else:
             rows = whitening(covariance, self.size) @ rows
         # A rotation leaves few rows with the same sum of squares, so more data cost no more time.
-        self.rows: Floats = np.linalg.qr(rows, mode="r")
+        self.rows: Floats = np.linalg.qr(rows).R.astype(float)
 
     @classmethod
     def prior(
@@ -159,7 +159,7 @@ class NormalBlock(Block):
         self.lower = for_each(self.names, lower, "lower bound")
         self.upper = for_each(self.names, upper, "upper bound")
         if not (self.lower < self.upper).all():
-            raise InputError(f"each lower bound must be below its upper one: {lower}, {upper}")
+            raise InputError(f"each lower bound must be below its upper one: {lower!s}, {upper!s}")
         terms = [term for term in terms if set(term.coefficients) & set(self.names)]
         for name, low, high in zip(self.names, self.lower, self.upper, strict=True):
             # This defines the Normal along directions that only the bounds limit.

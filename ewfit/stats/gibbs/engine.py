@@ -97,10 +97,10 @@ def run_sweeps(
                 other = int(rng.random() * (k + 1)) if shuffle else k
                 order[k] = order[other]
                 order[other] = k
-            for k in order:
-                accepted += call_update(updates[k], rng)
+            for block in order:
+                accepted += call_update(updates[block], rng)
                 if accepted != accepted:
-                    return k
+                    return int(block)
         for k in range(len(state)):
             draws[k, draw] = state[k]
         draws[-1, draw] = accepted / (n * thin)

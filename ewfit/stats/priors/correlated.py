@@ -111,7 +111,7 @@ class CorrelatedGaussian(BlockPrior):
 
     @functools.cached_property
     def _factor(self) -> Floats:
-        return np.linalg.cholesky(self.correlation)
+        return np.asarray(np.linalg.cholesky(self.correlation), float)
 
     @property
     def _cut(self) -> list[int]:

@@ -102,7 +102,8 @@ class GaussianFlat(IntegratedPrior):
         inwards = min(self.half_width, SHOULDER * self.sigma)
         left, right = self.mu - self.half_width, self.mu + self.half_width
         shoulders = [[left - reach, left + inwards], [right - inwards, right + reach]]
-        return np.unique(np.linspace(*np.clip(shoulders, self.low, self.high).T, 500))
+        starts, ends = np.clip(shoulders, self.low, self.high).T
+        return np.unique(np.linspace(starts, ends, 500))
 
     def residual(self, x: ArrayLike) -> Floats:
         x = np.asarray(x, float)

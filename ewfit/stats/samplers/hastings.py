@@ -84,7 +84,7 @@ class Hastings:
         from ewfit.compiled.compiler import compile_kernel, specialise
         from ewfit.compiled.user_code import NotCompilable, compiling, jit_with_helpers
 
-        functions = {"propose": self.propose, "log_proposal": self.log_proposal}
+        functions: dict[str, Any] = {"propose": self.propose, "log_proposal": self.log_proposal}
         try:
             with compiling():
                 jitted = {name: jit_with_helpers(each) for name, each in functions.items()}

@@ -71,7 +71,7 @@ def ladder_for(density: Density, approximation: Approximation, rng: np.random.Ge
     rungs = int(np.clip(length[-1] + 1, FEWEST_RUNGS, MOST_RUNGS))
     betas = np.interp(np.linspace(0, length[-1], rungs), length, grid)
     roots = widths[:, None] * axes / np.sqrt(1 + betas[:, None, None] * gains)
-    factors = np.array(np.linalg.qr(roots.mT, mode="r").mT, order="C")
+    factors = np.array(np.linalg.qr(roots.mT).R.mT, order="C")
     return Ladder(betas, factors, centre, base_precision)
 
 
