@@ -23,8 +23,12 @@ def routine(function: Function) -> Function:
 
 
 def summation(function: Function) -> Function:
-    """A `routine` whose sums may be reordered, which lets a long sum vectorise."""
-    unregistered.append((function, {"reorder": True}))
+    """A function whose sums may be reordered, which lets a long sum vectorise.
+
+    It is inlined, and no `routine` may call it. Fresh code would call one copy of it and cached
+    code another, optimised anew, and a seed would not give the same draws in a first run.
+    """
+    unregistered.append((function, {"reorder": True, "inline": True}))
     return function
 
 

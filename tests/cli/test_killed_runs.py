@@ -197,6 +197,17 @@ def test_eight_first_runs_at_once(start_process, run_process, tmp_path):
 
 
 @pytest.mark.slow
+def test_a_first_run_has_the_draws_of_one_with_cached_code(run_process, tmp_path):
+    """Or a first run could not resume exactly. These two have sums that may be reordered."""
+    env = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    for words in (["st.cfg", "--set=sampler.method=gibbs"], ["singlet.cfg"]):
+        words += ["--set=sampler.seed=3", "--set=sampler.draws=500", "-o"]
+        first, later = (run_process(*words, name, "--force", env=env) for name in ("a.h5", "b.h5"))
+        assert ("Compiling" in first.stderr, "Compiling" in later.stderr) == (True, False)
+        assert_has_draws_of(tmp_path / "a.h5", ewfit.Result.open(tmp_path / "b.h5"))
+
+
+@pytest.mark.slow
 def test_a_read_only_install_with_no_home(run_process, tmp_path):
     """A file where a folder is wanted stops root too, whom permissions do not."""
     site, nowhere = tmp_path / "site", str(tmp_path / "file/home")
