@@ -67,6 +67,8 @@ def check_file(path: Path) -> None:
 
 
 def check_format(path: Path, file: h5py.File) -> None:
+    if "ewfit_calibration_format" in file.attrs:
+        raise InputError(f"{path} is a calibration, not a fit; show it with ewfit plot roc")
     if "ewfit_format" not in file.attrs:
         raise InputError(f"{path} is not a result of ewfit; give the file that a run wrote")
     if (found := int(file.attrs["ewfit_format"])) > FORMAT:
