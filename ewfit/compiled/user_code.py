@@ -24,7 +24,8 @@ class NotCompilable(Exception):
         """The line of Numba's long message that says what it could not do."""
         lines = re.sub(r"\x1b\[[0-9;]*m", "", str(self)).splitlines()
         telling = (line.strip() for line in lines if not line.startswith("Failed in"))
-        return next(filter(None, telling), "no reason given").partition(": Cannot determine")[0]
+        first = next(filter(None, telling), "no reason given").partition(": Cannot determine")[0]
+        return re.sub(r"type Module\(<module '([\w.]+)'.*", r"module \1", first)
 
 
 @contextlib.contextmanager
