@@ -47,7 +47,7 @@ FIGURES: dict[str, Callable[[], Any]] = {
     "prior_width": lambda: ewfit.plot_prior_width(fits("sm", "st", "stu")),
     "roc": lambda: ewfit.plot_roc(fits("sm", "st")),
     "trace": lambda: ewfit.plot_trace(fit("sm"), "mt"),
-    "autocorrelation": lambda: ewfit.plot_autocorrelation(fit("zbb")),
+    "autocorrelation": lambda: ewfit.plot_autocorrelation(fit("w_mass")),
 }
 
 

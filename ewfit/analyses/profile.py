@@ -16,10 +16,12 @@ from ewfit.fit.result import Result
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
 from ewfit.stats.intervals import Interval
 
-POINTS, POINTS_2D = 101, 41
+POINTS = 101
 # A scan reaches at least this Delta chi2 at each end, unless a bound comes first.
 REACH = 10.0
 MOST_WIDENINGS = 8
+# While most of a grid lies beyond that reach, as between modes, its points are moved inside.
+MOST_FOCUSINGS, SHARE_OUTSIDE = 4, 0.1
 # The step of the grid in which an interval ends is scanned again at this many points.
 REFINEMENT = 33
 MOST_MODES = 6
@@ -64,6 +66,22 @@ def scan_range(profiler: Profiler, draws: Floats, bounds: Interval) -> Floats:
             break
         ends = wider
     return ends
+
+
+def scan_grid(profiler: Profiler, ends: Floats) -> Floats:
+    """Evenly spaced, unless that would leave the minima with few points."""
+    grid, modes = np.linspace(ends[0], ends[1], POINTS), profiler.modes
+    for _ in range(MOST_FOCUSINGS):
+        values = np.append(grid, profiler.values(modes.points))
+        chi2, order = np.append(profiler.scan(grid[:, None]).chi2, modes.chi2), values.argsort()
+        is_low = chi2[order] < chi2.min() + REACH
+        matters, lengths = is_low[1:] | is_low[:-1], np.diff(values[order])
+        if matters.mean() > 0.4:
+            break
+        inside, outside = lengths * matters, lengths * ~matters
+        shares = np.cumsum([0, *(inside / inside.sum() + SHARE_OUTSIDE * outside / outside.sum())])
+        grid = np.interp(np.linspace(0, shares[-1], POINTS), shares, values[order])
+    return grid
 
 
 def with_modes(profiler: Profiler, scan: Minima) -> Minima:
@@ -112,14 +130,16 @@ def curve(profiler: Profiler, grid: Floats) -> tuple[Curve, bool]:
     )
     best, delta_chi2 = float(values[minima.chi2.argmin()]), minima.chi2[: len(grid)] - chi2_min
     found = Curve(chi2_min, best, delta_chi2, interval68, interval95, open_ends)
-    return found, has_converged(minima)
+    # A value out of reach between two within it is far likelier a failed search than a true gap.
+    has_gap = bool((np.diff(np.flatnonzero(np.isfinite(delta_chi2))) > 1).any())
+    return found, has_converged(minima) and not has_gap
 
 
 def profile_in(setting: Setting, name: str) -> Profile:
     result = setting.result
     draws, bounds = result.draws(name), result.bounds(name)
     profilers = setting.profilers([name])
-    grid = np.linspace(*scan_range(profilers[0], draws, bounds), POINTS)
+    grid = scan_grid(profilers[0], scan_range(profilers[0], draws, bounds))
     curves, converged = zip(*(curve(profiler, grid) for profiler in profilers), strict=True)
     return Profile(
         **vars(curves[0]),
@@ -156,7 +176,7 @@ def profile_2d(
     """The profile of two quantities together, and of each alone."""
     setting = prepare(result, [x, y], without)
     first, second = profile_in(setting, x), profile_in(setting, y)
-    xs, ys = (np.linspace(*each.values[[0, -1]], POINTS_2D) for each in (first, second))
+    xs, ys = first.values[::2], second.values[::2]
     targets = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
     surfaces, converged = [], first.converged and second.converged
     profilers = setting.profilers([x, y])

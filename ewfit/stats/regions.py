@@ -68,7 +68,7 @@ def credible_regions(
     at_draws = np.concatenate([patch.at_draws for patch in patches])
     regions = []
     for level in levels:
-        threshold = max(np.quantile(at_draws, 1 - level), 1e-9 * at_draws.max())
+        threshold = float(np.quantile(at_draws, 1 - level))
         outlines = (
             _clipped(outline, box) for patch in patches for outline in _outlines(patch, threshold)
         )
@@ -99,10 +99,12 @@ def _whiten(points: Floats) -> tuple[Floats, Floats, Floats]:
 
 def _clusters(points: Floats) -> list[Floats]:
     """Splits the draws at wide empty gaps, so that each mode gets a grid of its own size."""
-    smallest = max(10, len(points) // 500)
-    if len(points) > 4 * smallest:
+    # A chain that sticks repeats one point, which is no mode.
+    moved = np.append(True, (points[1:] != points[:-1]).any(axis=1))
+    smallest = max(10, int(moved.sum()) // 500)
+    if moved.sum() > 4 * smallest:
         for along in (*points.T, *_whiten(points)[2].T):
-            ordered = np.sort(along)
+            ordered = np.sort(along[moved])
             cut = smallest + int(np.diff(ordered[smallest - 1 : 1 - smallest]).argmax())
             spread = min(ordered[:cut].std(), ordered[cut:].std())
             if ordered[cut] - ordered[cut - 1] > GAP * spread > 0:
@@ -179,6 +181,7 @@ def _kernel_width(first: Floats, second: Floats, allowed: Floats, normal_width: 
 
 def _outlines(patch: Patch, threshold: float) -> list[Floats]:
     contours = contour_generator(*patch.grid, patch.density.T, fill_type=FillType.OuterOffset)
+    threshold = max(threshold, 1e-9 * patch.density.max())
     polygons, offsets = contours.filled(threshold, np.inf)  # type: ignore[misc]
     return [
         outline @ patch.axes.T + patch.centre

@@ -60,6 +60,19 @@ def test_each_mode_has_an_outline_and_a_ring_has_a_hole():
     assert share_inside(credible_regions(*draws("ring", 5))[1], [0], [0]) == 0
 
 
+def test_a_chain_stuck_in_a_tail_does_not_take_over_the_regions():
+    x, y = (np.insert(each, 9000, [4.6] * 150) for each in draws("round", 6))
+    for region in credible_regions(x, y):
+        assert share_inside(region, *draws("round", 7)) == pytest.approx(region.level, abs=0.012)
+
+
+def test_a_mode_a_million_times_narrower_does_not_hide_the_other():
+    x, y = draws("round", 8)
+    x[::2], y[::2] = 50 + 1e-6 * x[::2], 1e-6 * y[::2]
+    for region in credible_regions(x, y):
+        assert share_inside(region, x, y) == pytest.approx(region.level, abs=0.005)
+
+
 def test_a_constant_quantity_is_refused():
     with pytest.raises(InputError, match="vary"):
         credible_regions(np.ones(100), np.arange(100.0))

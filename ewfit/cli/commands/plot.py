@@ -67,7 +67,7 @@ KINDS = {
     "correlation": Kind(
         "the correlation matrix", lambda fits, a: ewfit.plot_correlation(fits, a.names), ANY
     ),
-    "smeft": Kind("SMEFT bounds, singly and together", lambda fits, a: ewfit.plot_bounds(fits)),
+    "smeft": Kind("SMEFT bounds, alone and together", lambda fits, a: ewfit.plot_bounds(fits)),
     "average": Kind(
         "measurements of mW, their averages and the prediction",
         lambda fits, a: ewfit.plot_average(fits, *a.names, data=a.data),

@@ -12,7 +12,7 @@ from ewfit.report.figures.ticks import log_x_axis
 
 
 def plot_bounds(results: Analyses[Bounds], ax: Axes | None = None) -> Axes:
-    """The 95 % lower bound on Lambda from each coefficient, fitted singly and all together."""
+    """The 95 % lower bound on Lambda from each coefficient, fitted alone and all together."""
     analyses = analysed(results, Bounds, bounds)
     rows = {c.name: symbol(c) for analysis in analyses.values() for c in analysis.coefficients}
     places = iter(offsets(2 * len(analyses)))
@@ -21,8 +21,8 @@ def plot_bounds(results: Analyses[Bounds], ax: Axes | None = None) -> Axes:
         scales, by_prior = [], {}
         for index, (label, analysis) in enumerate(analyses.items()):
             style, prefix = look(index), f"{legend_text(label)}: " * (len(analyses) > 1)
-            for kind, opacity in (("Singly", 0.3), ("Together", 1.0)):
-                found = [c.alone if kind == "Singly" else c.together for c in analysis.coefficients]
+            for kind, opacity in (("Alone", 0.3), ("Together", 1.0)):
+                found = [c.alone if kind == "Alone" else c.together for c in analysis.coefficients]
                 offset = next(places)
                 y = [list(rows).index(each.name) + offset for each in analysis.coefficients]
                 scales += [bound.scale for bound in found]

@@ -98,7 +98,11 @@ def _draw_direct(ax: Axes, found: Constraints) -> None:
 
 def plot_st(results: Results, ax: Axes | None = None) -> Axes:
     """The S-T plane, with the first result's bands from mW, the asymmetries and Gamma_Z alone."""
-    fits = showing(labelled(results), ["S", "T"])
+    fits = labelled(results)
+    for label, result in fits.items():
+        if not {"S", "T"} <= {*result.ranges, *result.problem.fixed}:
+            raise InputError(f"{label} has no parameters S and T; fit with model = oblique")
+    fits = showing(fits, ["S", "T"])
     first = next(iter(fits.values()))
     found = oblique_bands(first)
     doubtful = unconverged(fits) + ["a refit"] * any(not each.converged for each in found.values())

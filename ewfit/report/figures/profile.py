@@ -5,10 +5,12 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
+from scipy.interpolate import RectBivariateSpline
 
 from ewfit.analyses.profile import profile, profile_2d
-from ewfit.analyses.profile_result import Profile
+from ewfit.analyses.profile_result import Profile, Profile2D
 from ewfit.analyses.refit import direct, measuring
+from ewfit.arrays import Floats
 from ewfit.fit.result import Result
 from ewfit.report.figures.contours import REGIONS_NOTE
 from ewfit.report.figures.labels import (
@@ -26,6 +28,7 @@ from ewfit.report.figures.style import GREY, drawing, look
 from ewfit.report.figures.ticks import log_x_axis
 
 TOP = 9.6
+FINE_POINTS = 400
 
 
 def plot_profile(results: Analyses[Profile], name: str = "mW", ax: Axes | None = None) -> Axes:
@@ -44,10 +47,20 @@ def plot_profile_2d(results: Results, x: str, y: str, ax: Axes | None = None) ->
         draw_fits(ax, fits, x, y, alone="Posterior")
         line: Any = {"colors": "black", "linewidths": 0.7, "linestyles": "dashed"}
         for scan in scans.values():
-            ax.contour(scan.x, scan.y, np.minimum(scan.delta_chi2, 10 * TOP), scan.levels, **line)
+            ax.contour(*_finer(scan), scan.levels, **line)
             ax.plot(*scan.best, "k+", markeredgewidth=0.7)
         ax.plot([], [], "k--+", linewidth=0.7, markeredgewidth=0.7, label="Profile likelihood")
     return ax
+
+
+def _finer(scan: Profile2D) -> tuple[Floats, Floats, Floats]:
+    """The scan, interpolated: a narrow valley slips between the points of its own grid."""
+    is_even = all(np.allclose(np.diff(axis), np.diff(axis)[0], atol=0) for axis in (scan.x, scan.y))
+    # A spline would ring beside the walls of a region that is ruled out, or between modes.
+    if not (is_even and np.isfinite(scan.delta_chi2).all()):
+        return scan.x, scan.y, np.minimum(scan.delta_chi2, 10 * TOP)
+    x, y = (np.linspace(axis[0], axis[-1], FINE_POINTS) for axis in (scan.x, scan.y))
+    return x, y, RectBivariateSpline(scan.y, scan.x, scan.delta_chi2)(y, x)
 
 
 def plot_blue_band(results: Results, ax: Axes | None = None) -> Axes:

@@ -22,7 +22,7 @@ CAPTIONS = {
     "of a fit without any of them. Thin bars are the errors as the hierarchical average inflates "
     "them.",
     "smeft": r"The 95% lower bound on the scale $\Lambda$ from each Wilson coefficient, fitted "
-    "with the others at zero (singly) and with the others free (together).",
+    "with the others at zero (alone) and with the others free (together).",
     "triangle": "The marginal posterior of each parameter, and the 68% and 95% regions of each "
     "pair.",
     "correlation": "The posterior correlations of the parameters.",

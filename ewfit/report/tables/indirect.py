@@ -11,12 +11,13 @@ LIMITED = "†"
 Column = Callable[[IndirectEntry], Determination | None]
 
 
-def estimate(found: Determination | None) -> Content:
-    if found is None:
-        return None
+def marked(cell: Content, found: Determination) -> Content:
     marks = UNCONVERGED * (not found.converged) + LIMITED * found.prior_limited
-    cell = Estimate(found.mean, found.sd)
     return Marked(cell, marks) if marks else cell
+
+
+def estimate(found: Determination | None) -> Content:
+    return None if found is None else marked(Estimate(found.mean, found.sd), found)
 
 
 def unconverged(flags: Iterable[bool]) -> list[str]:
@@ -38,12 +39,13 @@ def measurement_table(
         entries = [entry for entry in found.indirect.values() if entry.is_input == is_input]
         rows += [Section(heading)] if entries else []
         for entry in entries:
+            pulled = entry if found.pull_convention == "indirect" else entry.fit
             rows.append(
                 [
                     Label.of(entry.quantity, tag=entry.label),
                     Estimate(entry.value, entry.error_up, entry.error_down),
                     *(estimate(column(entry)) for column in columns.values()),
-                    *[Number(entry.pull, "+.1f")] * with_pull,
+                    *[marked(Number(entry.pull, "+.1f"), pulled)] * with_pull,
                 ]
             )
     entries = list(found.indirect.values())
