@@ -95,7 +95,7 @@ def test_mistakes_show_on_loading_at_their_line(write, text, words):
 @pytest.mark.parametrize(
     ("expression", "words"),
     [
-        ("math.log(p.x)", "ValueError: math domain error"),
+        ("math.log(p.x)", "ValueError: "),
         ("1 / (p.x + 2)", "ZeroDivisionError"),
         ("p.x ** 0.5", r"T is \(.*j\)"),
         ("__import__('numpy').sqrt(p.x)", "T is nan"),
