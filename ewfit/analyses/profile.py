@@ -11,6 +11,7 @@ from ewfit.analyses.profile_result import THRESHOLDS, Curve, Profile, Profile2D,
 from ewfit.analyses.profiler import Minima, Profiler
 from ewfit.analyses.refit import FOR_SHAPES, dropped_with, refit
 from ewfit.arrays import Floats
+from ewfit.errors import warn
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.result import Result
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
@@ -130,6 +131,11 @@ def curve(profiler: Profiler, grid: Floats) -> tuple[Curve, bool]:
     )
     best, delta_chi2 = float(values[minima.chi2.argmin()]), minima.chi2[: len(grid)] - chi2_min
     found = Curve(chi2_min, best, delta_chi2, interval68, interval95, open_ends)
+    if profiler.touches_wall(minima.points[minima.chi2 < chi2_min + REACH]):
+        warn(
+            f"the profile of {profiler.names[0]} runs along the edge of what the model allows, "
+            "where Delta chi2 may come out too high; compare it with the posterior"
+        )
     # A value out of reach between two within it is far likelier a failed search than a true gap.
     has_gap = bool((np.diff(np.flatnonzero(np.isfinite(delta_chi2))) > 1).any())
     return found, has_converged(minima) and not has_gap

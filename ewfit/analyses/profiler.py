@@ -15,6 +15,7 @@ PENALTY_WIDTH = 0.02
 ON_TARGET = 1e-3  # of the penalty's width
 MOST_ROUNDS = 12
 MOST_RETRIES = 4
+WALL_DISTANCE = 1e-3  # in posterior widths
 
 
 class Minima(NamedTuple):
@@ -55,6 +56,13 @@ class Profiler:
     def values(self, points: Floats) -> Floats:
         """The quantities, as (point, name)."""
         return self.posterior.predict(points, self.names).T
+
+    def touches_wall(self, points: Floats) -> bool:
+        """Whether any point is beside what a scenario rules out, along which no search slides."""
+        steps = WALL_DISTANCE * np.diag(self.draws.std(axis=0))
+        beside = (points[:, None] + np.vstack([steps, -steps])).reshape(-1, len(steps))
+        density = self.posterior.density
+        return not self.posterior.is_allowed(np.clip(beside, density.lower, density.upper)).all()
 
     def minimise(self, names: Sequence[str], targets: Floats, starts: Floats) -> Minima:
         """From each start, with the quantities held at that row of `targets`."""

@@ -51,6 +51,7 @@ def minos(result, name, fixed=()):
     return [best, *ends], minuit.fval
 
 
+@pytest.mark.filterwarnings("error::ewfit.EwfitWarning")
 def test_the_skewed_profile_of_mH_is_that_of_minos(short_fit):
     result = ewfit.Result.open(short_fit("blind_higgs"))
     found = ewfit.profile(result, "mH")
@@ -110,7 +111,9 @@ def test_a_profile_along_a_models_wall_is_whole_or_marked():
     """T vanishes at m_S = m_C, so every negative splitting fits as well as the SM does."""
     config = Path(__file__).parents[2] / "examples/inert_doublet.cfg"
     edits = ["sampler.seed=1", "sampler.draws=5000", "theory.errors=none"]
-    found = ewfit.profile(ewfit.run(load_problem(config, edits)), "splitting")
+    result = ewfit.run(load_problem(config, edits))
+    with pytest.warns(ewfit.EwfitWarning, match="edge of what the model allows"):
+        found = ewfit.profile(result, "splitting")
     assert len(found.interval95) == 1 or not found.converged
 
 
