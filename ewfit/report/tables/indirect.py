@@ -100,7 +100,7 @@ def block_table(found: Indirect) -> Table:
                 Listed([Label(entry.quantity.name, entry.quantity.tex) for entry in entries], 7),
                 Number(block.chi2, ".1f"),
                 block.dof,
-                Number(block.p_value, ".2g"),
+                Number(block.p_value, "#.2g"),
                 pull if block.converged else Marked(pull, UNCONVERGED),
             ]
         )
