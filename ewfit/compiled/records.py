@@ -10,6 +10,8 @@ from ewfit.arrays import Floats, Integers
 from ewfit.compiled.pipeline import PythonCode, Stage
 from ewfit.compiled.table import BLOCK, LOG_LIKELIHOOD, LOG_PRIOR
 
+REMEMBERED_CALLS = 1024
+
 
 @dataclass(frozen=True)
 class Rows:
@@ -95,11 +97,13 @@ def user_stage(function: Callable[..., Any], arguments: tuple[Rows, ...], result
 
 def python_stage(function: Callable[..., Any], arguments: tuple[Rows, ...], result: Rows) -> Stage:
     """The stage that calls `function` in the interpreter, at the points not yet ruled out."""
+    # Most finite differences move only what the function does not take.
+    remembered = functools.lru_cache(REMEMBERED_CALLS)(function)
 
     def each_lane_in_python(table: Floats, n: int) -> None:
         for lane, column in enumerate(table[:, :n].T.tolist()):
             if -math.inf not in (column[LOG_PRIOR], column[LOG_LIKELIHOOD]):
                 records = [rows.record(*column[rows.first : rows.end]) for rows in arguments]
-                table[result.first : result.end, lane] = function(*records)
+                table[result.first : result.end, lane] = remembered(*records)
 
     return Stage(PythonCode(each_lane_in_python, max(rows.end for rows in (*arguments, result))))
