@@ -1,4 +1,5 @@
 import math
+from concurrent.futures import ThreadPoolExecutor
 
 import h5py
 import numpy as np
@@ -101,6 +102,13 @@ def test_toys_depend_on_the_seed_but_not_on_the_size_of_tasks(configs, monkeypat
     again = calibrated(configs, 450, progress=steps.append)
     assert steps == [0.25, 0.5, 0.75, 1]
     np.testing.assert_array_equal(again.h1.ln_bayes_factor, first.h1.ln_bayes_factor)
+
+
+def test_threads_may_share_the_models():
+    """As those of one Dask worker do."""
+    with ThreadPoolExecutor(3) as threads:
+        shared = calibrated(("sm", "st"), 300, scheduler=threads)
+    assert shared.to_json() == calibrated(("sm", "st"), 300).to_json()
 
 
 def test_an_unseeded_calibration_resumes(configs, tmp_path):
