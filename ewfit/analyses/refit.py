@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ewfit.errors import warn
 from ewfit.fit.result import Result
 from ewfit.fit.run import run
 from ewfit.inputs.input_priors import priors_as_measurements
@@ -22,6 +23,7 @@ FOR_MOMENTS = Lengths(chains=4, draws=4000, burn_in=500)
 FOR_SHAPES = Lengths(chains=4, draws=25_000, burn_in=500)
 # With fewer effective draws than this, a refit is run again for longer.
 ENOUGH_ESS = 1000
+LENGTHENINGS = (1, 16)
 ASYMMETRIES = ("A_", "AFB_", "sin2_")
 
 
@@ -71,7 +73,7 @@ def refit(
 
 
 def quick_fit(problem: Problem, lengths: Lengths = FOR_MOMENTS) -> Refit:
-    """A short fit or, if that falls short, one by the problem's own method and at its length."""
+    """A short fit or, if that falls short, longer ones by the problem's own method."""
     method = "tempered" if problem.method == "tempered" else "auto"
     # The theory errors are nearly Gaussian, and mix whenever the other parameters do.
     judged = [name for name in problem.sampled if name not in THEORY_PARAMETERS] or problem.sampled
@@ -83,9 +85,13 @@ def quick_fit(problem: Problem, lengths: Lengths = FOR_MOMENTS) -> Refit:
     # Thinning, unlike more draws, takes no memory.
     own, default = problem.lengths, Lengths()
     thin = max(2, own.chains * own.draws * own.thin // (default.chains * default.draws))
-    longer = dataclasses.replace(default, burn_in=max(own.burn_in, default.burn_in), thin=thin)
-    long = run(problem.replace(lengths=longer))
-    return Refit(long, all(diagnose(long.draws(name)).converged for name in judged))
+    longer = dataclasses.replace(default, burn_in=max(own.burn_in, default.burn_in))
+    for factor in LENGTHENINGS:
+        long = run(problem.replace(lengths=dataclasses.replace(longer, thin=factor * thin)))
+        if all(diagnose(long.draws(name)).converged for name in judged):
+            return Refit(long, True)
+    warn(f"a refit of {problem.name} has not converged, and is marked; raise [sampler] draws")
+    return Refit(long, False)
 
 
 def measuring(problem: Problem, name: str) -> tuple[str, ...]:

@@ -190,3 +190,4 @@ def test_a_refit_that_does_not_converge_is_marked(run_cli, linear, monkeypatch):
     for column in ("Indirect mark", "Pull (indirect) mark"):
         assert [row[column] for row in rows] == ["", "", "", "*", ""]
     assert (outcome.status, "has not converged" in rows[0]["warning"]) == (3, True)
+    assert "a refit of linear has not converged" in outcome.stderr

@@ -81,6 +81,8 @@ def test_a_figure_is_fit_to_print(run_cli, short_fit, tmp_path, monkeypatch, kin
     (figure,) = saved
     boxes = drawn_texts(figure, monkeypatch)
     assert len(boxes) > 5
+    for axis in (axis for ax in figure.axes for axis in (ax.xaxis, ax.yaxis)):
+        assert sum(label in boxes for label in axis.get_ticklabels()) != 1, "one tick is no scale"
     assert [
         text for text, box in boxes.items() if figure.bbox.count_contains(box.corners()) < 4
     ] == []
@@ -106,6 +108,14 @@ def test_the_direct_angle_is_leps_and_slds_average(short_fit):
     """hep-ex/0509008 averages the asymmetries to 0.23153 ± 0.00016."""
     problem = ewfit.Result.open(short_fit("sm_gfitter2018")).problem.without("sin2_l.tevatron")
     assert direct(problem, "sin2_l") == approx((0.23153, 0.00016), abs=2e-5)
+
+
+def test_a_pull_that_a_prior_sets_is_marked(short_fit):
+    """Without its own measurement, nothing but the prior is known of mH here."""
+    edits = "data.sets=mH_pdg_2026", "theory.errors=none", "parameters.mZ=91.19"
+    found = ewfit.indirect(ewfit.Result.open(short_fit("sm", *edits)))
+    for pulls, label in (("indirect", "$m_H$ †"), ("fit", "$m_H$")):
+        assert ewfit.plot_pulls(found, pulls).get_yticklabels()[0].get_text() == label
 
 
 def test_ticks_show_whole_numbers_at_any_width():

@@ -1,6 +1,7 @@
 """Each measurement against the fit: pulls, and the values side by side."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,9 +10,10 @@ from ewfit.analyses.indirect import indirect
 from ewfit.analyses.indirect_result import Indirect, PullConvention
 from ewfit.arrays import Floats
 from ewfit.errors import unknown_name
-from ewfit.report.figures.labels import Analyses, analysed, legend_text, symbol, unconverged
+from ewfit.report.figures.labels import Analyses, analysed, legend_text, symbol
 from ewfit.report.figures.rows import offsets, row_panels
 from ewfit.report.figures.style import GREY, Look, look
+from ewfit.report.tables.indirect import LIMITED
 
 MEASURED = "#CFCFCF"
 BOTH_ERRORS = r"\sqrt{\sigma_\mathrm{meas}^2+\sigma_\mathrm{indirect}^2}"
@@ -19,6 +21,14 @@ PULL_LABELS = {
     "indirect": r"$(O_\mathrm{meas}-O_\mathrm{indirect})\,/\," + BOTH_ERRORS + "$",
     "fit": r"$(O_\mathrm{fit}-O_\mathrm{meas})\,/\,\sigma_\mathrm{meas}$",
 }
+
+
+class Rows(NamedTuple):
+    """The label of each measurement, and what the legend says about them."""
+
+    labels: dict[str, str]
+    note: str
+    unconverged: list[str]
 
 
 def plot_pulls(
@@ -29,10 +39,11 @@ def plot_pulls(
     pulls = pulls or next(iter(analyses.values())).pull_convention
     if pulls not in PULL_LABELS:
         raise unknown_name("pull convention", pulls, PULL_LABELS)
-    rows = _rows(analyses)
-    with row_panels(ax, list(rows.values()), len(analyses), unconverged(analyses)) as panels:
+    rows = _rows(analyses, with_refits=pulls == "indirect")
+    labels = list(rows.labels.values())
+    with row_panels(ax, labels, len(analyses), rows.note, rows.unconverged) as panels:
         for panel in panels:
-            _draw_pulls(panel, analyses, list(rows), pulls)
+            _draw_pulls(panel, analyses, list(rows.labels), pulls)
     return panels[0]
 
 
@@ -65,10 +76,11 @@ def plot_measurements(results: Analyses[Indirect], ax: Axes | None = None) -> Ax
     three in view however much they differ in precision.
     """
     analyses = analysed(results, Indirect, indirect)
-    rows = _rows(analyses)
-    with row_panels(ax, list(rows.values()), 2 * len(analyses), unconverged(analyses)) as panels:
+    rows = _rows(analyses, with_refits=True)
+    labels = list(rows.labels.values())
+    with row_panels(ax, labels, 2 * len(analyses), rows.note, rows.unconverged) as panels:
         for panel in panels:
-            _draw_measurements(panel, analyses, list(rows))
+            _draw_measurements(panel, analyses, list(rows.labels))
     return panels[0]
 
 
@@ -104,11 +116,21 @@ def _draw_points(ax: Axes, x: Floats, sd: Floats, y: Floats, style: Look, label:
     ax.errorbar(x, y, xerr=sd, color=style.colour, label=label, **points)
 
 
-def _rows(analyses: Mapping[str, Indirect]) -> dict[str, str]:
-    """Each measurement's label, with its tag where two share a symbol."""
+def _rows(analyses: Mapping[str, Indirect], with_refits: bool) -> Rows:
+    """A label has its tag where two share a symbol. Only the fits that are drawn give marks."""
     entries = {name: e for each in analyses.values() for name, e in each.indirect.items()}
+    drawn = [
+        (label, name, fit)
+        for label, analysis in analyses.items()
+        for name, entry in analysis.indirect.items()
+        for fit in ((entry.fit, entry) if with_refits else (entry.fit,))
+    ]
+    limited = {name for _, name, fit in drawn if fit.prior_limited}
     symbols = [entry.quantity.tex for entry in entries.values()]
-    return {
+    labels = {
         name: symbol(entry.quantity, entry.label if symbols.count(entry.quantity.tex) > 1 else "")
+        + f" {LIMITED}" * (name in limited)
         for name, entry in entries.items()
     }
+    note = f"{LIMITED} Depends on the range of a prior" * bool(limited)
+    return Rows(labels, note, list(dict.fromkeys(k for k, _, fit in drawn if not fit.converged)))

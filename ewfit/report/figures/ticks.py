@@ -50,9 +50,10 @@ class RoomyLocator(MaxNLocator):
         is_horizontal = axis.axis_name == "x"
         box = axis.axes.bbox
         length = (box.width if is_horizontal else box.height) * 72 / axis.axes.figure.dpi
+        low, high = sorted(vmin + (vmax - vmin) * np.array([self.inset, 1 - self.inset]))
         for bins in range(8, 0, -1):
             self.set_params(nbins=bins)
-            ticks = super().tick_values(vmin, vmax)
+            ticks = super().tick_values(low, high)
             if len(ticks) < 2:
                 break
             digits = max(len(text.replace(r"\times", "")) for text in tick_labels(ticks))
@@ -60,11 +61,7 @@ class RoomyLocator(MaxNLocator):
             needed = (digits * DIGIT_WIDTH if is_lengthwise else LINE_HEIGHT) + CLEARANCE
             if abs((ticks[1] - ticks[0]) / (vmax - vmin)) * length >= needed * label.get_size():
                 break
-        if not self.inset:
-            return ticks
-        return [
-            tick for tick in ticks if self.inset < (tick - vmin) / (vmax - vmin) < 1 - self.inset
-        ]
+        return [tick for tick in ticks if low <= tick <= high] if self.inset else ticks
 
 
 def log_x_axis(ax: Axes, low: float, high: float) -> None:
