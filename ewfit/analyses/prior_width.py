@@ -4,7 +4,6 @@ Each point is a new integral. Reweighting a fit's draws could narrow a prior, bu
 the mass, or the further modes, beyond its bounds.
 """
 
-import dataclasses
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -21,6 +20,7 @@ from ewfit.inputs.problem import Problem
 from ewfit.stats.chains import Seeds
 from ewfit.stats.decisions import Estimate
 from ewfit.stats.priors.base import Prior
+from ewfit.stats.priors.correlated import CorrelatedGaussian
 from ewfit.stats.priors.joint import Key, names_of
 from ewfit.stats.priors.placeholders import JointJeffreys, Placeholder
 
@@ -54,12 +54,12 @@ def widened(problem: Problem, key: Key, factor: float) -> Any:
     )
     if ranges == tuple(prior.ranges):
         return prior
-    if isinstance(prior, Prior):
+    if isinstance(prior, Prior | Placeholder):
         return prior.truncated(*ranges[0])
+    low, high = np.transpose(ranges)
     if isinstance(prior, JointJeffreys):
-        return JointJeffreys(ranges)
-    low, high = ranges[0] if isinstance(prior, Placeholder) else np.transpose(ranges)
-    return dataclasses.replace(prior, low=low, high=high)
+        return JointJeffreys(low, high)
+    return CorrelatedGaussian(prior.mu, prior.sigma, prior.correlation, low, high)
 
 
 def middle(prior: Any, k: int) -> float:

@@ -35,8 +35,9 @@ def peaks_of(family: Family, members: Integers, starts: Floats) -> Iterator[list
     maxima = maximise(log_density, flat, density.lower, density.upper, ITERATIONS)
     for first in range(0, len(flat), each):
         heights = maxima.values[first : first + each]
-        high = np.flatnonzero(heights > heights.max() - NEGLIGIBLE - 25 * density.dimension)
-        yield merged([gaussian_at(density, maxima, first + k) for k in high]) if len(high) else []
+        lowest = heights.max() - NEGLIGIBLE - 25 * density.dimension
+        high = np.flatnonzero(heights > lowest).tolist()
+        yield merged([gaussian_at(density, maxima, first + k) for k in high]) if high else []
 
 
 def widened(near: Mixture, shares: Floats, survey: Survey) -> Mixture:

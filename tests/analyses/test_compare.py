@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 
 import ewfit
+from ewfit.analyses.prior_width import widened
 from ewfit.fit.unfinished import unfinished_folder
 from ewfit.inputs.config import load_problem
 
@@ -52,6 +53,34 @@ def test_each_wide_prior_costs_its_occam_factor(three):
         assert own.ln_bayes_factor == model.ln_bayes_factor
         assert_close(wide.ln_bayes_factor, own.ln_bayes_factor.value - parameters * math.log(10))
         assert wide.priors["S"] == "flat(-10, 10)"
+
+
+@pytest.mark.parametrize(
+    ("names", "prior"),
+    [
+        ("BR_inv", "flat(0, 0.4)"),
+        ("BR_inv", "flat_power(0, 0.4, 2)"),
+        ("BR_inv", "flat_in(sqrt, 0, 0.4)"),
+        ("BR_inv", "gaussian(0, 0.1, low=0, high=0.4)"),
+        ("BR_inv", "split_gaussian(0.05, 0.1, 0.05, low=0, high=0.4)"),
+        ("BR_inv", "gaussian_flat(0, 0.1, 0.1, low=0, high=0.4)"),
+        ("BR_inv", "maxent(0, 0.4, mean=0.05)"),
+        ("BR_inv", "tabulated([0, 0.1, 0.4], [1, 2, 1])"),
+        ("BR_inv", "reference(0, 0.4)"),
+        ("BR_inv, BR_und", "jeffreys([0, 0], [0.4, 0.4])"),
+        (
+            "BR_inv, BR_und",
+            "correlated_gaussian([0, 0], [0.1, 0.1], [[1, 0], [0, 1]], "
+            "low=[0, 0], high=[0.4, 0.4])",
+        ),
+    ],
+)
+def test_every_kind_of_prior_is_widened_up_to_what_is_physical(names, prior):
+    problem = load_problem("kappa", {f"parameters.{names}": prior})
+    (key,) = set(problem.priors) - {"kV", "kF"}
+    for factor, high in (0.5, 0.2), (2, 0.8), (10, 1):
+        for ends in widened(problem, key, factor).ranges:
+            assert ends == pytest.approx((0, high))
 
 
 def test_a_fit_with_tenfold_priors_loses_4_61(st_file):
