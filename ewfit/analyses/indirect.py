@@ -129,7 +129,7 @@ def indirect(
     wanted = {names: quantities(names) for names in (*left_out.values(), *groups)}
     if full:
         wanted |= {inputs: everything, others: everything}
-    outcomes = {(): outcome_of(result, everything, result.summary.converged)}
+    outcomes: dict[Names, Outcome] = {(): outcome_of(result, everything, result.summary.converged)}
     for done, (names, predicted) in enumerate(wanted.items(), 1):
         if names:
             refitted, converged = refit(result, names, predicted)

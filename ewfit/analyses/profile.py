@@ -89,7 +89,7 @@ def with_modes(profiler: Profiler, scan: Minima) -> Minima:
     """The scan followed by the unconstrained minima, one of which may be lower than all of it."""
     start = scan.points[[scan.chi2.argmin()]]
     polished = profiler.minimise([], np.empty((1, 0)), start)
-    return Minima(*map(np.concatenate, zip(scan, profiler.modes, polished, strict=True)))
+    return Minima._make(map(np.concatenate, zip(scan, profiler.modes, polished, strict=True)))
 
 
 def has_converged(minima: Minima) -> bool:
@@ -184,7 +184,8 @@ def profile_2d(
     first, second = profile_in(setting, x), profile_in(setting, y)
     xs, ys = first.values[::2], second.values[::2]
     targets = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
-    surfaces, converged = [], first.converged and second.converged
+    surfaces: list[Surface] = []
+    converged = first.converged and second.converged
     profilers = setting.profilers([x, y])
     for profiler in profilers:
         if progress:

@@ -112,7 +112,7 @@ class Label(Cell):
         return f'<span title="{html.escape(self.full_name)}">{symbol}{tag}{unit}</span>'
 
     def fields(self) -> Fields:
-        return {"": self.full_name} | ({"unit": self.unit} if self.unit else {})
+        return {"": self.full_name, "unit": self.unit} if self.unit else {"": self.full_name}
 
 
 @dataclass(frozen=True)

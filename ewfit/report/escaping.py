@@ -61,7 +61,7 @@ def latex_text(text: str) -> str:
 def _latex_character(character: str) -> str:
     if character in _LATEX or character.isascii():
         return _LATEX.get(character, character)
-    base, *marks = unicodedata.normalize("NFKD", character)
+    base, *marks = list(unicodedata.normalize("NFKD", character))
     if base in _LATEX and not marks:
         return _LATEX[base]
     if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:

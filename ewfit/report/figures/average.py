@@ -1,6 +1,7 @@
 """The measurements of one observable, with their averages and the fit's prediction."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -21,6 +22,7 @@ from ewfit.report.figures.style import GREY, VERMILION, drawing, look
 def plot_average(
     results: Results,
     name: str = "mW",
+    *,
     data: Average | Data | str | Path | None = None,
     ax: Axes | None = None,
 ) -> Axes:
@@ -48,7 +50,13 @@ def plot_average(
         )
         rows = np.arange(count)
         ax.errorbar(values, rows, xerr=errors, fmt="ko", markersize=3, label="Measurement")
-        thin = {"fmt": "none", "linewidth": 0.5, "capsize": 1.5, "capthick": 0.5, "zorder": 1.5}
+        thin: Any = {
+            "fmt": "none",
+            "linewidth": 0.5,
+            "capsize": 1.5,
+            "capthick": 0.5,
+            "zorder": 1.5,
+        }
         ax.errorbar(
             values, rows, xerr=errors * inflations, color=GREY, label="Inflated error", **thin
         )

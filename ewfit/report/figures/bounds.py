@@ -11,14 +11,15 @@ from ewfit.report.figures.style import GREY, drawing, look
 from ewfit.report.figures.ticks import log_x_axis
 
 
-def plot_bounds(results: Analyses[Bounds], ax: Axes | None = None) -> Axes:
+def plot_bounds(results: Analyses[Bounds], *, ax: Axes | None = None) -> Axes:
     """The 95 % lower bound on Lambda from each coefficient, fitted alone and all together."""
     analyses = analysed(results, Bounds, bounds)
     rows = {c.name: symbol(c) for analysis in analyses.values() for c in analysis.coefficients}
     places = iter(offsets(2 * len(analyses)))
     height = rows_height(len(rows), 2 * len(analyses) + 1)
     with drawing(ax, height, unconverged=unconverged(analyses)) as ax:
-        scales, by_prior = [], {}
+        scales: list[float] = []
+        by_prior: dict[float, float] = {}
         for index, (label, analysis) in enumerate(analyses.items()):
             style, prefix = look(index), f"{legend_text(label)}: " * (len(analyses) > 1)
             for kind, opacity in (("Alone", 0.3), ("Together", 1.0)):

@@ -23,7 +23,7 @@ TRACE_POINTS = 400
 MOST_CHAINS = 4
 
 
-def plot_trace(results: Results, name: str | None = None, ax: Axes | None = None) -> Axes:
+def plot_trace(results: Results, name: str | None = None, *, ax: Axes | None = None) -> Axes:
     """A quantity against the step, with the burn-in shaded.
 
     One result shows its first four chains; several show one chain each.
@@ -55,7 +55,7 @@ def plot_trace(results: Results, name: str | None = None, ax: Axes | None = None
 
 
 def plot_autocorrelation(
-    results: Results, names: Sequence[str] | None = None, ax: Axes | None = None
+    results: Results, names: Sequence[str] | None = None, *, ax: Axes | None = None
 ) -> Axes:
     """The autocorrelation of the kept draws, out to five autocorrelation times."""
     fits = labelled(results)

@@ -23,7 +23,7 @@ Calibrations = Calibration | Source | Sequence[Calibration | Source] | Mapping[s
 """Calibrations or their files. Or results: each is then calibrated against the first."""
 
 
-def plot_prior_width(results: Results | Comparison, ax: Axes | None = None) -> Axes:
+def plot_prior_width(results: Results | Comparison, *, ax: Axes | None = None) -> Axes:
     """ln B of each result against the first, as its new-physics priors are widened."""
     found = results if isinstance(results, Comparison) else compare(labelled(results))
     first, models = found.models[0], [model for model in found.models if model.prior_width]
@@ -78,7 +78,7 @@ def labelled_calibrations(sources: Calibrations) -> dict[str, Calibration]:
     return dict(zip(sources if isinstance(sources, Mapping) else names, found, strict=True))
 
 
-def plot_roc(calibrations: Calibrations, ax: Axes | None = None) -> Axes:
+def plot_roc(calibrations: Calibrations, *, ax: Axes | None = None) -> Axes:
     """The Type II against the Type I error rate, as the threshold on ln B varies.
 
     Both axes are logarithmic, and linear below the rate of one toy so that they reach zero.

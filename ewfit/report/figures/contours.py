@@ -58,13 +58,11 @@ def frame(ax: Axes, results: Iterable[Result], x: str, y: str, margin: float = 0
     """Leaves a margin around what is drawn, but none beyond the bounds of the priors."""
     results = list(results)
     spans = (ax.dataLim.intervalx, ax.dataLim.intervaly)
-    for name, (low, high), set_limits in zip(
-        (x, y), spans, (ax.set_xlim, ax.set_ylim), strict=True
-    ):
+    for name, (low, high), limits in zip((x, y), spans, ("xlim", "ylim"), strict=True):
         bounds = [result.bounds(name) for result in results] or [(-np.inf, np.inf)]
         lowest, highest = min(low, np.min(bounds)), max(high, np.max(bounds))
         room = margin * (high - low)
-        set_limits(max(low - room, lowest), min(high + room, highest))
+        ax.set(**{limits: (max(low - room, lowest), min(high + room, highest))})
 
 
 def magnifier(ax: Axes, detail: Sequence[Layer], layers: Sequence[Layer]) -> Axes | None:
@@ -75,7 +73,7 @@ def magnifier(ax: Axes, detail: Sequence[Layer], layers: Sequence[Layer]) -> Axe
     outlines = [each for layer in detail for each in layer.regions[-1].outlines]
     points = np.vstack(outlines)
     view = Bbox([points.min(axis=0), points.max(axis=0)]).expanded(1.15, 1.15)
-    share = np.sqrt(np.prod(view.size / ax.viewLim.size))
+    share = np.sqrt(np.prod(np.divide(view.size, ax.viewLim.size)))
     paths = [path_of(layer.regions[-1]).transformed(ax.transLimits) for layer in layers]
     for size in INSET_SIZES:
         far = 1 - INSET_GAP - size

@@ -36,7 +36,7 @@ MOST_NUMBERED = 20
 MOST_IN_MATRIX = 45
 
 
-def plot_triangle(results: Results, names: Sequence[str] | None = None, axes: Any = None) -> Any:
+def plot_triangle(results: Results, names: Sequence[str] | None = None, *, axes: Any = None) -> Any:
     """Every marginal and every pair. It takes and returns a square array of axes."""
     fits = labelled(results)
     names = list(dict.fromkeys(names or default_names(fits, 2)[:MOST_IN_TRIANGLE]))
@@ -56,7 +56,7 @@ def plot_triangle(results: Results, names: Sequence[str] | None = None, axes: An
         grid = figure.add_gridspec(len(names), len(names))
         axes = np.full((len(names), len(names)), None)
         for row, column in zip(*np.tril_indices(len(names)), strict=True):
-            axes[row, column] = figure.add_subplot(grid[row, column])
+            axes[row, column] = figure.add_subplot(grid[int(row), int(column)])
         _draw_triangle(axes, fits, names)
     return axes
 
@@ -113,7 +113,7 @@ def view_range(fits: Mapping[str, Result], name: str) -> tuple[float, float]:
 
 
 def plot_correlation(
-    result: Results, names: Sequence[str] | None = None, ax: Axes | None = None
+    result: Results, names: Sequence[str] | None = None, *, ax: Axes | None = None
 ) -> Axes:
     """The correlation matrix, by default of the inputs and the new-physics parameters."""
     fits = labelled(result)
@@ -130,7 +130,7 @@ def plot_correlation(
     with drawing(ax, 0.86 * width, width, unconverged=unconverged(fits)) as ax:
         colours = ScalarMappable(Normalize(-1, 1), "RdBu_r")
         edges = np.arange(len(names) + 1) - 0.5
-        ax.pcolormesh(edges, edges, matrix, cmap=colours.cmap, norm=colours.norm, linewidth=0)
+        ax.pcolormesh(edges, edges, matrix, cmap=colours.cmap, vmin=-1, vmax=1, linewidth=0)
         # The numbers give the sign where a grey print cannot.
         for (row, column), value in np.ndenumerate(matrix if len(names) <= MOST_NUMBERED else []):
             text = "1" if row == column else f"{value:z.2f}".replace("-", "−")

@@ -4,7 +4,7 @@ import functools
 import os
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
-from typing import Protocol, TypeVar, cast
+from typing import Protocol, TypeAlias, TypeVar, cast
 
 from matplotlib.mathtext import MathTextParser
 
@@ -29,7 +29,7 @@ class Finding(Protocol):
 
 
 Analysis = TypeVar("Analysis", bound=Finding)
-Analyses = Results | Analysis | Mapping[str, Analysis]
+Analyses: TypeAlias = Results | Analysis | Mapping[str, Analysis]
 """Results, or what an analysis has already made of them."""
 
 

@@ -1,6 +1,7 @@
 """The credible regions of two quantities."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -43,7 +44,7 @@ BAND_LABELS = {"mW": "$m_W$", "sin2_l": "Asymmetries", "Gamma_Z": r"$\Gamma_Z$"}
 
 
 def plot_plane(
-    results: Results, x: str | None = None, y: str | None = None, ax: Axes | None = None
+    results: Results, x: str | None = None, y: str | None = None, *, ax: Axes | None = None
 ) -> Axes:
     """The 68 % and 95 % regions of any two quantities, with the SM point if they have one.
 
@@ -60,7 +61,7 @@ def plot_plane(
     return ax
 
 
-def plot_regions(results: Results, x: str = "mt", y: str = "mW", ax: Axes | None = None) -> Axes:
+def plot_regions(results: Results, x: str = "mt", y: str = "mW", *, ax: Axes | None = None) -> Axes:
     """Two quantities as measured, as predicted without that, and in the full fit.
 
     The direct and the indirect regions are those of the first result.
@@ -96,7 +97,7 @@ def _draw_direct(ax: Axes, found: Constraints) -> None:
             label = ""
 
 
-def plot_st(results: Results, ax: Axes | None = None) -> Axes:
+def plot_st(results: Results, *, ax: Axes | None = None) -> Axes:
     """The S-T plane, with the first result's bands from mW, the asymmetries and Gamma_Z alone."""
     fits = labelled(results)
     for label, result in fits.items():
@@ -151,5 +152,5 @@ def mark_standard_model(ax: Axes, result: Result, x: str, y: str, size: float = 
     scenarios = [shipped_scenario(model) for model in result.summary.models if model in EFFECTIVE]
     standard = {each.name: each.default for scenario in scenarios for each in scenario.parameters}
     if x in standard and y in standard:
-        edge = {"markeredgewidth": 0.4, "markeredgecolor": "white"}
+        edge: Any = {"markeredgewidth": 0.4, "markeredgecolor": "white"}
         ax.plot(standard[x], standard[y], "k*", markersize=size, label="SM", zorder=5, **edge)

@@ -24,7 +24,7 @@ PRIOR = Look(GREY, (0, (1, 1.5)), "", "")
 LOWEST = 0.05
 
 
-def plot_posterior(results: Results, name: str | None = None, ax: Axes | None = None) -> Axes:
+def plot_posterior(results: Results, name: str | None = None, *, ax: Axes | None = None) -> Axes:
     """A marginal posterior, with its 68 % and 95 % highest-density intervals shaded.
 
     The prior and the direct and indirect determinations, where they exist, are the first result's.
@@ -46,16 +46,16 @@ def plot_posterior(results: Results, name: str | None = None, ax: Axes | None = 
                 x = np.linspace(*piece, 100)
                 ax.fill_between(x, density(x), color=style.colour, alpha=0.2, linewidth=0)
 
-        curves = {"Direct": sources.direct, "Indirect": sources.indirect}
-        for curve in filter(None, curves.values()):
+        offered = {"Direct": sources.direct, "Indirect": sources.indirect}
+        curves = {label: curve for label, curve in offered.items() if curve is not None}
+        for curve in curves.values():
             left, right = curve.x[curve.y > 0.02 * curve.y.max()][[0, -1]]
             # A far wider curve is shown only where the posterior is.
             if right - left < 6 * (high - low):
                 low, high = min(low, left), max(high, right)
         x = np.linspace(low, high, 600)
         for index, (label, curve) in enumerate(curves.items(), len(fits)):
-            if curve is not None:
-                _draw_curve(ax, x, curve(x), look(index), label)
+            _draw_curve(ax, x, curve(x), look(index), label)
         if sources.prior is not None:
             _draw_curve(ax, x, np.exp(sources.prior.log_density(x)), PRIOR, "Prior")
         ax.set(xlim=(low, high), ylim=(0, 1.06 * ax.dataLim.y1))

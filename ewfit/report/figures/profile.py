@@ -31,7 +31,7 @@ TOP = 9.6
 FINE_POINTS = 400
 
 
-def plot_profile(results: Analyses[Profile], name: str = "mW", ax: Axes | None = None) -> Axes:
+def plot_profile(results: Analyses[Profile], name: str = "mW", *, ax: Axes | None = None) -> Axes:
     """Delta chi2 of a quantity. The band between the two curves is the theory errors' effect."""
     profiles = analysed(results, Profile, lambda result: profile(result, name))
     with drawing(ax, 2.5, unconverged=unconverged(profiles)) as ax:
@@ -39,7 +39,7 @@ def plot_profile(results: Analyses[Profile], name: str = "mW", ax: Axes | None =
     return ax
 
 
-def plot_profile_2d(results: Results, x: str, y: str, ax: Axes | None = None) -> Axes:
+def plot_profile_2d(results: Results, x: str, y: str, *, ax: Axes | None = None) -> Axes:
     """The 68 % and 95 % contours of the profile likelihood, over the Bayesian regions."""
     fits = showing(labelled(results), [x, y])
     scans = {label: profile_2d(result, x, y) for label, result in fits.items()}
@@ -63,7 +63,7 @@ def _finer(scan: Profile2D) -> tuple[Floats, Floats, Floats]:
     return x, y, RectBivariateSpline(scan.y, scan.x, scan.delta_chi2)(y, x)
 
 
-def plot_blue_band(results: Results, ax: Axes | None = None) -> Axes:
+def plot_blue_band(results: Results, *, ax: Axes | None = None) -> Axes:
     """Delta chi2 of the Higgs mass without its direct measurement, which is marked."""
     fits = labelled(results)
     profiles = analysed(fits, Profile, blind_higgs_profile)
@@ -102,5 +102,5 @@ def _draw_profiles(ax: Axes, profiles: dict[str, Profile], also: list[float] | N
     ax.set(ylim=(0, TOP), xlabel=axis_label(scan.quantity), ylabel=r"$\Delta\chi^2$")
     for sigmas in (1, 2, 3):
         ax.axhline(sigmas**2, color=GREY, linewidth=0.4, linestyle=(0, (5, 3)), zorder=0)
-        place = {"transform": ax.get_yaxis_transform(), "va": "center", "size": "small"}
+        place: Any = {"transform": ax.get_yaxis_transform(), "va": "center", "size": "small"}
         ax.text(1.015, sigmas**2, rf"${sigmas}\sigma$", color=GREY, **place)

@@ -1,7 +1,7 @@
 """Each measurement against the fit: pulls, and the values side by side."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -32,7 +32,7 @@ class Rows(NamedTuple):
 
 
 def plot_pulls(
-    results: Analyses[Indirect], pulls: PullConvention | None = None, ax: Axes | None = None
+    results: Analyses[Indirect], pulls: PullConvention | None = None, *, ax: Axes | None = None
 ) -> Axes:
     """The pull of each measurement. The axis gives the convention, by default the analysis's."""
     analyses = analysed(results, Indirect, indirect)
@@ -69,7 +69,7 @@ def _draw_pulls(ax: Axes, analyses: Mapping[str, Indirect], rows: list[str], pul
     ax.set(xlim=(-1.1 * largest, 1.1 * largest), xlabel=PULL_LABELS[pulls])
 
 
-def plot_measurements(results: Analyses[Indirect], ax: Axes | None = None) -> Axes:
+def plot_measurements(results: Analyses[Indirect], *, ax: Axes | None = None) -> Axes:
     """The measurement, the fit and the indirect value, relative to the measurement.
 
     The unit is the measurement's and the indirect value's errors in quadrature, which keeps all
@@ -112,7 +112,7 @@ def _draw_measurements(ax: Axes, analyses: Mapping[str, Indirect], rows: list[st
 
 
 def _draw_points(ax: Axes, x: Floats, sd: Floats, y: Floats, style: Look, label: str) -> None:
-    points = {"marker": style.marker, "markersize": 2.5, "linewidth": 0.9, "linestyle": ""}
+    points: Any = {"marker": style.marker, "markersize": 2.5, "linewidth": 0.9, "linestyle": ""}
     ax.errorbar(x, y, xerr=sd, color=style.colour, label=label, **points)
 
 

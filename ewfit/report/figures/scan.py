@@ -22,7 +22,7 @@ STATISTIC_LABELS = {
 }
 
 
-def plot_scan(scan: Scan, name: str = "chi2_min", ax: Axes | None = None) -> Axes:
+def plot_scan(scan: Scan, name: str = "chi2_min", *, ax: Axes | None = None) -> Axes:
     """A quantity's mean and standard deviation, or chi2_min, p_value or ln_evidence.
 
     It is drawn against the first axis, with a series for each value of the others. Two numeric
@@ -55,8 +55,8 @@ def plot_scan(scan: Scan, name: str = "chi2_min", ax: Axes | None = None) -> Axe
                 draw_curve(ax, first, values[:, index], errors[:, index], index, legend)
             else:
                 y, style = np.arange(len(values)) + offsets(len(series))[index], look(index)
-                marker = {"fmt": style.marker, "color": style.colour, "label": legend}
-                ax.errorbar(values[:, index], y, xerr=errors[:, index], **marker)
+                x, error = values[:, index], errors[:, index]
+                ax.errorbar(x, y, xerr=error, fmt=style.marker, color=style.colour, label=legend)
         if first.is_numeric:
             dress_axis(ax, "x", scan, first)
             ax.set_ylabel(label)

@@ -15,6 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
+from matplotlib.lines import Line2D
 
 from ewfit.errors import InputError
 from ewfit.report.escaping import figure_text
@@ -147,7 +148,7 @@ def _finish(ax: Axes, note: str, unconverged: Sequence[str]) -> Legend | None:
     if not handles and not title:
         return None
     if not handles:
-        handles, labels = [plt.Line2D([], [], visible=False)], [""]
+        handles, labels = [Line2D([], [], visible=False)], [""]
     # The axes' width is known only once their labels have taken their room.
     figure = ax.get_figure(root=True)
     if figure and (engine := figure.get_layout_engine()):
@@ -178,7 +179,8 @@ def _finish(ax: Axes, note: str, unconverged: Sequence[str]) -> Legend | None:
 
 def figure_of(drawn: Any) -> Figure:
     """The figure of what a plotting function returns: axes, or an array of them."""
-    return (drawn if isinstance(drawn, Axes) else drawn[0, 0]).figure
+    ax: Any = drawn if isinstance(drawn, Axes) else drawn[0, 0]
+    return ax.get_figure(root=True)
 
 
 def fix_layout(figure: Figure) -> None:
