@@ -118,7 +118,7 @@ def exact_rows() -> Iterator[Row]:
 
 
 def nested_rows() -> Iterator[Row]:
-    for config in ("sm", "stu", "zbb"):
+    for config in ("sm", "stu", "zbb", "two_doublets"):
         problem = problem_of(config)
         yield row(f"`{config}.cfg`", problem, "dynesty", *nested_evidence(problem))
 

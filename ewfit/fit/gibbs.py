@@ -7,7 +7,6 @@ import numpy as np
 from ewfit.arrays import Floats
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.variance_factors import VarianceFactorBlock
-from ewfit.inputs.problem import Problem
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
 from ewfit.stats.approximation import Approximation, approximate
 from ewfit.stats.chains import Tuning
@@ -36,10 +35,11 @@ def expansion_point(density: Density, approximation: Approximation) -> Floats:
     return mean if density(mean) > -np.inf else approximation.modes[0]
 
 
-def linear_parameters(problem: Problem) -> list[str]:
+def linear_parameters(posterior: Posterior) -> list[str]:
     """The sampled parameters that their scenario declares linear, and the theory errors."""
-    candidates = (*problem.model.linear, *THEORY_PARAMETERS)
-    return [name for name in candidates if name in problem.sampled][:MOST_VARIABLES]
+    candidates = (*posterior.problem.model.linear, *THEORY_PARAMETERS)
+    unchanged = set(posterior.names).difference(posterior.scale.names)
+    return [name for name in candidates if name in unchanged][:MOST_VARIABLES]
 
 
 def prior_terms(prior: JointPrior, centre: Floats, steps: Floats) -> list[LinearTerm]:
@@ -68,11 +68,11 @@ class GibbsMethod:
         block is given them (van Dyk and Park, J. Am. Stat. Assoc. 103, 790).
         """
         approximation = Approximation.from_tuning(tuning)
-        names = linear_parameters(self.posterior.problem)
+        names = linear_parameters(self.posterior)
         blocks = metropolis_blocks(density, approximation, names)
         given, factors = density, {}
         if any(each.error_on_error for each in self.posterior.problem.data):
-            blocks.append(block := VarianceFactorBlock(self.posterior))
+            blocks.append(block := VarianceFactorBlock(self.posterior, density))
             given, factors = block.density, dict.fromkeys(block.names, 1.0)
         if names:
             linear = positions(names, density.names)

@@ -2,6 +2,7 @@
 
 from ewfit.fit.posterior import Posterior
 from ewfit.stats.chains import Method
+from ewfit.stats.log_scale import OnLogScale
 from ewfit.stats.sampling import METHODS
 
 
@@ -10,5 +11,5 @@ def method_for(posterior: Posterior) -> Method:
     if posterior.problem.method == "gibbs":
         from ewfit.fit.gibbs import GibbsMethod  # other fits are spared the time of its import
 
-        return GibbsMethod(posterior)
-    return METHODS[posterior.problem.method]
+        return OnLogScale(GibbsMethod(posterior))
+    return OnLogScale(METHODS[posterior.problem.method])

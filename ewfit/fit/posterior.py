@@ -1,5 +1,6 @@
 """A problem as a density: its prior, then its predictions, then its likelihood."""
 
+import functools
 import math
 from collections.abc import Sequence
 
@@ -15,6 +16,7 @@ from ewfit.fit.predictor import Predictor
 from ewfit.inputs.problem import Problem
 from ewfit.physics.higgs.catalogue import HIGHEST_MASS, LOWEST_MASS
 from ewfit.stats.density import Density
+from ewfit.stats.log_scale import LogScale
 from ewfit.stats.priors.joint import JointPrior
 
 # The share of the prior that a scenario allows is counted until its logarithm is this precise.
@@ -62,6 +64,11 @@ class Posterior:
         self.log_prior_norm, self.log_prior_norm_error = self.allowed_share()
         """The logarithm of the share of `prior` that the scenarios allow, and its error."""
         self.density = self.assemble()
+
+    @functools.cached_property
+    def scale(self) -> LogScale:
+        """The coordinates in which the chains move, and in which their tuning is given."""
+        return LogScale.of(self.density)
 
     def bounds(self) -> tuple[Floats, Floats]:
         """The priors' ranges, with that of mH cut to where measured Higgs rates are predicted."""

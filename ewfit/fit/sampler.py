@@ -66,6 +66,7 @@ class Sampler:
         """Numbers that change if a formula does, be it in a module that a plug-in imports."""
         posterior, mixture = self.posterior, Approximation.from_tuning(self.tuning).mixture
         points = np.vstack([mixture.means, mixture.means + mixture.factors.sum(axis=2) / 4])
+        points = posterior.scale.back(points)
         predicted = posterior.predict(points, posterior.stored)
         return np.append(predicted, posterior.density.parts(points)).tolist()
 

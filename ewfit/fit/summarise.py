@@ -38,17 +38,19 @@ MOST_STARTS = 16
 def summarise(
     posterior: Posterior, tuning: Tuning, result: Result, resumed_from: int, threads: int | None
 ) -> Summary:
-    problem, density = result.problem, posterior.density
+    problem, density, scale = result.problem, posterior.density, posterior.scale
     draws = survey(result, threads)
     points = draws.chains.reshape(-1, density.dimension)
     approximation = Approximation.from_tuning(tuning)
 
     best_draw = points[result.statistic("log_likelihood")[:, :: draws.step].argmax()]
-    best = best_fit(posterior, np.vstack([approximation.modes[:MOST_STARTS], best_draw]))
+    peaks = scale.back(approximation.modes[:MOST_STARTS])
+    best = best_fit(posterior, np.vstack([peaks, best_draw]))
+    chains = scale.forth(draws.chains)
     evidence = estimate_evidence(
-        density, approximation.mixture, Seeds(result.seed).evidence(), draws.chains
+        scale.density, approximation.mixture, Seeds(result.seed).evidence(), chains
     )
-    modes, jumps, modes_communicate = summarise_modes(posterior, approximation, draws.chains)
+    modes, jumps, modes_communicate = summarise_modes(posterior, approximation, chains)
     flat = flat_directions(posterior, points)
     quantities = summarise_quantities(result, draws, flat.prior_driven)
     outside = list(shares_outside(result, points))
@@ -89,7 +91,7 @@ def summarise(
         ln_evidence=EvidenceSummary(
             evidence.value,
             math.hypot(evidence.error, posterior.log_prior_norm_error),
-            bool(evidence.reliable),
+            bool(evidence.reliable) and not faults,
         ),
         modes=modes,
         jumps=jumps,
@@ -133,13 +135,16 @@ def summarise_quantities(
 def summarise_modes(
     posterior: Posterior, approximation: Approximation, chains: Floats
 ) -> tuple[tuple[ModeSummary, ...], int, bool]:
-    """The modes that the chains visit, their jumps, and whether those join all that matter."""
-    modes = find_modes(posterior.density, approximation, chains)
+    """The modes that the chains visit, their jumps, and whether those join all that matter.
+
+    The chains are given in the coordinates of the posterior's `scale`.
+    """
+    modes = find_modes(posterior.scale.density, approximation, chains)
     labels = modes.labels(chains)
     shares = [(labels == mode).mean(axis=1) for mode in range(len(modes.peaks))]
     found = [
         ModeSummary(quantities_at(posterior, peak), float(share.mean()), tuple(share.tolist()))
-        for peak, share in zip(modes.peaks, shares, strict=True)
+        for peak, share in zip(posterior.scale.back(modes.peaks), shares, strict=True)
         if share.any()
     ]
     found.sort(key=lambda mode: -mode.weight)

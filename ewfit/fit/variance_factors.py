@@ -59,8 +59,7 @@ class VarianceFactorBlock(DensityBlock):
     Its `density` is that of the parameters given the factors, for other blocks to use.
     """
 
-    def __init__(self, posterior: Posterior) -> None:
-        marginal = posterior.density
+    def __init__(self, posterior: Posterior, marginal: Density) -> None:
         indices = [k for k, each in enumerate(posterior.problem.data) if each.error_on_error]
         chosen = [posterior.problem.data.measurements[k] for k in indices]
         names = tuple(f"variance_factor.{each.name}" for each in chosen)

@@ -20,8 +20,15 @@ class DensityError(InputError):
     point: dict[str, float]
 
 
-class ProperPrior(Protocol):
+class Drawable(Protocol):
     """What a density needs of its normalised prior."""
+
+    def sample(self, rng: np.random.Generator, n: int) -> Floats:
+        """Independent draws, as (point, parameter)."""
+
+
+class ProperPrior(Drawable, Protocol):
+    """A normalised prior from which a density can be made."""
 
     @property
     def names(self) -> tuple[str, ...]: ...
@@ -31,9 +38,6 @@ class ProperPrior(Protocol):
 
     @property
     def upper(self) -> Floats: ...
-
-    def sample(self, rng: np.random.Generator, n: int) -> Floats:
-        """Independent draws, as (point, parameter)."""
 
     def stages(self, rows: Sequence[int]) -> list[Stage]:
         """Stages that add the log-density to `LOG_PRIOR`, given each parameter's row."""
@@ -59,7 +63,7 @@ class Density:
     rows: Integers
     lower: Floats
     upper: Floats
-    prior: ProperPrior | None = None
+    prior: Drawable | None = None
     start: Floats | None = None
     """Where to begin. With a proper prior it is only one more guess; without one it is required."""
     explain: Callable[[dict[str, float]], None] | None = None

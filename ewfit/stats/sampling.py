@@ -20,6 +20,7 @@ from ewfit.stats.chains import (
     run_rounds,
 )
 from ewfit.stats.density import Density
+from ewfit.stats.log_scale import OnLogScale
 from ewfit.stats.models import LogDensity, density_from_function
 from ewfit.stats.samplers.auto import Auto
 from ewfit.stats.samplers.random_walk import RandomWalk
@@ -107,7 +108,7 @@ def sample(
     if isinstance(method, str):
         if method not in METHODS:
             raise unknown_name("method", method, METHODS)
-        method = METHODS[method]
+        method = OnLogScale(METHODS[method])
     if isinstance(density, Density) != (start is None):
         raise InputError("a plain function needs a start, whereas a Density carries its own")
     if not isinstance(density, Density):
