@@ -40,6 +40,8 @@ class Approximation:
     mixture: Mixture
     efficiency: float
     """The effective share of the mixture's draws, as an importance sample of the density."""
+    log_mean_weight: float
+    """Of density over mixture in that sample, which is a rough ln Z."""
 
     def to_tuning(self) -> Tuning:
         return {
@@ -49,6 +51,7 @@ class Approximation:
             "factors": self.mixture.factors,
             "tail_share": np.array(self.mixture.tail_share),
             "efficiency": np.array(self.efficiency),
+            "log_mean_weight": np.array(self.log_mean_weight),
         }
 
     @classmethod
@@ -56,7 +59,8 @@ class Approximation:
         mixture = Mixture(
             tuning["weights"], tuning["means"], tuning["factors"], tuning["tail_share"].item()
         )
-        return cls(tuning["modes"], mixture, float(tuning["efficiency"].item()))
+        numbers = (float(tuning[name].item()) for name in ("efficiency", "log_mean_weight"))
+        return cls(tuning["modes"], mixture, *numbers)
 
 
 def normalised(log_weights: Floats) -> Floats:
@@ -132,8 +136,10 @@ def patched(mixture: Mixture, point: Floats, weight: float) -> Mixture:
     )
 
 
-def fitted(density: Density, mixture: Mixture, rng: np.random.Generator) -> tuple[Mixture, float]:
-    """The mixture after as many refits as help, and its efficiency."""
+def fitted(
+    density: Density, mixture: Mixture, rng: np.random.Generator
+) -> tuple[Mixture, float, float]:
+    """The mixture after as many refits as help, its efficiency and its log mean weight."""
     size, dimension = FIRST_DRAWS, density.dimension
     efficiencies: list[float] = []
     patches = 0
@@ -142,6 +148,7 @@ def fitted(density: Density, mixture: Mixture, rng: np.random.Generator) -> tupl
         log_weights = density(points) - log_proposal
         inside = log_weights > -np.inf
         points, log_weights = np.ascontiguousarray(points[inside]), log_weights[inside]
+        log_mean = float(np.logaddexp.reduce(log_weights, initial=-np.inf) - np.log(size))
         efficiencies.append(effective_size(log_weights) / size)
         if len(efficiencies) == MOST_ROUNDS:
             break
@@ -152,10 +159,10 @@ def fitted(density: Density, mixture: Mixture, rng: np.random.Generator) -> tupl
         has_gap = largest > LARGE_WEIGHT
         earlier, recent = efficiencies[:-PATIENCE], efficiencies[-PATIENCE:]
         if efficiencies[-1] > GAUSSIAN_EFFICIENCY and not has_gap:
-            return mixture, efficiencies[-1]
+            return mixture, efficiencies[-1], log_mean
         mixture = replace(mixture, tail_share=WARY_TAIL_SHARE)
         if efficiencies[-1] > GOOD_EFFICIENCY and largest < TOLERABLE_WEIGHT:
-            return mixture, efficiencies[-1]
+            return mixture, efficiencies[-1], log_mean
         is_stalled = len(earlier) > PATIENCE and max(recent) < 1.05 * max(earlier)
         if is_stalled and (patches == MOST_PATCHES or not has_gap):
             break
@@ -170,7 +177,7 @@ def fitted(density: Density, mixture: Mixture, rng: np.random.Generator) -> tupl
         mixture = replace(mixture, tail_share=WARY_TAIL_SHARE)
         wanted = len(mixture.weights) * (500 + 4 * dimension**2) / max(efficiencies[-1], 0.01)
         size = int(np.clip(wanted, 2 * FIRST_DRAWS, MOST_DRAWS))
-    return mixture, float(np.median(efficiencies[-3:]))
+    return mixture, float(np.median(efficiencies[-3:])), log_mean
 
 
 def approximate(
@@ -178,5 +185,5 @@ def approximate(
 ) -> Approximation:
     """Find a density's peaks, also from the points `hints`, and fit a mixture to it."""
     peaks = find_peaks(density, rng, hints)
-    mixture, efficiency = fitted(density, mixture_of(peaks), rng)
-    return Approximation(np.array([peak.point for peak in peaks]), mixture, efficiency)
+    modes = np.array([peak.point for peak in peaks])
+    return Approximation(modes, *fitted(density, mixture_of(peaks), rng))

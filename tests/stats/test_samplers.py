@@ -5,14 +5,17 @@ import pytest
 from scipy import special, stats
 
 from ewfit.errors import InputError
+from ewfit.stats.approximation import Approximation
 from ewfit.stats.chains import Chain, Lengths, Seeds, take_segment
 from ewfit.stats.density import DensityError
+from ewfit.stats.mixture import Mixture
 from ewfit.stats.models import density_from_function, density_from_likelihood
 from ewfit.stats.priors.flat import Flat
 from ewfit.stats.priors.joint import JointPrior
+from ewfit.stats.samplers.auto import AutoKernel
 from ewfit.stats.samplers.hastings import Hastings
 from ewfit.stats.samplers.random_walk import RandomWalk
-from ewfit.stats.sampling import METHODS, sample
+from ewfit.stats.sampling import METHODS, run_kernel, sample
 from tests.stats.known_targets import SD, TARGETS, assert_follows, density_of
 
 
@@ -160,3 +163,15 @@ def test_an_exception_in_the_density_reaches_the_caller(compilable):
 def test_bad_settings_are_refused(arguments, message):
     with pytest.raises(InputError, match=message):
         sample(density_of("exponential"), **arguments)
+
+
+def test_auto_neither_sticks_nor_errs_where_its_mixture_is_far_too_thin():
+    density = density_from_function(lambda x: -(x[0] ** 2) / 2, [0.0])
+    narrow = Mixture(np.ones(1), np.zeros((1, 1)), np.full((1, 1, 1), 0.5), tail_share=1e-3)
+    kernel = AutoKernel(density, Approximation(narrow.means, narrow, 1.0, np.log(2 * np.pi) / 2))
+    x = run_kernel(kernel, Lengths(draws=100_000), seed=1).draws("x0")
+    # Without the walk in the gap, the weight of 1,000 at x = 3 would hold a chain for that long.
+    assert np.unique(x, return_counts=True)[1].max() < 100
+    points = np.array([1.0, 1.3, 2.0, 3.0])
+    beyond = (abs(x).reshape(-1, 1) > points).mean(axis=0)
+    assert beyond == pytest.approx(2 * stats.norm.sf(points), rel=0.04, abs=6e-4)

@@ -32,6 +32,10 @@ from ewfit.stats.samplers.metropolis import (
 # (Least efficiency of the mixture, independence steps between walks, random-walk steps in a walk).
 SCHEDULES = ((0.9, BLOCK, 1), (0.7, 64, 1), (0.3, 8, 1), (0.1, 2, 2), (0.03, 1, 4), (0.0, 1, 16))
 
+# Where density over mixture is this many times its mean, independence steps alone would stick.
+GAP_WEIGHT = 6
+GAP_STEPS = 4
+
 # A state ends with the random walk's log-scale, and the number of its steps during burn-in.
 LOG_SCALE, ADAPTATIONS = -2, -1
 
@@ -109,11 +113,47 @@ def walk(
     return accepted
 
 
+@routine
+def roam_gap(
+    target: Target,
+    proposal: Proposal,
+    gap: float,
+    spare: Floats,
+    state: Floats,
+    rng: np.random.Generator,
+    offers: Floats,
+    at: int,
+) -> int:
+    """Walk from a column, and in it, among the points whose log-weight is above `gap`.
+
+    A step that would leave them is rejected, which keeps detailed balance. The walk brings the
+    chain to their rim, where an independence step soon succeeds. Returns what `walk` does.
+    """
+    accepted = 0
+    for _ in range(GAP_STEPS):
+        take_offer(offers, at, state)
+        moved = walk(target, proposal, state, 1, rng, False)
+        if moved == NOT_A_NUMBER:
+            return NOT_A_NUMBER
+        if moved and log_weight_of(proposal, state, spare) > gap:
+            offer_state(proposal, state, spare, offers, at)
+            accepted += 1
+    return accepted
+
+
+@routine
+def copy_offer(offers: Floats, source: int, target: int) -> int:
+    for i in range(len(offers)):
+        offers[i, target] = offers[i, source]
+    return target
+
+
 @kernel
 def advance_auto(
     target: Target,
     proposal: Proposal,
     schedule: tuple[int, int],
+    gap: float,
     spare: Floats,
     state: Floats,
     rng: np.random.Generator,
@@ -123,10 +163,11 @@ def advance_auto(
 ) -> bool:
     """Within a block, the chain is only a column of `offers`: its draws are copied at the end.
 
-    The columns after the proposals hold the state that enters the block, and the end of each walk.
+    The columns after the proposals hold the state that enters the block, the end of each scheduled
+    walk, and the end of each walk in a gap.
     """
     period, walk_length = schedule
-    offers = np.empty((len(draws), 2 * BLOCK + 8))
+    offers = np.empty((len(draws), 3 * BLOCK + 8))
     log_weights, acceptance = offers[len(offers) - 1], draws[len(draws) - 1]
     thresholds, kept = np.empty(BLOCK), np.empty(BLOCK, np.uint64)
     steps = draws.shape[1] * thin
@@ -156,6 +197,13 @@ def advance_auto(
                 current = lane if is_taken else current
                 tried += 1
                 accepted += is_taken
+                if log_weights[current] > gap:
+                    current = copy_offer(offers, current, 2 * BLOCK + 1 + lane)
+                    moved = roam_gap(target, proposal, gap, spare, state, rng, offers, current)
+                    if moved == NOT_A_NUMBER:
+                        return False
+                    tried += GAP_STEPS
+                    accepted += moved
                 since_draw += 1
                 if since_draw == thin:
                     kept[count], acceptance[column + count] = current, accepted / tried
@@ -166,9 +214,7 @@ def advance_auto(
             for k in range(count):
                 row[k] = source[kept[k]]
         column += count
-        for i in range(len(offers)):
-            offers[i, BLOCK] = offers[i, current]
-        current = BLOCK
+        current = copy_offer(offers, current, BLOCK)
     take_offer(offers, current, state)
     return True
 
@@ -197,7 +243,8 @@ class AutoKernel:
         schedule = next((period, walk) for least, period, walk in SCHEDULES if efficiency >= least)
         target, proposal = self.density.target(), self.approximation.mixture.proposal()
         spare = new_table(dimension + 1)
-        if not advance_auto(target, proposal, schedule, spare, state, rng, draws, thin, adapt):
+        gap = self.approximation.log_mean_weight + math.log(GAP_WEIGHT)
+        if not advance_auto(target, proposal, schedule, gap, spare, state, rng, draws, thin, adapt):
             self.density.fail_at(state[:dimension])
 
 
