@@ -64,8 +64,12 @@ def test_the_manual_names_every_page_command_and_public_name():
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if page.name != "tutorial.md"], ids=lambda page: page.name
 )
-def test_a_page_runs_in_a_clone(page, run_cli):
+def test_a_page_runs_in_a_clone(page, run_cli, short_fit):
     shutil.copytree(ROOT / "examples", "examples")
+    Path("results").mkdir()
+    for name in set(re.findall(r"results/(\w+)\.h5", text_of(page))):
+        if (ROOT / "configs" / f"{name}.cfg").is_file():
+            shutil.copy(short_fit(name), "results")
     follow(page, run_cli)
 
 

@@ -66,3 +66,9 @@ def test_the_public_api_is_the_pinned_one():
 def test_every_public_name_is_described_and_typed():
     assert [name for name in ewfit.__all__ if not getattr(ewfit, name).__doc__] == []
     assert Path(ewfit.__file__).with_name("py.typed").is_file()
+
+
+def test_analyses_take_a_file_for_a_result_and_one_name_for_a_list(sm_file):
+    expected = ewfit.error_budget(ewfit.Result.open(sm_file), ["mW"])
+    assert ewfit.error_budget(str(sm_file), "mW").to_json() == expected.to_json()
+    assert ewfit.divergences(sm_file, sm_file).quantities["mW"].shift == 0

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ewfit.analyses.bounds_result import Bound, Bounds, CoefficientBounds
 from ewfit.errors import InputError
-from ewfit.fit.result import Result
+from ewfit.fit.result import Result, ResultOrFile, opened
 from ewfit.fit.run import run
 from ewfit.inputs.problem import Problem
 from ewfit.physics.scenario import shipped_scenario
@@ -33,8 +33,11 @@ def bound(result: Result, name: str) -> Bound:
     )
 
 
-def bounds(joint: Result | Problem, progress: Callable[[float], None] | None = None) -> Bounds:
+def bounds(
+    joint: ResultOrFile | Problem, *, progress: Callable[[float], None] | None = None
+) -> Bounds:
     """Each coefficient of a SMEFT fit as it is there, and refitted with the others at zero."""
+    joint = joint if isinstance(joint, Problem) else opened(joint)
     problem = joint.problem if isinstance(joint, Result) else joint
     names = wilson_coefficients(problem)
     if not names:

@@ -9,7 +9,7 @@ import numpy as np
 from ewfit.analyses.refit import direct
 from ewfit.errors import InputError
 from ewfit.fit.posterior import predictor_for
-from ewfit.fit.result import Result
+from ewfit.fit.result import Result, ResultOrFile, opened
 from ewfit.physics.quantity import Quantity
 from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
 from ewfit.serialise import jsonable
@@ -66,8 +66,9 @@ def source(result: Result, name: str) -> Source:
     return Source(quantity, float(draws.mean()), float(draws.std()), "posterior")
 
 
-def error_budget(result: Result, names: Sequence[str] = ()) -> ErrorBudget:
+def error_budget(result: ResultOrFile, names: Sequence[str] = ()) -> ErrorBudget:
     """The budget of the named observables; by default, of all that the result holds."""
+    result = opened(result)
     problem = result.problem
     varied = [name for name in (*INPUTS, *THEORY_PARAMETERS) if name in problem.sampled]
     if not varied:
@@ -76,6 +77,7 @@ def error_budget(result: Result, names: Sequence[str] = ()) -> ErrorBudget:
     sources = {name: source(result, name) for name in varied}
     values, errors = np.array([(each.value, each.error) for each in sources.values()]).T
     points = values + np.vstack([np.zeros(len(values)), np.diag(errors), -np.diag(errors)])
+    names = [names] if isinstance(names, str) else names
     chosen = names or [name for name in result.names if name not in problem.model.parameters]
     predicted = predictor_for(problem, chosen).evaluate(dict(zip(varied, points.T, strict=True)))
 

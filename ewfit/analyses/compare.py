@@ -12,7 +12,7 @@ from ewfit.analyses.prior_width import WIDTHS, width_curve
 from ewfit.errors import InputError, warn
 from ewfit.fit.likelihood import Likelihood
 from ewfit.fit.posterior import Posterior
-from ewfit.fit.result import Result
+from ewfit.fit.result import Result, opened
 from ewfit.stats.cross_checks import CrossCheck, laplace, prior_monte_carlo, savage_dickey
 from ewfit.stats.decisions import (
     DecisionRule,
@@ -111,7 +111,7 @@ def compare(
     rules = rules_for(len(sources) - 1, prior_odds, cost_10, cost_01)
     if not all(NARROWEST <= factor <= WIDEST for factor in widths):
         raise InputError(f"widths are factors on a prior, from {NARROWEST:g} to {WIDEST:g}")
-    fits = [each if isinstance(each, Result) else Result.open(each) for each in sources]
+    fits = list(map(opened, sources))
     paths = [str(fit.path or fit.problem.name) for fit in fits]
     files = distinct(paths)
     stems = [fit.path.stem if fit.path else fit.problem.name for fit in fits]

@@ -10,7 +10,7 @@ from ewfit.analyses.information import warn_of_weak_evidence
 from ewfit.arrays import Floats
 from ewfit.errors import InputError
 from ewfit.fit.posterior import Posterior
-from ewfit.fit.result import Result
+from ewfit.fit.result import Result, ResultOrFile, opened
 from ewfit.physics.quantity import Quantity
 from ewfit.serialise import jsonable
 from ewfit.stats.divergences import (
@@ -72,8 +72,9 @@ def varies(draws: Floats) -> bool:
     return bool(np.isfinite(draws).all() and np.ptp(draws) > 1e-12 * np.abs(draws).max())
 
 
-def divergences(first: Result, second: Result) -> Divergences:
+def divergences(first: ResultOrFile, second: ResultOrFile) -> Divergences:
     """The Kullback-Leibler and Jensen-Shannon divergences, jointly and for each quantity."""
+    first, second = opened(first), opened(second)
     quantities = {}
     for result in (first, second):
         result.warn_if_not_converged()

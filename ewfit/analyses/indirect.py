@@ -18,7 +18,7 @@ from ewfit.analyses.indirect_result import (
 from ewfit.analyses.refit import dropped_with, refit
 from ewfit.arrays import Floats
 from ewfit.errors import InputError, unknown_name
-from ewfit.fit.result import Result
+from ewfit.fit.result import Result, ResultOrFile, opened
 from ewfit.inputs.data import Data
 from ewfit.inputs.input_priors import priors_as_measurements
 from ewfit.inputs.measurement import Measurement
@@ -96,7 +96,8 @@ def correlated_blocks(data: Data) -> list[Names]:
 
 
 def indirect(
-    result: Result,
+    result: ResultOrFile,
+    *,
     blocks: bool = False,
     pulls: PullConvention = "indirect",
     full: bool = False,
@@ -108,6 +109,7 @@ def indirect(
     `pulls` chooses which of the two conventions is reported as the pull. `full` adds the fit
     without any measurement of an input, and the fit with those alone.
     """
+    result = opened(result)
     if pulls not in PULL_DEFINITIONS:
         raise unknown_name("pull convention", pulls, PULL_DEFINITIONS)
     problem = result.problem

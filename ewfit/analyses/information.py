@@ -10,7 +10,7 @@ from ewfit.arrays import Floats
 from ewfit.errors import InputError, warn
 from ewfit.fit.objective_priors import experiment_of
 from ewfit.fit.posterior import Posterior
-from ewfit.fit.result import Result
+from ewfit.fit.result import Result, ResultOrFile, opened
 from ewfit.physics.quantity import Quantity
 from ewfit.serialise import jsonable
 from ewfit.stats.divergences import Divergence, information_gain, marginal_gain
@@ -119,8 +119,9 @@ def warn_of_weak_evidence(result: Result) -> None:
         )
 
 
-def information(result: Result) -> Information:
+def information(result: ResultOrFile) -> Information:
     """The Fisher matrix with each measurement's share, and the gain from prior to posterior."""
+    result = opened(result)
     result.warn_if_not_converged()
     warn_of_weak_evidence(result)
     posterior, summary = Posterior(result.problem), result.summary

@@ -50,6 +50,7 @@ def listed(names: Iterable[str]) -> str:
 def predict(
     values: Mapping[str, float] | None = None,
     model: ModelName | Sequence[ModelName] = "sm",
+    *,
     R_l: str = "massless",
 ) -> Prediction:
     """Predict every observable of `model`: a scenario's name, a plug-in's path, or several.

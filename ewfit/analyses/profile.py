@@ -13,7 +13,7 @@ from ewfit.analyses.refit import FOR_SHAPES, dropped_with, refit
 from ewfit.arrays import Floats
 from ewfit.errors import warn
 from ewfit.fit.posterior import Posterior
-from ewfit.fit.result import Result
+from ewfit.fit.result import Result, ResultOrFile, opened
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
 from ewfit.stats.intervals import Interval
 
@@ -161,25 +161,29 @@ def profile_in(setting: Setting, name: str) -> Profile:
 
 
 def profile(
-    result: Result,
+    result: ResultOrFile,
     name: str,
+    *,
     without: Sequence[str] = (),
 ) -> Profile:
     """The profile of a parameter or observable, optionally `without` some measurements.
 
     chi2 counts the measurements and the Gaussian priors. Other priors only bound the parameters.
     """
+    result = opened(result)
     return profile_in(prepare(result, [name], without), name)
 
 
 def profile_2d(
-    result: Result,
+    result: ResultOrFile,
     x: str,
     y: str,
+    *,
     without: Sequence[str] = (),
     progress: Callable[[float], None] | None = None,
 ) -> Profile2D:
     """The profile of two quantities together, and of each alone."""
+    result = opened(result)
     setting = prepare(result, [x, y], without)
     first, second = profile_in(setting, x), profile_in(setting, y)
     xs, ys = first.values[::2], second.values[::2]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ewfit.analyses.refit import quick_fit
-from ewfit.fit.result import Result
+from ewfit.fit.result import ResultOrFile, opened
 from ewfit.inputs.colliders import COLLIDERS, Collider
 from ewfit.inputs.input_priors import priors_as_measurements
 from ewfit.inputs.problem import Problem
@@ -56,8 +56,9 @@ def projected(problem: Problem, collider: Collider, at: Mapping[str, float]) -> 
 
 
 def project(
-    result: Result,
+    result: ResultOrFile,
     colliders: Sequence[str] = (),
+    *,
     at: Mapping[str, float] | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> Projection:
@@ -65,7 +66,9 @@ def project(
 
     `at` has the true parameters. Those that it does not name have their defaults.
     """
+    result = opened(result)
     problem, at = result.problem, dict(at or {})
+    colliders = [colliders] if isinstance(colliders, str) else colliders
     chosen = {name.lower(): find_collider(name) for name in ("today", *(colliders or COLLIDERS))}
     parameters = [name for name in problem.sampled if name not in THEORY_PARAMETERS]
     names = tuple(dict.fromkeys([*parameters, *ALWAYS_SHOWN, *problem.observables]))

@@ -10,7 +10,7 @@ from ewfit.analyses.information import parameter_gains
 from ewfit.errors import InputError, Location, warn
 from ewfit.fit.objective_priors import experiment_of, predicted_priors
 from ewfit.fit.posterior import Posterior
-from ewfit.fit.result import Result
+from ewfit.fit.result import Result, ResultOrFile, opened
 from ewfit.fit.run import run
 from ewfit.fit.summary import EvidenceSummary
 from ewfit.inputs.config_parameters import Entry, physical
@@ -138,15 +138,17 @@ def under_prior(result: Result, name: str, first: Result) -> UnderPrior:
 
 
 def sensitivity(
-    result: Result,
+    result: ResultOrFile,
     name: str,
     priors: Sequence[Choice | str] = (),
+    *,
     progress: Callable[[float], None] | None = None,
 ) -> Sensitivity:
     """Fit again with other priors for one parameter.
 
     By default they are the flat, log-flat, Jeffreys, reference and maxent priors on its range.
     """
+    result = opened(result)
     priors = [priors] if isinstance(priors, str) else priors
     result.warn_if_not_converged()
     problem = starting_problem(result, name, bool(priors))

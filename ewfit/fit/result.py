@@ -140,3 +140,10 @@ class Result:
 
         chosen = [self.quantity(name).name for name in names or self.ranges]
         return pd.DataFrame(self.summary.correlation).loc[chosen, chosen]
+
+
+ResultOrFile = Result | str | os.PathLike[str]
+
+
+def opened(source: ResultOrFile) -> Result:
+    return source if isinstance(source, Result) else Result.open(source)

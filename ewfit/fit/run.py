@@ -24,6 +24,7 @@ Progress = Callable[[float], None]
 def run(
     source: Source,
     output: str | os.PathLike[str] | None = None,
+    *,
     threads: int | None = None,
     force: bool = False,
     progress: Progress | None = None,

@@ -54,7 +54,7 @@ def describe_draws(draws: Floats, low: float, high: float) -> Description:
     ordered = sorted_draws(draws)
     if ordered[-1] - ordered[0] < ROUNDING * abs(ordered[0]):
         ordered[:] = ordered[len(ordered) // 2]
-    diagnostics = diagnose(draws, ordered)
+    diagnostics = diagnose(draws, ordered=ordered)
     shape = Shape(ordered, low, high, diagnostics.ess)
     return Description(shape.marginal(), diagnostics, 1 - draws.size / size, shape.edge_heights())
 

@@ -49,7 +49,7 @@ class Diagnostics:
         return self.r_hat <= MAX_R_HAT and min(self.ess, self.ess_tail) >= MIN_ESS
 
 
-def diagnose(draws: ArrayLike, ordered: Floats | None = None) -> Diagnostics:
+def diagnose(draws: ArrayLike, *, ordered: Floats | None = None) -> Diagnostics:
     """R-hat and effective sample sizes of one quantity, whose draws must be finite.
 
     A caller that has the draws sorted already saves most of the time by passing them as `ordered`.

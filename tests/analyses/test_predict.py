@@ -76,3 +76,10 @@ def test_nothing_is_compiled():
         "predict({'kV': 0.9}, 'kappa'); sys.exit('numba' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2], check=True)
+
+
+def test_a_prediction_is_looked_up_by_name():
+    found = predict({"mt": 170})
+    assert found["mW"] == found.observables["mW"]
+    with pytest.raises(InputError, match="did you mean 'mW'"):
+        found["MW"]

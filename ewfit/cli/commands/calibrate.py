@@ -7,16 +7,11 @@ example: ewfit calibrate configs/sm.cfg configs/st.cfg --toys 10000
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from ewfit.cli.commands.run import positive
+from ewfit.cli.arguments import add_set_argument, add_worker_arguments, result_or_problem
 from ewfit.cli.decision import add_decision_arguments, numbers
 from ewfit.cli.messages import progress_bar, say
 from ewfit.cli.output import add_output_arguments, exit_status, show
-from ewfit.errors import InputError
-
-if TYPE_CHECKING:
-    from ewfit.inputs.problem import Problem
 
 
 def count(text: str) -> int | float:
@@ -36,37 +31,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="P[,P]",
         help="find the threshold on ln B for each; default: 0.05,0.01,0.001",
     )
-    add(
-        "--set",
-        action="append",
-        default=[],
-        metavar="SECTION.KEY=VALUE",
-        help="override a line of both configs (repeatable)",
-    )
+    add_set_argument(parser, "both configs")
     add("-o", "--output", type=Path, metavar="FILE", help="default: results/<H0>_vs_<H1>.h5")
     add("--force", action="store_true", help="start afresh, and overwrite an earlier file")
-    add("--threads", type=positive, metavar="N", help="cores to use; default: all")
-    add("--scheduler", metavar="ADDRESS", help="run the toys on Dask, at tcp://HOST:PORT")
+    add_worker_arguments(parser, "toys")
     add_decision_arguments(parser, several_rivals=False)
     add_output_arguments(parser)
 
 
-def read_problem(name: str, overrides: list[str]) -> "Problem":
-    from ewfit.fit.result import Result
-    from ewfit.inputs.config import load_problem
-
-    if Path(name).suffix.lower() not in (".h5", ".hdf5"):
-        return load_problem(name, overrides)
-    if overrides:
-        raise InputError("--set changes a config, not a result file; give the config instead")
-    return Result.open(name).problem
-
-
 def run(arguments: argparse.Namespace) -> int:
     from ewfit.analyses.calibrate import TOYS, TYPE_1_RATES, calibrate
+    from ewfit.fit.result import Result
     from ewfit.report.tables.calibration import calibration_tables, roc_table
 
-    h0, h1 = (read_problem(name, arguments.set) for name in (arguments.h0, arguments.h1))
+    given = (result_or_problem(name, arguments.set) for name in (arguments.h0, arguments.h1))
+    h0, h1 = (each.problem if isinstance(each, Result) else each for each in given)
     output = arguments.output or Path("results", Path(f"{h0.name}_vs_{h1.name}.h5").name)
     with progress_bar("Pseudo-experiments") as progress:
         found = calibrate(

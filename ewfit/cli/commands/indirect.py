@@ -40,7 +40,9 @@ def run(arguments: argparse.Namespace) -> int:
     result = Result.open(arguments.result)
     full = arguments.full or not {"full", "all"}.isdisjoint(arguments.table or ())
     with progress_bar("Refitting") as progress:
-        found = indirect(result, arguments.blocks, arguments.pulls, full, progress)
+        found = indirect(
+            result, blocks=arguments.blocks, pulls=arguments.pulls, full=full, progress=progress
+        )
     tables = [indirect_table(found)]
     tables += [block_table(found)] if found.blocks else []
     tables += [full_table(found)] if full else []

@@ -129,7 +129,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _indirect(fits: dict[str, Any], arguments: argparse.Namespace) -> dict[str, Any]:
-    return {label: ewfit.indirect(fit, arguments.blocks) for label, fit in fits.items()}
+    return {label: ewfit.indirect(fit, blocks=arguments.blocks) for label, fit in fits.items()}
 
 
 def _checked_kind(arguments: argparse.Namespace) -> Kind:

@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.wcxf:
         values = read_wcxf(arguments.wcxf) | values
         models = models or ["smeft"]
-    prediction = predict(values, models or ["sm"], arguments.R_l)
+    prediction = predict(values, models or ["sm"], R_l=arguments.R_l)
     show(arguments, prediction.to_json(), [prediction_table(prediction)])
     return DONE
 

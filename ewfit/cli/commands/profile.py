@@ -31,9 +31,9 @@ def run(arguments: argparse.Namespace) -> int:
     result, name, without = Result.open(arguments.result), arguments.name, arguments.without
     with progress_bar("Scanning") as progress:
         found = (
-            profile(result, name, without)
+            profile(result, name, without=without)
             if arguments.second is None
-            else profile_2d(result, name, arguments.second, without, progress)
+            else profile_2d(result, name, arguments.second, without=without, progress=progress)
         )
     show(arguments, found.to_json(), [profile_table(found)], on_request=[scan_table(found)])
     return exit_status(found.converged)

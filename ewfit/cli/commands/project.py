@@ -35,6 +35,6 @@ def run(arguments: argparse.Namespace) -> int:
 
     result, at = Result.open(arguments.result), parse_values(arguments.at)
     with progress_bar("Fitting") as progress:
-        found = project(result, arguments.colliders, at, progress)
+        found = project(result, arguments.colliders, at=at, progress=progress)
     show(arguments, found.to_json(), [projection_table(found)])
     return exit_status(found.converged)

@@ -31,7 +31,11 @@ def run(arguments: argparse.Namespace) -> int:
     matplotlib.use("agg")
     with progress_bar("Making the report") as progress:
         report = write_report(
-            arguments.results, arguments.output, arguments.title, arguments.force, progress
+            arguments.results,
+            arguments.output,
+            title=arguments.title,
+            force=arguments.force,
+            progress=progress,
         )
     if arguments.json:
         print(json.dumps(report.to_json(), indent=2))

@@ -7,6 +7,7 @@ kept under a numbered name.
 import argparse
 from pathlib import Path
 
+from ewfit.cli.arguments import add_set_argument, add_worker_arguments
 from ewfit.cli.commands.summary import show_summary
 from ewfit.cli.messages import progress_bar, say
 from ewfit.cli.output import add_output_arguments
@@ -20,25 +21,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", type=Path, metavar="FILE", help="default: results/<config name>.h5"
     )
-    parser.add_argument(
-        "--set",
-        action="append",
-        default=[],
-        metavar="SECTION.KEY=VALUE",
-        help="override a line of the config (repeatable)",
-    )
-    parser.add_argument("--threads", type=positive, metavar="N", help="default: one for each core")
-    parser.add_argument(
-        "--scheduler", metavar="ADDRESS", help="run the chains on Dask, at tcp://HOST:PORT"
-    )
+    add_set_argument(parser)
+    add_worker_arguments(parser, "chains")
     parser.add_argument("--force", action="store_true", help="overwrite an earlier result")
     add_output_arguments(parser)
-
-
-def positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"give a whole number of at least 1, not {text!r}")
-    return int(text)
 
 
 def run(arguments: argparse.Namespace) -> int:

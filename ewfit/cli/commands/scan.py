@@ -9,7 +9,7 @@ Finished points are kept, so the same command resumes, and a larger grid fits on
 import argparse
 from pathlib import Path
 
-from ewfit.cli.campaign import add_campaign_arguments
+from ewfit.cli.arguments import add_set_argument, add_worker_arguments
 from ewfit.cli.messages import progress_bar, say
 from ewfit.cli.output import add_output_arguments, exit_status, show
 
@@ -23,13 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SECTION.KEY=VALUES",
         help="a list, linspace(first, last, count) or geomspace(...); in braces within other text",
     )
-    parser.add_argument(
-        "--set",
-        action="append",
-        default=[],
-        metavar="SECTION.KEY=VALUE",
-        help="override a line of the config at all points (repeatable)",
-    )
+    add_set_argument(parser, "the config at all points")
     parser.add_argument(
         "--show",
         action="append",
@@ -39,7 +33,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "chi2_min (the default), p_value or ln_evidence",
     )
     parser.add_argument("--figure", type=Path, metavar="FILE", help="a pdf, png or svg to write")
-    add_campaign_arguments(parser, "results/<config name>_scan.campaign")
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help="keeps the finished points; default: results/<config name>_scan.campaign",
+    )
+    parser.add_argument("--force", action="store_true", help="discard the points in that file")
+    add_worker_arguments(parser, "fits")
     add_output_arguments(parser)
 
 

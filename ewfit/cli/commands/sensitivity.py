@@ -28,6 +28,6 @@ def run(arguments: argparse.Namespace) -> int:
 
     result = Result.open(arguments.result)
     with progress_bar("Refitting") as progress:
-        found = sensitivity(result, arguments.name, arguments.prior, progress)
+        found = sensitivity(result, arguments.name, arguments.prior, progress=progress)
     show(arguments, found.to_json(), [sensitivity_table(found)], on_request=[shifts_table(found)])
     return exit_status(found.converged)

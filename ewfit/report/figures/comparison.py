@@ -15,11 +15,11 @@ from ewfit.analyses.comparable import distinct
 from ewfit.analyses.compare import compare
 from ewfit.analyses.compare_result import Comparison
 from ewfit.errors import InputError
-from ewfit.fit.result import Result
-from ewfit.report.figures.labels import Results, Source, labelled, legend_text, unconverged
+from ewfit.fit.result import Result, ResultOrFile
+from ewfit.report.figures.labels import Results, labelled, legend_text, unconverged
 from ewfit.report.figures.style import GREY, LIGHT_GREY, drawing, look
 
-Calibrations = Calibration | Source | Sequence[Calibration | Source] | Mapping[str, Any]
+Calibrations = Calibration | ResultOrFile | Sequence[Calibration | ResultOrFile] | Mapping[str, Any]
 """Calibrations or their files. Or results: each is then calibrated against the first."""
 
 

@@ -10,14 +10,13 @@ from matplotlib.mathtext import MathTextParser
 
 from ewfit.analyses.derived import holding
 from ewfit.errors import InputError
-from ewfit.fit.result import Result
+from ewfit.fit.result import Result, ResultOrFile, opened
 from ewfit.report.cells import Named, raise_powers
 from ewfit.report.escaping import figure_text
 from ewfit.report.experiments import printed_label
 from ewfit.report.tables.summary import main_parameters, new_physics_parameters
 
-Source = Result | str | os.PathLike[str]
-Results = Source | Sequence[Source] | Mapping[str, Source]
+Results = ResultOrFile | Sequence[ResultOrFile] | Mapping[str, ResultOrFile]
 """One result or its file, several to overlay, or a mapping from legend labels to them."""
 
 
@@ -38,19 +37,19 @@ def labelled(results: Results) -> dict[str, Result]:
     if not results:
         raise InputError("there is no result to show; give at least one")
     if isinstance(results, Mapping):
-        return {str(label): _opened(source) for label, source in results.items()}
+        return {str(label): opened(source) for label, source in results.items()}
     if isinstance(results, Result | str | os.PathLike):
         results = [results]
-    opened = [_opened(source) for source in results]
+    fits = [opened(source) for source in results]
     for labels in (
-        [result.problem.title or short_name(result) for result in opened],
-        [short_name(result) for result in opened],
-        [str(result.path or result.problem.name) for result in opened],
-        [f"{result.problem.name} {number}" for number, result in enumerate(opened, 1)],
+        [result.problem.title or short_name(result) for result in fits],
+        [short_name(result) for result in fits],
+        [str(result.path or result.problem.name) for result in fits],
+        [f"{result.problem.name} {number}" for number, result in enumerate(fits, 1)],
     ):
         if len(set(labels)) == len(labels):
             break
-    return dict(zip(labels, opened, strict=True))
+    return dict(zip(labels, fits, strict=True))
 
 
 def short_name(result: Result) -> str:
@@ -82,14 +81,10 @@ def analysed(
         return {"the fit": sources}
     if isinstance(sources, Mapping):
         return {
-            label: each if isinstance(each, kind) else analyse(_opened(cast(Source, each)))
+            label: each if isinstance(each, kind) else analyse(opened(cast(ResultOrFile, each)))
             for label, each in sources.items()
         }
     return {label: analyse(each) for label, each in labelled(cast(Results, sources)).items()}
-
-
-def _opened(source: Source) -> Result:
-    return source if isinstance(source, Result) else Result.open(source)
 
 
 def unconverged(shown: Mapping[str, Result | Finding]) -> list[str]:

@@ -37,6 +37,7 @@ SIGNATURES = {"main.tex": "% ewfit report {}\n", "index.html": "<!-- ewfit repor
 def write_report(
     results: Results,
     folder: str | os.PathLike[str],
+    *,
     title: str = DEFAULT_TITLE,
     force: bool = False,
     progress: Callable[[float], None] | None = None,
