@@ -129,7 +129,7 @@ def measurements_of(data: Data, observable: str | None) -> Data:
         check_units(chosen)
     warn_of_misspellings(data, chosen[0].observable)
     names = {each.name for each in chosen}
-    return data.without(name for name in data.names if name not in names)
+    return data.dropping(name for name in data.names if name not in names)
 
 
 def check_units(measurements: list[Measurement]) -> None:

@@ -62,7 +62,7 @@ def hierarchical_model(data: Data, weighted_mean: float, weighted_sd: float) -> 
     jumps = Mixture.from_covariances(np.ones(len(means)), means[:, None], sds[:, None, None] ** 2)
     blocks: list[Block] = [IndependenceBlock(MEAN, marginal_posterior(data), jumps)]
     uncertain = [each for each in data if each.error_on_error]
-    exact = data.without(each.name for each in uncertain)
+    exact = data.dropping(each.name for each in uncertain)
     terms = [measured(exact)] if len(exact) else []
     for each in uncertain:
         factor, half = f"variance_factor.{each.name}", student_dof(each.error_on_error) / 2

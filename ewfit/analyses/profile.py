@@ -14,6 +14,7 @@ from ewfit.arrays import Floats
 from ewfit.errors import warn
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.result import Result, ResultOrFile, opened
+from ewfit.inputs.input_priors import priors_as_measurements
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
 from ewfit.stats.intervals import Interval
 
@@ -50,7 +51,8 @@ class Setting(NamedTuple):
 def prepare(result: Result, names: Sequence[str], without: Sequence[str]) -> Setting:
     result = holding(result, names)
     result.warn_if_not_converged()
-    left_out = dropped_with(result.problem, [without] if isinstance(without, str) else without)
+    named = priors_as_measurements(result.problem).data.names_found(without) if without else []
+    left_out = dropped_with(result.problem, named)
     if left_out:
         result = refit(result, left_out, names, FOR_SHAPES).result
     return Setting(result, Posterior(result.problem), left_out)

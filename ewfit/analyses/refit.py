@@ -42,12 +42,12 @@ class Direct(NamedTuple):
 
 
 def dropped_with(problem: Problem, names: Iterable[str]) -> tuple[str, ...]:
-    """The measurements that `names` find, and those that cannot stay without them.
+    """The measurements of exactly these names, and those that cannot stay without them.
 
     Higgs rates presuppose a Higgs boson near 125 GeV, so they go with the last measurement of mH.
     """
     everything = priors_as_measurements(problem).data
-    dropped = [found.name for name in names for found in everything.find_all(name)]
+    dropped = list(names)
     masses = set(measuring(problem, "mH"))
     if masses and masses <= set(dropped) and "mH" in problem.sampled:
         dropped += [each.name for each in everything if is_higgs_observable(each.quantity)]
@@ -58,7 +58,7 @@ def leave_out(problem: Problem, names: Iterable[str]) -> Problem:
     """The problem without these measurements, which may be Gaussian priors on inputs."""
     dropped = dropped_with(problem, names)
     problem = priors_as_measurements(problem, only=dropped)
-    return problem.replace(data=problem.data.without(dropped))
+    return problem.replace(data=problem.data.dropping(dropped))
 
 
 def refit(

@@ -62,15 +62,10 @@ def _file_to_remove(files: Iterable[Path], item: Node, folder: Path) -> Path:
     return found[0]
 
 
-def _keys_of(measurement: Measurement) -> tuple[str, str]:
-    """The keys that find it. ``mW.`` finds only the mW that has no label."""
-    return measurement.observable, f"{measurement.observable}.{measurement.label}"
-
-
 def _by_key(data: Data) -> dict[str, list[Measurement]]:
     found: dict[str, list[Measurement]] = {}
     for measurement in data:
-        for key in _keys_of(measurement):
+        for key in measurement.keys:
             found.setdefault(key, []).append(measurement)
     return found
 
@@ -81,7 +76,7 @@ def _edited(data: Data, entries: Mapping[str, Node], model: Model) -> Data:
     for key, node in entries.items():
         found = known.get(key, [])
         if len(found) > 1:
-            keys = ", ".join(repr(_keys_of(each)[1]) for each in found)
+            keys = ", ".join(repr(each.keys[1]) for each in found)
             raise InputError(f"{key!r} could be any of {keys}; name one of them", node.location)
         if not found:
             observable, label = split_name(key)
@@ -131,7 +126,7 @@ def _with_errors_on_errors(data: Data, entries: Mapping[str, Node]) -> Data:
     measurements = []
     for measurement in data:
         # The observable's entry comes first, so that one for a single measurement overrides it.
-        for key in filter(sizes.__contains__, _keys_of(measurement)):
+        for key in filter(sizes.__contains__, measurement.keys):
             measurement = dataclasses.replace(
                 measurement, error_on_error=sizes[key], location=entries[key].location
             )
@@ -154,7 +149,7 @@ def data_from_config(
     dropped = {composed(item.text()): item for item in excluded}
 
     def is_kept(measurement: Measurement) -> bool:
-        return dropped.keys().isdisjoint(_keys_of(measurement))
+        return dropped.keys().isdisjoint(measurement.keys)
 
     sets: dict[Path, Data] = {}
     for path, entry in files.items():
@@ -171,6 +166,6 @@ def data_from_config(
         if key not in known:
             raise unknown_name("measurement", key, data.names, node.location)
     left_out = [each for each in data if not is_kept(each)]
-    data = data.without(each.name for each in left_out)
+    data = data.dropping(each.name for each in left_out)
     check_measurements(data, model)
     return _with_errors_on_errors(data, errors_on_errors), left_out

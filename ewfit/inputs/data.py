@@ -103,10 +103,8 @@ class Data:
         return sorted(sorted(group) for index, group in enumerate(groups) if group[0] == index)
 
     def matching(self, name: str) -> tuple[Measurement, ...]:
-        """The measurement of that name, or else all those of that observable."""
-        if name in self._indices:
-            return (self.measurements[self._indices[name]],)
-        return tuple(measurement for measurement in self if measurement.observable == name)
+        """The measurements that a key finds, as in a config: an observable finds all of its own."""
+        return tuple(measurement for measurement in self if name in measurement.keys)
 
     def find_all(self, name: str, location: Location | None = None) -> tuple[Measurement, ...]:
         """What `matching` finds, which must be something."""
@@ -116,6 +114,8 @@ class Data:
 
     def find(self, name: str, location: Location | None = None) -> Measurement:
         """The one measurement with that name or observable."""
+        if name in self._indices:
+            return self.measurements[self._indices[name]]
         found = self.find_all(name, location)
         if len(found) > 1:
             names = ", ".join(measurement.name for measurement in found)
@@ -126,10 +126,18 @@ class Data:
         """The position of what `find` finds."""
         return self._indices[self.find(name).name]
 
+    def names_found(self, keys: str | Iterable[str]) -> list[str]:
+        """The names of all the measurements that these keys find."""
+        keys = [keys] if isinstance(keys, str) else keys
+        return [found.name for key in keys for found in self.find_all(key)]
+
     def without(self, names: str | Iterable[str]) -> "Data":
-        """The data less these rows and columns. An observable stands for all that it matches."""
-        names = [names] if isinstance(names, str) else names
-        dropped = {found.name for name in names for found in self.find_all(name)}
+        """The data less these rows and columns. An observable stands for all its measurements."""
+        return self.dropping(self.names_found(names))
+
+    def dropping(self, names: Iterable[str]) -> "Data":
+        """The data less the measurements of exactly these names."""
+        dropped = set(names)
         return Data(
             tuple(measurement for measurement in self if measurement.name not in dropped),
             {pair: rho for pair, rho in self.correlated_pairs.items() if dropped.isdisjoint(pair)},

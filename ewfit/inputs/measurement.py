@@ -59,6 +59,11 @@ class Measurement:
         return f"{self.observable}.{self.label}" if self.label else self.observable
 
     @property
+    def keys(self) -> tuple[str, str]:
+        """What finds it: its observable, and its own key. ``mW.`` is the mW that has no label."""
+        return self.observable, f"{self.observable}.{self.label}"
+
+    @property
     def quantity(self) -> str:
         """The name under which it is predicted, which for a signal strength holds the energy."""
         return signal_strength_name(self.observable, self.sqrt_s)

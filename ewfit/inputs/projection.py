@@ -54,7 +54,7 @@ def with_collider(data: Data, collider: Collider) -> Data:
         )
         for (name, error), value in zip(errors.items(), values, strict=True)
     )
-    kept = data.without([each.name for each in data if each.observable in replaced])
+    kept = data.dropping(each.name for each in data if each.observable in replaced)
     return Data.join([Data(future), kept])
 
 

@@ -130,3 +130,13 @@ def test_bad_names_are_refused(run_cli, two_masses, words, message):
     outcome = run_cli("profile", two_masses().path, *words)
     assert (outcome.status, outcome.stdout) == (2, "")
     assert message in outcome.stderr
+
+
+def test_without_an_observable_leaves_out_its_labelled_measurements_too(short_fit):
+    """An independent fit without any W mass gives 80.3552 ± 0.0061."""
+    result = short_fit("sm", "data.add=mW_cdf_2022")
+    found = ewfit.profile(result, "mW", without="mW")
+    assert found.left_out == ("mW", "mW.cdf_2022")
+    assert found.interval68[0] == approx((80.3491, 80.3613), abs=2e-4)
+    assert ewfit.profile(result, "mW", without="mW.").left_out == ("mW",)
+    assert ewfit.indirect(result).indirect["mW"].left_out == ("mW",)

@@ -128,6 +128,7 @@ def test_exclude_drops_a_row_and_its_column():
 def test_a_bare_observable_also_finds_labelled_measurements(key, left):
     data = edited("data.add=mZ_cdf", f"data.exclude={key}").data
     assert [name for name in data.names if name.startswith("mZ")] == left
+    assert edited("data.add=mZ_cdf", "data.exclude=").without(key).data == data
 
 
 def test_a_replacement_keeps_its_correlations_and_loses_its_citation(caplog):

@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="MEASUREMENT",
-        help="leave this measurement out (repeatable)",
+        help="leave out this measurement, or all of this observable (repeatable)",
     )
     add_output_arguments(parser)
 
