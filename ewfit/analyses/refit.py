@@ -12,7 +12,7 @@ from ewfit.fit.run import run
 from ewfit.inputs.input_priors import priors_as_measurements
 from ewfit.inputs.problem import Problem
 from ewfit.physics.higgs.observables import is_higgs_observable
-from ewfit.physics.standard_model.electroweak import electroweak
+from ewfit.physics.standard_model.electroweak import Electroweak, electroweak
 from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS, Inputs, TheoryErrors
 from ewfit.stats.chains import Lengths
 from ewfit.stats.diagnostics import diagnose
@@ -24,7 +24,8 @@ FOR_SHAPES = Lengths(chains=4, draws=25_000, burn_in=500)
 # With fewer effective draws than this, a refit is run again for longer.
 ENOUGH_ESS = 1000
 LENGTHENINGS = (1, 16)
-ASYMMETRIES = ("A_", "AFB_", "sin2_")
+# Not a plug-in's own observables, whatever they are called.
+ASYMMETRIES = {name for name in Electroweak._fields if name.startswith(("A_", "AFB_", "sin2_"))}
 
 
 class Refit(NamedTuple):
@@ -99,7 +100,7 @@ def measuring(problem: Problem, name: str) -> tuple[str, ...]:
     return tuple(
         each.name
         for each in priors_as_measurements(problem).data
-        if each.quantity == name or (name == "sin2_l" and each.quantity.startswith(ASYMMETRIES))
+        if each.quantity == name or (name == "sin2_l" and each.quantity in ASYMMETRIES)
     )
 
 

@@ -191,3 +191,15 @@ def test_a_refit_that_does_not_converge_is_marked(run_cli, linear, monkeypatch):
         assert [row[column] for row in rows] == ["", "", "", "*", ""]
     assert (outcome.status, "has not converged" in rows[0]["warning"]) == (3, True)
     assert "a refit of linear has not converged" in outcome.stderr
+
+
+def test_a_plugins_own_asymmetry_is_no_measurement_of_the_angle(tmp_path):
+    (plugin := tmp_path / "moller.py").write_text(
+        "from ewfit import Parameter, Shifts\n"
+        "parameters = [Parameter('x')]\n"
+        "def shifts(p, sm): return Shifts(T=p.x)\n"
+        "def A_PV(p, sm): return p.x\n"
+        "observables = [A_PV]\n"
+    )
+    edits = {"fit.model": plugin, "data.sets": "sin2_l_lep_qfb", "measurements.A_PV": "0.1(1)"}
+    assert refit.direct(load_problem("sm.cfg", edits), "sin2_l") == approx((0.2324, 0.0012))
