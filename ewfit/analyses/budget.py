@@ -10,6 +10,7 @@ from ewfit.analyses.refit import direct
 from ewfit.errors import InputError
 from ewfit.fit.posterior import predictor_for
 from ewfit.fit.result import Result, ResultOrFile, opened
+from ewfit.inputs.problem import Problem
 from ewfit.physics.quantity import Quantity
 from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
 from ewfit.serialise import jsonable
@@ -66,6 +67,20 @@ def source(result: Result, name: str) -> Source:
     return Source(quantity, float(draws.mean()), float(draws.std()), "posterior")
 
 
+def switched_off(problem: Problem) -> dict[str, float]:
+    """The Standard Model point of each scenario that has a sampled parameter.
+
+    Its fixed parameters move too: a fermion doublet acts at any masses, unless `N_c` is zero.
+    """
+    return {
+        each.name: each.default
+        for scenario in problem.model.scenarios
+        if not scenario.own_names.isdisjoint(problem.sampled)
+        for each in scenario.parameters
+        if each.name in problem.model.parameters
+    }
+
+
 def error_budget(result: ResultOrFile, names: Sequence[str] = ()) -> ErrorBudget:
     """The budget of the named observables; by default, of all that the result holds."""
     result = opened(result)
@@ -79,7 +94,8 @@ def error_budget(result: ResultOrFile, names: Sequence[str] = ()) -> ErrorBudget
     points = values + np.vstack([np.zeros(len(values)), np.diag(errors), -np.diag(errors)])
     names = [names] if isinstance(names, str) else names
     chosen = names or [name for name in result.names if name not in problem.model.parameters]
-    predicted = predictor_for(problem, chosen).evaluate(dict(zip(varied, points.T, strict=True)))
+    parameters = switched_off(problem) | dict(zip(varied, points.T, strict=True))
+    predicted = predictor_for(problem, chosen).evaluate(parameters)
 
     is_input = np.array([name in INPUTS for name in varied])
     budget = {}

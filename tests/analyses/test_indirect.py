@@ -154,6 +154,12 @@ def test_the_budget_of_mW_has_the_slopes_of_awramik_et_al(run_cli, sm_file):
     assert parts["dalpha_had5"] < 0 < parts["mZ"]
 
 
+def test_the_budget_switches_off_a_scenario_that_does_not_decouple(short_fit, sm_file):
+    files = short_fit("fermion_doublet"), sm_file
+    doublet, standard = (ewfit.error_budget(file, "mW").budget["mW"] for file in files)
+    assert doublet.value == approx(standard.value, abs=1e-9)
+
+
 def test_a_gaussian_prior_on_an_input_is_left_out_like_its_measurement(short_fit):
     edits = "data.remove=mt_pdg_2026_as_pole", "parameters.mt=gaussian(172.6, 0.57)"
     fitted, _ = refit.refit(ewfit.Result.open(short_fit("sm", *edits)), ["mt"], ["mt"])
