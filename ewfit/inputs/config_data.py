@@ -134,19 +134,30 @@ def _with_errors_on_errors(data: Data, entries: Mapping[str, Node]) -> Data:
     return Data(tuple(measurements), data.correlated_pairs)
 
 
+def _warn_of_futile_entries(left_out: Sequence[Measurement], entries: Iterable[Node]) -> None:
+    """``exclude = mW`` also drops a new ``mW.mine``, which was surely meant to take its place."""
+    locations = {node.location for node in entries}
+    for each in left_out:
+        if each.location in locations:
+            warn(
+                f"{each.location}: {each.name} is not fitted, since exclude under [data] finds it "
+                "too; to replace a measurement, give it its new value and do not exclude it"
+            )
+
+
 def data_from_config(
     files: Mapping[Path, Node],
     measurements: Sequence[Mapping[str, Node]],
     errors_on_errors: Mapping[str, Node],
-    excluded: Sequence[Node],
+    excluded: Sequence[Sequence[Node]],
     collider: Collider | None,
     model: Model,
 ) -> tuple[Data, list[Measurement]]:
     """The checked data, and what is excluded from them.
 
-    `measurements` has that section of each layer, the innermost first.
+    `measurements` and `excluded` have the entries of each layer, the innermost first.
     """
-    dropped = {composed(item.text()): item for item in excluded}
+    dropped = {composed(item.text()): item for items in excluded for item in items}
 
     def is_kept(measurement: Measurement) -> bool:
         return dropped.keys().isdisjoint(measurement.keys)
@@ -166,6 +177,9 @@ def data_from_config(
         if key not in known:
             raise unknown_name("measurement", key, data.names, node.location)
     left_out = [each for each in data if not is_kept(each)]
+    # A config may well exclude what an included one has added.
+    first = next((depth for depth, items in enumerate(excluded) if items), 0)
+    _warn_of_futile_entries(left_out, (n for each in measurements[first:] for n in each.values()))
     data = data.dropping(each.name for each in left_out)
     check_measurements(data, model)
     return _with_errors_on_errors(data, errors_on_errors), left_out

@@ -170,7 +170,10 @@ def problem_from(layers: Sequence[Layer], name: str, location: Location) -> Prob
         data_files(layers),
         by_layer(layers, "measurements"),
         merged(layers, "error_on_error"),
-        listed(layers, "data", "exclude"),
+        [
+            list_items(own["exclude"]) if "exclude" in own else []
+            for own in by_layer(layers, "data")
+        ],
         config_collider(merged(layers, "projection")),
         model,
     )

@@ -131,6 +131,14 @@ def test_a_bare_observable_also_finds_labelled_measurements(key, left):
     assert edited("data.add=mZ_cdf", "data.exclude=").without(key).data == data
 
 
+def test_a_new_measurement_that_is_excluded_at_once_draws_a_warning(recwarn):
+    included = saved("[fit]\ninclude = sm.cfg\n[measurements]\nmW.cdf = 80.4335(94)", "cdf.cfg")
+    assert not load_problem(included, ["data.exclude=mW"]).data.matching("mW")
+    assert not recwarn
+    with pytest.warns(EwfitWarning, match="mW.cdf is not fitted"):
+        load_problem("sm.cfg", ["data.exclude=mW", "measurements.mW.cdf=80.4335(94)"])
+
+
 def test_a_replacement_keeps_its_correlations_and_loses_its_citation(caplog):
     with caplog.at_level(logging.INFO, "ewfit"):
         data = edited("data.exclude=", "measurements.A_b=0.9 +0.02 -0.01").data
