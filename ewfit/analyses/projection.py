@@ -9,7 +9,12 @@ from ewfit.fit.result import ResultOrFile, opened
 from ewfit.inputs.colliders import COLLIDERS, Collider
 from ewfit.inputs.input_priors import priors_as_measurements
 from ewfit.inputs.problem import Problem
-from ewfit.inputs.projection import at_predictions, find_collider, with_collider
+from ewfit.inputs.projection import (
+    at_predictions,
+    find_collider,
+    warn_of_fixed_inputs,
+    with_collider,
+)
 from ewfit.physics.quantity import Quantity
 from ewfit.physics.standard_model.parameters import THEORY_ERRORS, THEORY_PARAMETERS
 from ewfit.serialise import jsonable
@@ -74,6 +79,7 @@ def project(
     names = tuple(dict.fromkeys([*parameters, *ALWAYS_SHOWN, *problem.observables]))
     problem = problem.replace(observables=names, seed=result.seed)
     problems = {name: projected(problem, collider, at) for name, collider in chosen.items()}
+    warn_of_fixed_inputs(problem)
     outlooks = {}
     for key, future in problems.items():
         fitted, converged = quick_fit(future)

@@ -166,6 +166,7 @@ def problem_from(layers: Sequence[Layer], name: str, location: Location) -> Prob
             location,
         )
 
+    collider = config_collider(merged(layers, "projection"))
     data, excluded = data_from_config(
         data_files(layers),
         by_layer(layers, "measurements"),
@@ -174,10 +175,10 @@ def problem_from(layers: Sequence[Layer], name: str, location: Location) -> Prob
             list_items(own["exclude"]) if "exclude" in own else []
             for own in by_layer(layers, "data")
         ],
-        config_collider(merged(layers, "projection")),
+        collider,
         model,
     )
-    warn_of_double_counting(entries, data)
+    warn_of_double_counting(entries, data.dropping(collider.errors) if collider else data)
     observables = listed(layers, "output", "observables")
     for item in observables:
         model.quantity(item.text(), item.location)

@@ -5,7 +5,7 @@ import logging
 import math
 from collections.abc import Mapping
 
-from ewfit.errors import InputError, Location, unknown_name
+from ewfit.errors import InputError, Location, unknown_name, warn
 from ewfit.inputs.colliders import COLLIDERS, HL_LHC_ENERGY, Collider
 from ewfit.inputs.config_file import unquoted
 from ewfit.inputs.data import Data
@@ -17,6 +17,7 @@ from ewfit.inputs.problem import Problem
 from ewfit.inputs.text import Node
 from ewfit.physics.higgs.names import parse_rate, signal_strength_name
 from ewfit.physics.model import Model
+from ewfit.physics.standard_model.parameters import INPUTS
 from ewfit.stats.priors.joint import names_of
 
 logger = logging.getLogger(__name__)
@@ -56,6 +57,16 @@ def with_collider(data: Data, collider: Collider) -> Data:
     )
     kept = data.dropping(each.name for each in data if each.observable in replaced)
     return Data.join([Data(future), kept])
+
+
+def warn_of_fixed_inputs(problem: Problem) -> None:
+    """Every collider adds W and Z observables, even to a fit that had no need of the inputs."""
+    # A fit to Higgs rates may well fix mH, whose error hardly moves those.
+    if fixed := [name for name in INPUTS if name in problem.fixed and name != "mH"]:
+        warn(
+            f"{problem.name} fixes {', '.join(fixed)}, so its projected errors lack that "
+            "uncertainty and may be far too small; start from a config that includes sm.cfg"
+        )
 
 
 def at_predictions(
@@ -118,4 +129,11 @@ def config_projection(problem: Problem, entries: Mapping[str, Node]) -> Problem:
             check_value(problem.model, name, at[name], node.location)
     shown = ", ".join(f"{name} = {value:g}" for name, value in at.items()) or "the default point"
     logger.info(f"Projection: every central value is the prediction at {shown}")
+    if collider := config_collider(entries):
+        warn_of_fixed_inputs(problem)
+        # A Gaussian prior on an input is today's measurement, and gives way like one.
+        measured, problem = set(problem.data.names), priors_as_measurements(problem)
+        priors = [each for each in problem.data if each.name not in measured]
+        replaced = [each.name for each in priors if each.observable in collider.errors]
+        problem = problem.replace(data=problem.data.dropping(replaced))
     return at_predictions(problem, at, [*entries.values()][-1].location)

@@ -58,4 +58,20 @@ def test_projected_errors_are_those_of_the_fisher_matrix(run_cli, short_fit):
 )
 def test_bad_requests_are_refused(short_fit, colliders, at, message):
     with pytest.raises(ewfit.InputError, match=message):
-        ewfit.project(ewfit.Result.open(short_fit("st")), colliders, at)
+        ewfit.project(ewfit.Result.open(short_fit("st")), colliders, at=at)
+
+
+@pytest.mark.filterwarnings("error::ewfit.EwfitWarning")
+def test_a_colliders_error_replaces_a_gaussian_prior_on_an_input():
+    edits = ["data.remove=mt_pdg_2026_as_pole, alpha_s_flag_2024"]
+    edits += ["parameters.mt=gaussian(172.6, 0.57)", "parameters.alpha_s=gaussian(0.118, 0.001)"]
+    data = load_problem("hl_lhc.cfg", edits).data
+    errors = [[each.error for each in data.matching(name)] for name in ("mt", "alpha_s")]
+    assert errors == [[0.4], [0.001]]
+
+
+def test_fixed_inputs_draw_a_warning(short_fit):
+    with pytest.warns(ewfit.EwfitWarning, match="fixes mZ, mt, alpha_s, dalpha_had5, so"):
+        load_problem("kappa.cfg", ["projection.collider=cepc"])
+    with pytest.warns(ewfit.EwfitWarning, match="may be far too small"):
+        ewfit.project(short_fit("kappa"), "cepc")
