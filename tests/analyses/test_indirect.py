@@ -86,7 +86,7 @@ def standard(sm_file):
 
 @pytest.mark.parametrize("blocks", [False, True])
 def test_a_linear_fit_has_its_closed_form(linear, blocks):
-    found = ewfit.indirect(linear.result, blocks)
+    found = ewfit.indirect(linear.result, blocks=blocks)
     fitted, _ = linear.without([])
     for k, entry in enumerate(found.indirect.values()):
         mean, covariance = linear.without([0, 1, 2] if blocks and k < 3 else [k])
