@@ -14,6 +14,7 @@ from ewfit.inputs.config_parameters import (
     priors_and_values,
     warn_of_double_counting,
 )
+from ewfit.inputs.data_file import split_name
 from ewfit.inputs.forms import AnyCase, Count, Form, Raw, Text, fill
 from ewfit.inputs.models import STANDARD_MODEL, ModelSource, load_model, model_source
 from ewfit.inputs.problem import Problem
@@ -104,6 +105,15 @@ def model_sources(layers: Sequence[Layer]) -> tuple[ModelSource, ...]:
     return tuple(source for source in sources if source.name != STANDARD_MODEL)
 
 
+def measurement_texts(layers: Sequence[Layer]) -> dict[str, str]:
+    """All ``[measurements]`` as one section, in which no key can find what another adds."""
+    texts: dict[str, str] = {}
+    for entries in by_layer(layers, "measurements"):
+        included = {split_name(key)[0]: key for key in texts}
+        texts |= {included.get(key, key): str(node.content) for key, node in entries.items()}
+    return texts
+
+
 def merged_text(layers: Sequence[Layer]) -> str:
     """One config with all that is in force. Its own files have absolute paths."""
     sections = {
@@ -111,6 +121,7 @@ def merged_text(layers: Sequence[Layer]) -> str:
         for section in SECTIONS
     }
     sections["fit"].pop("include", None)
+    sections["measurements"] = measurement_texts(layers)
     if models := model_sources(layers):
         names = (f'"{source.path}"' if source.path else source.name for source in models)
         sections["fit"]["model"] = ", ".join(names)

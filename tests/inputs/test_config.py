@@ -267,3 +267,11 @@ def test_a_saved_config_says_the_same_from_another_folder():
     assert (copy, copy.title) == (config.problem(), "Run #2; CDF")
     with pytest.raises(InputError, match="exists"):
         config.save("elsewhere/copy.cfg")
+
+
+def test_a_saved_config_still_replaces_what_an_included_one_added():
+    config = Config.load(saved("[parameters]\nmt = flat(150, 200)\n[measurements]\nmt.a = 170(1)"))
+    config["measurements.mt"] = "173(1)"
+    config.save("folded.cfg")
+    data = load_problem("folded.cfg").data
+    assert (data.names, data.values.tolist()) == (("mt.a",), [173])
