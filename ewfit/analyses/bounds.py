@@ -46,12 +46,15 @@ def bounds(
             "prior, as configs/smeft.cfg does"
         )
     together = joint if isinstance(joint, Result) else run(problem)
+    active = names + [
+        name for name in shipped_scenario("smeft").own_names if problem.fixed.get(name)
+    ]
     found = []
     for done, name in enumerate(names, 1):
         single = problem.replace(seed=together.seed, observables=())
-        for other in names:
+        for other in active:
             single = single if other == name else single.with_prior(other, 0.0)
-        alone = run(single) if len(names) > 1 else together
+        alone = run(single) if len(active) > 1 else together
         label = together.quantity(name)
         found.append(
             CoefficientBounds(

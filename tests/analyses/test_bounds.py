@@ -35,6 +35,17 @@ def test_bounds_follow_from_the_fit_of_S_and_T(run_cli, tmp_path):
     assert "Set or cut by the prior" in table
 
 
+def test_a_coefficient_that_is_fixed_elsewhere_is_zero_in_the_fits_alone(run_cli, tmp_path):
+    (tmp_path / "fit.cfg").write_text(ST_AS_SMEFT)
+    words = "bounds", "fit.cfg", "--json", "--set", "parameters.phiG=0", "--set"
+    zero, shifted = (
+        run_cli(*words, f"parameters.phiWB={value}").json()["coefficients"]["phiD"]
+        for value in (0, 0.01)
+    )
+    assert shifted["alone"]["mean"] == approx(zero["alone"]["mean"], abs=0.05 * zero["alone"]["sd"])
+    assert shifted["together"]["mean"] < zero["together"]["mean"] - 3 * zero["together"]["sd"]
+
+
 def test_a_fit_without_coefficients_is_refused(run_cli):
     outcome = run_cli("bounds", "stu.cfg")
     assert (outcome.status, "samples no Wilson coefficient" in outcome.stderr) == (2, True)
