@@ -4,7 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ewfit.analyses.refit import quick_fit
+from ewfit.analyses.refit import measuring, quick_fit
+from ewfit.errors import warn
+from ewfit.fit.physics_warnings import higgs_range_warnings
+from ewfit.fit.posterior import Posterior
 from ewfit.fit.result import ResultOrFile, opened
 from ewfit.inputs.colliders import COLLIDERS, Collider
 from ewfit.inputs.input_priors import priors_as_measurements
@@ -83,6 +86,9 @@ def project(
     outlooks = {}
     for key, future in problems.items():
         fitted, converged = quick_fit(future)
+        if not measuring(future, "mH"):
+            for text in higgs_range_warnings(Posterior(future), fitted.points()):
+                warn(f"at {chosen[key].title}, {text}")
         means = {name: float(fitted.draws(name).mean()) for name in names}
         sds = {name: float(fitted.draws(name).std()) for name in names}
         outlooks[key] = Outlook(chosen[key].title, means, sds, converged)

@@ -75,3 +75,9 @@ def test_fixed_inputs_draw_a_warning(short_fit):
         load_problem("kappa.cfg", ["projection.collider=cepc"])
     with pytest.warns(ewfit.EwfitWarning, match="may be far too small"):
         ewfit.project(short_fit("kappa"), "cepc")
+
+
+def test_an_error_that_the_end_of_the_higgs_tables_sets_draws_a_warning(short_fit):
+    with pytest.warns(ewfit.EwfitWarning, match="at HL-LHC, the posterior of mH is cut off"):
+        found = ewfit.project(short_fit("blind_higgs"), "hl_lhc")
+    assert found.colliders["hl_lhc"].sd["mH"] == approx(10 / 12**0.5, rel=0.05)
