@@ -96,6 +96,11 @@ def error_budget(result: ResultOrFile, names: Sequence[str] = ()) -> ErrorBudget
     chosen = names or [name for name in result.names if name not in problem.model.parameters]
     parameters = switched_off(problem) | dict(zip(varied, points.T, strict=True))
     predicted = predictor_for(problem, chosen).evaluate(parameters)
+    if predicted and all(np.isnan(found[0]) for found in predicted.values()):
+        raise InputError(
+            f"{problem.name} has no prediction at its measured inputs and its model's defaults; "
+            "take the budget from a fit of the Standard Model"
+        )
 
     is_input = np.array([name in INPUTS for name in varied])
     budget = {}

@@ -160,6 +160,18 @@ def test_the_budget_switches_off_a_scenario_that_does_not_decouple(short_fit, sm
     assert doublet.value == approx(standard.value, abs=1e-9)
 
 
+def test_a_model_that_rules_out_its_defaults_has_no_budget(tmp_path):
+    (plugin := tmp_path / "positive.py").write_text(
+        "from ewfit import Parameter, Shifts\n"
+        "parameters = [Parameter('x')]\n"
+        "def allowed(p, sm): return p.x > 0\n"
+        "def shifts(p, sm): return Shifts(T=p.x)\n"
+    )
+    edits = {"fit.model": plugin, "parameters.x": "flat(0, 1)", "sampler.draws": 2000}
+    with pytest.raises(ewfit.InputError, match="no prediction at its measured inputs"):
+        ewfit.error_budget(ewfit.run(load_problem("sm.cfg", edits)))
+
+
 def test_a_gaussian_prior_on_an_input_is_left_out_like_its_measurement(short_fit):
     edits = "data.remove=mt_pdg_2026_as_pole", "parameters.mt=gaussian(172.6, 0.57)"
     fitted, _ = refit.refit(ewfit.Result.open(short_fit("sm", *edits)), ["mt"], ["mt"])
