@@ -17,6 +17,14 @@ if TYPE_CHECKING:
     from ewfit.fit.posterior import Posterior
 
 ROOT = Path(__file__).parents[1]
+# A child's peak memory starts at its parent's, so a small process has to start and measure it.
+LAUNCHER = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+"""
 
 
 @dataclass(frozen=True)
@@ -59,21 +67,17 @@ class Cost(NamedTuple):
 
 def run_python(*arguments: str, folder: Path | None = None, env: Mapping[str, str] = {}) -> Cost:
     """Run Python with these arguments, in a scratch folder unless one is given."""
-    with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile("w+") as errors:
-        began = time.perf_counter()
-        process = subprocess.Popen(
-            [sys.executable, *arguments],
+    with tempfile.TemporaryDirectory() as scratch:
+        done = subprocess.run(
+            [sys.executable, "-c", LAUNCHER, sys.executable, *arguments],
             cwd=folder or scratch,
             env={**os.environ, "PYTHONPATH": str(ROOT), **env},
-            stdout=subprocess.DEVNULL,
-            stderr=errors,
+            capture_output=True,
+            text=True,
         )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - began
-        if status != 0:
-            errors.seek(0)
-            raise RuntimeError(f"{' '.join(arguments)} failed:\n{errors.read()}")
-    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    if done.returncode:
+        raise RuntimeError(f"{' '.join(arguments)} failed:\n{done.stderr}")
+    return Cost(*map(float, done.stdout.split()))
 
 
 def run_ewfit(*arguments: str, folder: Path | None = None, repeats: int = 1) -> Cost:

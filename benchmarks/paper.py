@@ -13,12 +13,13 @@ def measure() -> list[Ratio]:
         folder = Path(scratch)
         for config in ("configs/sm.cfg", "configs/stu.cfg"):
             run_ewfit(config, "--set=sampler.seed=1", folder=folder)
+        singly = run_ewfit("indirect", RESULTS[0], folder=folder, repeats=3)
         table = run_ewfit("indirect", RESULTS[0], "--full", folder=folder, repeats=3)
         report = run_ewfit("report", *RESULTS, "-o", "paper", folder=folder, repeats=2)
     unit = plain_run().seconds
     return [
-        Ratio("The indirect table with `--full`, in seconds", table.seconds),
-        Ratio("The indirect table over a plain run", table.seconds / unit, at_most=3),
+        Ratio("The indirect table over a plain run", singly.seconds / unit, at_most=3),
+        Ratio("The same with `--full`", table.seconds / unit, at_most=3),
         Ratio("The indirect table's memory, in MB", table.megabytes, at_most=1000),
         Ratio("The report of the SM and STU fits, in seconds", report.seconds),
         Ratio("The report over a plain run", report.seconds / unit, at_most=15),

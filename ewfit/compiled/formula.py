@@ -11,7 +11,7 @@ unregistered: list[tuple[Callable[..., Any], dict[str, bool]]] = []
 
 
 def formula(function: Function) -> Function:
-    """A scalar function that is inlined into its compiled callers, so their loops vectorise."""
+    """A small function that is inlined into its compiled callers, so their loops can vectorise."""
     unregistered.append((function, {"inline": True}))
     return function
 

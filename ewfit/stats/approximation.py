@@ -18,7 +18,8 @@ from ewfit.stats.peaks import find_peaks, mixture_of
 # Beyond this, more components cost a draw more than they gain, as long as no weight is too large.
 GOOD_EFFICIENCY, TOLERABLE_WEIGHT = 0.45, 24
 FIRST_DRAWS = 4096
-MOST_DRAWS = 32768
+# The most in a round: 64 for each entry of a covariance, within these limits.
+MOST_DRAWS = (16384, 32768)
 MOST_ROUNDS = 24
 PATIENCE = 4
 MOST_SPLIT_COMPONENTS = 12
@@ -27,7 +28,7 @@ MOST_PATCHES = 12
 LARGE_WEIGHT = 12
 # A density that is not nearly Gaussian is likely to have more surprises in its tails.
 GAUSSIAN_EFFICIENCY, WARY_TAIL_SHARE = 0.8, 0.2
-EM_ITERATIONS = 3
+EM_ITERATIONS = 2
 LEAST_WEIGHT = 0.05
 
 
@@ -176,7 +177,7 @@ def fitted(
             patches += 1
         mixture = replace(mixture, tail_share=WARY_TAIL_SHARE)
         wanted = len(mixture.weights) * (500 + 4 * dimension**2) / max(efficiencies[-1], 0.01)
-        size = int(np.clip(wanted, 2 * FIRST_DRAWS, MOST_DRAWS))
+        size = int(np.clip(wanted, 2 * FIRST_DRAWS, np.clip(64 * dimension**2, *MOST_DRAWS)))
     return mixture, float(np.median(efficiencies[-3:])), log_mean
 
 

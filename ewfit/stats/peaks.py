@@ -18,6 +18,8 @@ MOST_PEAKS = 128
 MOST_PRIOR_DRAWS = 2**20
 # A peak with less than exp(-NEGLIGIBLE) of the largest mass is dropped.
 NEGLIGIBLE = 20.0
+# A peak with this share of its range's variance is 4.5 standard deviations from either end.
+WELL_INSIDE = 0.15
 
 
 class Peak(NamedTuple):
@@ -67,11 +69,14 @@ def gaussian_at(density: Density, maxima: Maxima, k: int) -> Peak:
     # A range acts as a Gaussian of its variance, and a slope at a bound as an exponential law.
     from_range = 12 / np.where(bounded, width, 1e6 * (1 + np.abs(point))) ** 2
     middle = np.where(bounded, np.where(bounded, density.lower, 0) + width / 2, point)
-    extra = from_range + slope**2
-    unit = 1 / np.sqrt(np.abs(np.diagonal(maxima.curvatures[k])) + extra)
+    unit = 1 / np.sqrt(np.abs(np.diagonal(maxima.curvatures[k])) + from_range + slope**2)
     area = np.outer(unit, unit)
     eigenvalues, vectors = np.linalg.eigh(maxima.curvatures[k] * area)
-    precision = (vectors * np.abs(eigenvalues)) @ vectors.T + np.diag(extra * unit**2 + 1e-11)
+    own = (vectors * np.abs(eigenvalues)) @ vectors.T + np.diag((slope * unit) ** 2 + 1e-11)
+    # A range that is much wider than the peak does not narrow it at all.
+    filled = np.diagonal(np.linalg.inv(own + np.diag(from_range * unit**2))) * from_range * unit**2
+    from_range *= np.minimum(filled / WELL_INSIDE, 1) ** 2
+    precision = own + np.diag(from_range * unit**2)
     covariance = np.linalg.inv(precision) * area
     mean = point + covariance @ (from_range * (middle - point) - slope)
     log_mass = maxima.values[k] + np.log(unit).sum() - np.linalg.slogdet(precision)[1] / 2

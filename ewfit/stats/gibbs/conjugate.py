@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ewfit.arrays import Floats, Integers
-from ewfit.compiled.formula import routine
+from ewfit.compiled.formula import formula
 from ewfit.compiled.updates import BoundUpdate, update
 from ewfit.errors import InputError
 from ewfit.stats.gibbs.engine import Block, Workspace, name_tuple, positions
@@ -96,7 +96,7 @@ def stack_terms(terms: Sequence[LinearTerm], first: Sequence[str]) -> tuple[list
     return names, np.vstack([np.zeros((0, len(names) + 1)), *parts])
 
 
-@routine
+@formula
 def remainder(row: Floats, state: Floats, coefficients: Integers, first: int) -> float:
     """A row's observation, less what the coefficients from `first` on predict."""
     total = row[-1]
@@ -112,7 +112,7 @@ class NormalArrays(NamedTuple):
     normal: BoxedNormal
 
 
-@routine
+@formula
 def load_terms(block: NormalArrays, state: Floats) -> None:
     """Fill the first rows of the least-squares problem, and set its point to the current one."""
     normal, d = block.normal, len(block.normal.point)
@@ -193,7 +193,7 @@ class NormalBlock(Block):
         return update_normal(workspace.state, self.arrays(workspace))
 
 
-@routine
+@formula
 def draw_variance(
     rng: np.random.Generator, shape: float, scale: float, size: int, squares: float
 ) -> float:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ewfit.arrays import Floats
-from ewfit.compiled.formula import routine, summation
+from ewfit.compiled.formula import formula, routine, summation
 
 # Draws of the whole vector that may miss the box before moves within it take over.
 TRIES = 8
@@ -75,7 +75,7 @@ def whiten(normal: BoxedNormal) -> float:
     return total
 
 
-@routine
+@formula
 def solve(triangle: Floats, vector: Floats) -> None:
     """Replace `vector` by R⁻¹ times it."""
     for k in range(len(vector) - 1, -1, -1):
@@ -131,7 +131,7 @@ def move_along(rng: np.random.Generator, normal: BoxedNormal) -> None:
         point[k] = min(max(point[k] + step * direction[k], normal.lower[k]), normal.upper[k])
 
 
-@routine
+@formula
 def draw_point(rng: np.random.Generator, normal: BoxedNormal) -> None:
     """Replace the point, which must be in the box, by a step that is in detailed balance.
 
