@@ -54,12 +54,12 @@ def small_file(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def small(small_file, tmp_path_factory):
-    return ewfit.write_report(small_file, tmp_path_factory.mktemp("small") / "paper", TITLE)
+    return ewfit.write_report(small_file, tmp_path_factory.mktemp("small") / "paper", title=TITLE)
 
 
 @pytest.fixture(scope="module")
 def paper(sm_file, stu_file, tmp_path_factory):
-    return ewfit.write_report([sm_file, stu_file], tmp_path_factory.mktemp("paper"), TITLE)
+    return ewfit.write_report([sm_file, stu_file], tmp_path_factory.mktemp("paper"), title=TITLE)
 
 
 @pytest.fixture(params=["small", pytest.param("paper", marks=pytest.mark.slow)])
@@ -129,7 +129,7 @@ def test_a_failure_half_way_leaves_nothing(run_cli, small_file, tmp_path, monkey
     def fail(*_):
         raise failure
 
-    monkeypatch.setattr(write, "save_figure", fail)
+    monkeypatch.setattr(write, "figure_of", fail)
     assert run_cli("report", small_file, "-o", "new/paper").status in (2, 130)
     assert list(tmp_path.iterdir()) == []
 

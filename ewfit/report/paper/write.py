@@ -8,9 +8,11 @@ from pathlib import Path
 
 import jinja2
 import matplotlib.pyplot as plt
+from matplotlib.figure import Figure
 
 from ewfit.analyses.calibrate_result import Calibration, is_calibration
 from ewfit.errors import InputError, warn
+from ewfit.fit.executors import local_processes, this_process
 from ewfit.fit.result import Result
 from ewfit.report.figures.labels import Results, labelled, unconverged
 from ewfit.report.figures.style import COLUMN, figure_of, fix_layout, save_figure
@@ -26,6 +28,7 @@ from ewfit.report.paper.items import (
     WrittenTable,
 )
 from ewfit.report.table import Table
+from ewfit.stats.chains import available_cores
 from ewfit.version import __version__
 
 DEFAULT_TITLE = "Global electroweak fit"
@@ -52,13 +55,21 @@ def write_report(
     chapters = plan_chapters(fits, calibrations)
     planned = [(chapter, item) for chapter in chapters for item in chapter.planned]
     # At the previews' resolution, the text that the layout measures need not be set again.
-    with staged(folder) as scratch, plt.ioff(), plt.rc_context({"figure.dpi": PREVIEW_DPI}):
+    resolution = plt.rc_context({"figure.dpi": PREVIEW_DPI})
+    # Rendering is nearly half of the work, and goes on beside the refits if there is a core for it.
+    renderer = local_processes(1) if available_cores() > 1 else this_process()
+    with staged(folder) as scratch, renderer as executor, plt.ioff(), resolution:
         if not force:
             _refuse_edited(folder)
+        rendering = []
         for done, (chapter, item) in enumerate(planned, 1):
-            _write_item(scratch, chapter, item)
+            if figure := _write_item(scratch, chapter, item):
+                stem = scratch / chapter.figures[-1].stem
+                rendering.append(executor.submit(_render, figure, stem))
             if progress:
                 progress(done / len(planned))
+        for each in rendering:
+            each.result()
         for chapter in chapters:
             for path, text in chapter.downloads.items():
                 _write_text(scratch / path, text)
@@ -89,7 +100,10 @@ def _opened(results: Results) -> tuple[dict[str, Result], dict[Path, Calibration
     return fits, calibrations
 
 
-def _write_item(scratch: Path, chapter: Chapter, item: PlannedTable | PlannedFigure) -> None:
+def _write_item(
+    scratch: Path, chapter: Chapter, item: PlannedTable | PlannedFigure
+) -> Figure | None:
+    """Add an item to its chapter. A table is written, and a figure is returned to be rendered."""
     name = f"{chapter.slug}-{item.name}"
     try:
         made = item.make()
@@ -97,23 +111,26 @@ def _write_item(scratch: Path, chapter: Chapter, item: PlannedTable | PlannedFig
         # A plug-in that is no longer there stops the refits, but not the rest.
         chapter.warnings.append(f"{name} is left out: {error}")
         warn(chapter.warnings[-1])
-        return
+        return None
     if isinstance(made, Table):
         _write_text(scratch / f"tables/{name}.tex", made.to_latex())
         _write_text(scratch / f"tables/{name}.csv", made.to_csv())
         chapter.tables.append(WrittenTable(f"tables/{name}", made, item.command))
     elif isinstance(item, PlannedFigure):
         figure = figure_of(made)
-        try:
-            fix_layout(figure)
-            save_figure(figure, scratch / f"figures/{name}.png", PREVIEW_DPI)
-            save_figure(figure, scratch / f"figures/{name}.pdf")
-        finally:
-            plt.close(figure)
+        plt.close(figure)
         is_wide = figure.get_figwidth() > COLUMN
         chapter.figures.append(
             WrittenFigure(f"figures/{name}", item.caption, item.command, is_wide)
         )
+        return figure
+    return None
+
+
+def _render(figure: Figure, stem: Path) -> None:
+    fix_layout(figure)
+    save_figure(figure, f"{stem}.png", PREVIEW_DPI)
+    save_figure(figure, f"{stem}.pdf")
 
 
 def _page(title: str, chapters: Sequence[Chapter]) -> str:
