@@ -8,7 +8,7 @@ from ewfit.analyses.refit import leave_out, measuring, quick_fit
 from ewfit.arrays import Floats
 from ewfit.fit.result import Result
 from ewfit.inputs.problem import Problem
-from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
+from ewfit.physics.standard_model.parameters import INPUTS, is_new_physics
 from ewfit.stats.priors.flat import Flat
 from ewfit.stats.priors.gaussian import Gaussian
 from ewfit.stats.priors.joint import names_of
@@ -44,13 +44,12 @@ def oblique_bands(result: Result) -> dict[str, Band]:
 
 def _only_s_and_t(problem: Problem, draws_of_s: Floats) -> Problem:
     """No bound cuts T off, and S stays near the full fit, where the band is to be drawn."""
-    standard = INPUTS | THEORY_PARAMETERS
-    priors = {key: prior for key, prior in problem.priors.items() if names_of(key)[0] in standard}
+    priors = {key: p for key, p in problem.priors.items() if not is_new_physics(names_of(key)[0])}
     priors |= {"S": Gaussian(draws_of_s.mean(), 3 * draws_of_s.std()), "T": Flat(-100, 100)}
     fixed = {
-        name: problem.fixed[name] if name in standard else parameter.default
+        name: parameter.default if is_new_physics(name) else problem.fixed[name]
         for name, parameter in problem.model.parameters.items()
-        if name not in ("S", "T") and (name not in standard or name in problem.fixed)
+        if name not in ("S", "T") and (is_new_physics(name) or name in problem.fixed)
     }
     return problem.replace(priors=priors, fixed=fixed, observables=())
 

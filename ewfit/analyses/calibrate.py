@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ewfit.analyses.calibrate_result import ARRAYS, HYPOTHESES, Calibration, Hypothesis
-from ewfit.analyses.comparable import distinct, is_new_physics, require_same_data
+from ewfit.analyses.comparable import distinct, require_same_data
 from ewfit.errors import InputError, warn
 from ewfit.fit.campaign import open_campaign, task_key
 from ewfit.fit.campaign_file import Arrays
@@ -22,6 +22,7 @@ from ewfit.fit.result import Result
 from ewfit.fit.toys import ToyModel
 from ewfit.inputs.config import Source, load_problem
 from ewfit.inputs.problem import Problem
+from ewfit.physics.standard_model.parameters import is_new_physics
 from ewfit.stats.chains import Seeds
 from ewfit.stats.decisions import DecisionRule, Estimate
 

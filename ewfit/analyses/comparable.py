@@ -2,7 +2,7 @@
 
 from ewfit.errors import InputError, warn
 from ewfit.inputs.problem import Problem
-from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
+from ewfit.physics.standard_model.parameters import INPUTS
 from ewfit.stats.priors.joint import names_of
 
 MOST_DIFFERENCES = 6
@@ -12,10 +12,6 @@ def distinct(*choices: list[str]) -> list[str]:
     """The first list with no entry twice, or else the last one numbered."""
     numbered = [f"{name} ({number})" for number, name in enumerate(choices[-1], 1)]
     return next(names for names in (*choices, numbered) if len(set(names)) == len(names))
-
-
-def is_new_physics(parameter: str) -> bool:
-    return parameter not in INPUTS and parameter not in THEORY_PARAMETERS
 
 
 def prior_texts(problem: Problem) -> dict[str, str]:
@@ -32,7 +28,7 @@ def constraints_on_inputs(problem: Problem) -> set[str]:
 
 
 def require_same_data(first: Problem, second: Problem, labels: tuple[str, str]) -> None:
-    """Refuse different measurements. Warn of different priors that stand for measurements."""
+    """Refuse different measurements. Warn of inputs that the two treat differently."""
     constrained = constraints_on_inputs(first) | constraints_on_inputs(second)
     priors = prior_texts(first), prior_texts(second)
     differing = sorted(name for name in constrained if priors[0][name] != priors[1][name])
@@ -50,3 +46,9 @@ def require_same_data(first: Problem, second: Problem, labels: tuple[str, str]) 
             f"{name} is {priors[0][name]} in {labels[0]} but {priors[1][name]} in {labels[1]}; if "
             "that prior stands for a measurement, ln B compares fits to different data"
         )
+    for name in INPUTS:
+        if name not in differing and priors[0][name] != priors[1][name]:
+            warn(
+                f"{name} is {priors[0][name]} in {labels[0]} but {priors[1][name]} in {labels[1]}; "
+                "ln B weighs that difference too, and not the new physics alone"
+            )

@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from ewfit.analyses.comparable import is_new_physics
 from ewfit.analyses.compare_result import WidthPoint
 from ewfit.errors import InputError, warn
 from ewfit.fit.result import Result
 from ewfit.fit.summary import EvidenceSummary
 from ewfit.fit.toys import ToyModel
 from ewfit.inputs.problem import Problem
+from ewfit.physics.standard_model.parameters import is_new_physics
 from ewfit.stats.chains import Seeds
 from ewfit.stats.decisions import Estimate
 from ewfit.stats.priors.base import Prior

@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ewfit.analyses.indirect import outcome_of
 from ewfit.analyses.refit import measuring, quick_fit
-from ewfit.errors import warn
+from ewfit.errors import collected_warnings, warn
 from ewfit.fit.physics_warnings import higgs_range_warnings
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.result import ResultOrFile, opened
@@ -33,6 +34,8 @@ class Outlook:
     title: str
     mean: dict[str, float]
     sd: dict[str, float]
+    prior_limited: tuple[str, ...]
+    """The quantities whose errors depend on the range of a prior, or of the Higgs tables."""
     converged: bool
 
 
@@ -45,6 +48,7 @@ class Projection:
     at: dict[str, float]
     quantities: dict[str, Quantity]
     colliders: dict[str, Outlook]
+    warnings: tuple[str, ...]
     converged: bool
 
     def to_json(self) -> dict[str, Any]:
@@ -82,18 +86,28 @@ def project(
     names = tuple(dict.fromkeys([*parameters, *ALWAYS_SHOWN, *problem.observables]))
     problem = problem.replace(observables=names, seed=result.seed)
     problems = {name: projected(problem, collider, at) for name, collider in chosen.items()}
-    warn_of_fixed_inputs(problem)
+    with collected_warnings() as warnings:
+        warn_of_fixed_inputs(problem)
+    for text in warnings:
+        warn(text)
     outlooks = {}
     for key, future in problems.items():
         fitted, converged = quick_fit(future)
         if not measuring(future, "mH"):
             for text in higgs_range_warnings(Posterior(future), fitted.points()):
                 warn(f"at {chosen[key].title}, {text}")
-        means = {name: float(fitted.draws(name).mean()) for name in names}
-        sds = {name: float(fitted.draws(name).std()) for name in names}
-        outlooks[key] = Outlook(chosen[key].title, means, sds, converged)
+        found = outcome_of(fitted, names, converged).determinations
+        outlooks[key] = Outlook(
+            chosen[key].title,
+            {name: each.mean for name, each in found.items()},
+            {name: each.sd for name, each in found.items()},
+            tuple(name for name, each in found.items() if each.prior_limited),
+            converged,
+        )
         if progress:
             progress(len(outlooks) / len(problems))
     quantities = {name: problem.model.quantity(name) for name in names}
     converged = all(outlook.converged for outlook in outlooks.values())
-    return Projection(problem.name, problem.title, at, quantities, outlooks, converged)
+    return Projection(
+        problem.name, problem.title, at, quantities, outlooks, tuple(warnings), converged
+    )

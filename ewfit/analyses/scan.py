@@ -20,7 +20,7 @@ from ewfit.inputs.config import Source, load_problem
 from ewfit.inputs.grid import MAX_POINTS, Axis, make_axis, too_many_points
 from ewfit.inputs.problem import Problem
 from ewfit.physics.quantity import Quantity
-from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
+from ewfit.physics.standard_model.parameters import INPUTS, is_new_physics
 
 Values = str | Iterable[Any]
 
@@ -142,7 +142,7 @@ def described(
 def main_parameters(problems: Sequence[Problem]) -> list[str]:
     """The sampled parameters of new physics or, if there are none, the sampled inputs."""
     sampled = dict.fromkeys(name for each in problems for name in each.sampled)
-    new = [name for name in sampled if name not in INPUTS | THEORY_PARAMETERS]
+    new = list(filter(is_new_physics, sampled))
     return new or [name for name in sampled if name in INPUTS]
 
 

@@ -24,8 +24,11 @@ logger = logging.getLogger(__name__)
 def data_files(layers: Sequence[Layer]) -> dict[Path, Node]:
     """Each file in use, with the entry that names it."""
     files: dict[Path, Node] = {}
-    for layer in layers:
-        items = {key: list_items(node) for key, node in layer.sections["data"].items()}
+    for depth, layer in enumerate(layers):
+        later = (each.sections["data"].items() for each in layers[depth + 1 :])
+        cleared = {key for entries in later for key, node in entries if node.is_blank}
+        entries = layer.sections["data"]
+        items = {key: list_items(node) for key, node in entries.items() if key not in cleared}
         if "sets" in items:
             files.clear()
         _add_files(files, items.get("sets", []), layer.folder)

@@ -206,7 +206,10 @@ class Interval(Cell):
             error = min(self.error or math.inf, narrowest / 2)
             if math.isinf(error):
                 error = abs(sum(ends)) / 100
-            shown = [Rounded(end, error).text() for end in ends]
+            # The lower end of a range over decades would be rounded away.
+            spans_decades = 0 < 10 * low < high < math.inf
+            errors = [min(error, low / 5), error] if spans_decades else [error, error]
+            shown = [Rounded(end, scale).text() for end, scale in zip(ends, errors, strict=False)]
             if len(ends) == 1:
                 written.append(f"{'>' if math.isfinite(low) else '<'} {shown[0]}")
             else:

@@ -249,3 +249,8 @@ def test_a_point_of_the_width_curve_is_the_fit_with_that_prior(sm_file, config, 
     refit = fit(config, **{f"parameters.{name}": text for name, text in point.priors.items()})
     expected = ewfit.compare([sm_file, refit], widths=[]).models[1].ln_bayes_factor
     assert_close(point.ln_bayes_factor, expected.value)
+
+
+def test_an_input_that_only_one_model_fixes_draws_a_warning(run_cli, short_fit, sm_file):
+    outcome = run_cli("compare", sm_file, short_fit("st", "parameters.mt=172.6"), "--widths", 1)
+    assert "mt is flat(100, 250) in" in outcome.stderr

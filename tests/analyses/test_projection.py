@@ -81,3 +81,11 @@ def test_an_error_that_the_end_of_the_higgs_tables_sets_draws_a_warning(short_fi
     with pytest.warns(ewfit.EwfitWarning, match="at HL-LHC, the posterior of mH is cut off"):
         found = ewfit.project(short_fit("blind_higgs"), "hl_lhc")
     assert found.colliders["hl_lhc"].sd["mH"] == approx(10 / 12**0.5, rel=0.05)
+
+
+def test_the_table_marks_errors_that_cannot_be_taken_at_face_value(run_cli, short_fit):
+    assert "far too small" in " ".join(
+        run_cli("project", short_fit("kappa"), "cepc").stdout.split()
+    )
+    found = run_cli("project", short_fit("blind_higgs"), "hl_lhc", "--json").json()["colliders"]
+    assert ["mH" in each["prior_limited"] for each in found.values()] == [False, True]

@@ -275,3 +275,9 @@ def test_a_saved_config_still_replaces_what_an_included_one_added():
     config.save("folded.cfg")
     data = load_problem("folded.cfg").data
     assert (data.names, data.values.tolist()) == (("mt.a",), [173])
+
+
+def test_an_empty_add_or_remove_undoes_the_included_one():
+    config = Config.load("w_mass")
+    del config["data.add"], config["data.remove"], config["error_on_error.mW"]
+    assert config.problem().data == load_problem("sm").data

@@ -56,3 +56,7 @@ def test_latex_numbers_and_units():
     assert Number(0.5, ".0%").latex() == r"$50\,\%$"
     assert Number(-0.001, "+.2f").text() == "0.00"
     assert Label("phiD", "C_D", "TeV^-2", "a_b").latex() == r"$C_D$ (a\_b) [TeV$^{-2}$]"
+
+
+def test_an_interval_over_decades_keeps_its_lower_end():
+    assert Interval([(150, 2000)]).text() == "[150, 2000]"

@@ -91,3 +91,7 @@ THEORY_ERRORS: dict[str, dict[str, float]] = {
     },
     "none": {},
 }
+
+
+def is_new_physics(parameter: str) -> bool:
+    return parameter not in INPUTS and parameter not in THEORY_PARAMETERS

@@ -8,6 +8,7 @@ from ewfit.report.table import Section, Table
 
 UNCONVERGED = "*"
 LIMITED = "†"
+LIMITED_NOTE = f"{LIMITED} Depends on the range of a prior, which cuts this fit off."
 Column = Callable[[IndirectEntry], Determination | None]
 
 
@@ -51,7 +52,7 @@ def measurement_table(
     entries = list(found.indirect.values())
     shown = [each for entry in entries for column in columns.values() if (each := column(entry))]
     if any(each.prior_limited for each in shown):
-        notes = [*notes, f"{LIMITED} Depends on the range of a prior, which cuts this fit off."]
+        notes = [*notes, LIMITED_NOTE]
     # CSV has no notes, so the heading names the convention too.
     pull = f"Pull ({found.pull_convention})"
     headings = ["Quantity", "Measurement", *columns, *[pull] * with_pull]

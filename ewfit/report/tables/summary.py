@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from ewfit.fit.summary import MeasurementSummary, QuantitySummary, Summary
 from ewfit.fit.survey import MOST_POINTS
-from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
+from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS, is_new_physics
 from ewfit.report.cells import Content, Estimate, Interval, Label, Marked, Number, Rounded
 from ewfit.report.table import Section, Table
 
@@ -26,8 +26,7 @@ def summary_tables(summary: Summary) -> tuple[list[Table], list[Table]]:
 
 
 def new_physics_parameters(summary: Summary) -> list[str]:
-    standard = INPUTS | THEORY_PARAMETERS
-    return [name for name in summary.parameters if name not in standard]
+    return list(filter(is_new_physics, summary.parameters))
 
 
 def main_parameters(summary: Summary) -> list[str]:
