@@ -22,6 +22,8 @@ FLAT = 1 / 3
 NOTICEABLE = 0.05
 # An input is not listed for less than this, as it would only clutter the new physics.
 NOTICEABLE_INPUT = 0.5
+# The distance between the projectors on two directions that are six degrees apart.
+ALIKE = 0.15
 
 
 @dataclass(frozen=True)
@@ -75,15 +77,16 @@ class Linearisation:
 
 
 def most_typical(candidates: list[Linearisation]) -> Linearisation:
-    """The one whose flat directions are closest to the others'.
+    """The first, if its flat directions are like most of the others'; else the one most like them.
 
-    Where ridges cross, that is one along a ridge; at the middle of the posterior it would be none.
+    The first is at the posterior's median. Where ridges cross, that lies along none of them.
     """
     projectors = np.array(
         [each.axes[each.is_flat].T @ each.axes[each.is_flat] for each in candidates]
     )
     distances = np.linalg.norm(projectors[:, None] - projectors, axis=(2, 3))
-    return candidates[np.sqrt(distances).sum(axis=1).argmin()]
+    is_alike = np.median(distances[0]) < ALIKE
+    return candidates[0 if is_alike else np.sqrt(distances).sum(axis=1).argmin()]
 
 
 def flat_directions(posterior: Posterior, points: Floats) -> FlatDirections:
@@ -101,6 +104,7 @@ def flat_directions(posterior: Posterior, points: Floats) -> FlatDirections:
         return FlatDirections()
 
     probes = points[np.linspace(0, len(points) - 1, PROBES).astype(int)]
+    probes[0] = np.median(points[:: max(1, len(points) // 2000)], axis=0)
     steps = STEP * spread * np.where(probes > points.mean(axis=0), -1, 1)  # away from the edges
     widths = np.empty(probes.shape)
     for k, prior in enumerate(priors):

@@ -44,5 +44,5 @@ def test_a_curved_one():
     found = summary("kappa.cfg", *overrides, "output.observables=Gamma_H")
     kV, kF, BR_und = (found.quantities[name].median for name in ("kV", "kF", "BR_und"))
     expected = {"kV": 1, "kF": kF / kV, "BR_und": 2 * (1 - BR_und) / kV}
-    assert found.flat_directions == (approx(expected, rel=0.15),)
+    assert found.flat_directions == (approx(expected, rel=0.05),)
     assert prior_driven(found) == {"kV", "kF", "BR_und", "Gamma_H"}
