@@ -83,6 +83,7 @@ def plugin_source(path: Path, location: Location | None = None) -> ModelSource:
 def model_source(text: str, folder: Path, location: Location | None = None) -> ModelSource:
     """One entry of ``model``: a name, or the path of a plug-in relative to `folder`."""
     if text.lower().endswith(".py"):
+        load_plugin.cache_clear()  # in a notebook, a table that it reads may have changed
         return plugin_source(folder / Path(text).expanduser(), location)
     names = [STANDARD_MODEL, *shipped_names()]
     if text not in names:

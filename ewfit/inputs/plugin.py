@@ -4,6 +4,7 @@ import ast
 import dataclasses
 import difflib
 import functools
+import hashlib
 import inspect
 import keyword
 import linecache
@@ -37,6 +38,8 @@ EXAMPLES = {
     "unlisted": 'unlisted = {"x": math.inf}',
     "cannot_predict": 'cannot_predict = {"mu_*": "the reason"}',
 }
+#: The scenarios of plug-ins, by a hash of their code and of the values that it uses.
+_loaded: dict[bytes, Scenario] = {}
 
 
 def parse_plugin(file: str, text: str) -> ast.Module:
@@ -49,7 +52,7 @@ def parse_plugin(file: str, text: str) -> ast.Module:
 
 @functools.cache
 def load_plugin(name: str, file: str, text: str) -> Scenario:
-    """Run a plug-in, once in each process."""
+    """Run a plug-in. `model_source` clears the cache whenever the user names one anew."""
     tree = parse_plugin(file, text)
     module = ModuleType(f"ewfit_plugin_{Path(file).stem}")
     module.__file__ = file
@@ -69,8 +72,22 @@ def load_plugin(name: str, file: str, text: str) -> Scenario:
         ],
         observables=[as_observable(each) for each in scenario.observables],
     )
+    scenario = earlier_if_equal(scenario, module)
     try_once(scenario, file)
     return scenario
+
+
+def earlier_if_equal(scenario: Scenario, module: ModuleType) -> Scenario:
+    """Spare the compiler a plug-in whose code, and the tables that it read, are as they were."""
+    import cloudpickle
+
+    cloudpickle.register_pickle_by_value(module)
+    try:
+        return _loaded.setdefault(hashlib.sha256(cloudpickle.dumps(scenario)).digest(), scenario)
+    except Exception:  # what cannot be pickled cannot be compared
+        return scenario
+    finally:
+        cloudpickle.unregister_pickle_by_value(module)
 
 
 def as_observable(entry: Any) -> Observable:

@@ -34,6 +34,31 @@ def load(path):
     return load_model([model_source(path.name, path.parent)])
 
 
+@pytest.mark.parametrize(
+    ("reading", "factor"),
+    [
+        ("SCALE = float(np.loadtxt(TABLE))", "SCALE"),
+        ("scale = (lambda value: lambda: value)(float(np.loadtxt(TABLE)))", "scale()"),
+        ("SCALE = float(np.loadtxt(TABLE)); LOCK = threading.Lock()", "(LOCK and SCALE)"),
+    ],
+    ids=["a number", "a closure", "unpicklable"],
+)
+def test_an_edited_table_counts_within_one_process(write, tmp_path, reading, factor):
+    table = tmp_path / "scale.txt"
+    head = f"{HEAD}import threading, numpy as np\nTABLE = {str(table)!r}\n{reading}\n"
+    path = write(head + SHIFTS.replace("p.x", f"{factor} * p.x"))
+    for scale in (0.1, 0.2):
+        table.write_text(str(scale))
+        assert predict({}, path)["mW"] == approx(predict({"T": scale}, "oblique")["mW"], rel=1e-12)
+
+
+def test_an_unchanged_plugin_is_not_compiled_again(write):
+    path = write(
+        HEAD + "import numpy as np\nTABLE = np.arange(3.0)\n" + SHIFTS.replace("p.x", "TABLE[1]")
+    )
+    assert load(path).scenarios[0] is load(path).scenarios[0]
+
+
 def test_a_copy_of_oblique_is_compiled_and_equal_to_it():
     points = {"S": np.linspace(-1, 1, 300), "T": 0.1, "U": -0.2}
     theirs = Predictor(load(EXAMPLES / "oblique_plugin.py"), ["mW", "A_l"])
