@@ -19,8 +19,10 @@ from ewfit.fit.campaign import open_campaign
 
 # As users write scripts: with no main guard.
 SCRIPT = """
-import sys, time
+import signal, sys, time
 from ewfit.fit.campaign import open_campaign
+
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background jobs ignore it
 
 def square(k):
     time.sleep(0.02)

@@ -81,8 +81,9 @@ def test_every_chain_shares_its_time_between_the_zbb_modes():
 @pytest.mark.slow
 def test_two_doublets_agree_with_a_long_random_walk():
     ours = run(load_problem("two_doublets.cfg", ["sampler.seed=1"]))
+    # The walk crosses slowly between the arms: a tenth of this length can itself be off by 0.05.
     walk = short_fit(
-        "two_doublets.cfg", "sampler.method=random_walk", "sampler.draws=20000", "sampler.thin=100"
+        "two_doublets.cfg", "sampler.method=random_walk", "sampler.draws=20000", "sampler.thin=1000"
     )
 
     def features(result):
