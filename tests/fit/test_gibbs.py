@@ -145,6 +145,7 @@ def test_the_summary_shows_the_inflations_under_any_method(run_cli):
 @pytest.mark.parametrize(("method", "status"), [("gibbs", 0), ("random_walk", 3)])
 def test_a_fit_converges_only_if_its_modes_communicate(run_cli, method, status):
     flags = ["--set", f"sampler.method={method}", "--set", "sampler.draws=3000"]
+    flags += ["--set", "sampler.chains=16"]  # one seed in eight starts four all in one mode
     outcome = run_cli("configs/zbb.cfg", *flags, "--set", "sampler.seed=1", "--json")
     summary = outcome.json()
     assert (outcome.status, len(summary["modes"])) == (status, 2)
