@@ -6,6 +6,8 @@ These forms vectorise, and agree with libm to a few units in the last place.
 
 import math
 
+import numpy as np
+
 from ewfit.compiled.intrinsics import bits_of, float_from_bits
 
 # ln 2 in two parts, the first with enough trailing zeros that its integer multiples are exact.
@@ -44,7 +46,8 @@ def exp(x: float) -> float:
     """Writes x = k ln 2 + r with |r| < 0.35, and sums the series of exp r."""
     # Beyond these limits the result is 0 or infinity anyway. A NaN is restored at the end.
     clipped = -750.0 if not x > -750.0 else 710.0 if x > 710.0 else x
-    k = math.floor(clipped * (1 / math.log(2)) + 0.5)
+    # AVX2 converts to 32-bit integers, but not to longer ones.
+    k = np.int32(np.floor(clipped * (1 / math.log(2)) + 0.5))
     r = (clipped - k * LN2_HIGH) - k * LN2_LOW
     r2 = r * r
     even = 1 / 40320 + r2 * (1 / 3628800 + r2 * (1 / 479001600))

@@ -14,6 +14,7 @@ from ewfit.compiled.formula import formula, log, routine, sqrt
 
 GOLDEN_GAMMA = np.uint64(0x9E3779B97F4A7C15)
 FIRST_MIXER, SECOND_MIXER = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
+BITS_OF_ONE = np.float64(1).view(np.uint64)
 
 
 @formula
@@ -27,7 +28,9 @@ def uniform_at(key: np.uint64, index: int) -> float:
     z = key + np.uint64(index) * GOLDEN_GAMMA
     z = (z ^ (z >> np.uint64(30))) * FIRST_MIXER
     z = (z ^ (z >> np.uint64(27))) * SECOND_MIXER
-    return float(np.int64((z ^ (z >> np.uint64(31))) >> np.uint64(12)) + 0.5) * 2.0**-52
+    mantissa = (z ^ (z >> np.uint64(31))) >> np.uint64(12)
+    # AVX2 cannot convert 64-bit integers, so the bits are read as a number from 1 to 2.
+    return float(np.uint64(BITS_OF_ONE | mantissa).view(np.float64)) - (1 - 2.0**-53)
 
 
 @formula
