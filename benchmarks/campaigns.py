@@ -6,7 +6,7 @@ import time
 import numpy as np
 from distributed import LocalCluster
 
-from benchmarks.common import Ratio, cpu_seconds, plain_run, run_ewfit
+from benchmarks.common import Ratio, cpu_seconds, in_turns, plain_run, run_ewfit
 from ewfit.analyses.calibrate import BATCH, Pair, Task, run_toys
 from ewfit.fit.campaign import open_campaign
 from ewfit.fit.campaign_file import Arrays
@@ -51,10 +51,10 @@ def task_seconds(toys: int, tasks: int, scheduler: Scheduler = None) -> float:
 
 def measure() -> list[Ratio]:
     words = "calibrate", "configs/sm.cfg", "configs/st.cfg", f"--toys={TOYS}", "--seed=1"
-    whole = run_ewfit(*words, "--threads=1", repeats=2)
+    plain, whole = in_turns(plain_run, lambda: run_ewfit(*words, "--threads=1"))
     ratios = [
         Ratio(f"{TOYS:,} toys under each of the SM and S, T, in CPU seconds", whole.cpu_seconds),
-        Ratio("That over a plain run", whole.cpu_seconds / plain_run().cpu_seconds, at_most=50),
+        Ratio("That over a plain run", whole.cpu_seconds / plain.cpu_seconds, at_most=50),
         Ratio("Its memory, in MB", whole.megabytes, at_most=1000),
         *(
             Ratio(f"A toy of the SM against `{rival}`, in ms", 1e3 * toy_seconds(rival, toys))

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.common import Cost, Ratio, plain_run, run_ewfit, run_python, worst_ess
-from benchmarks.peers.ensemble import emcee_rate
+from benchmarks.common import Cost, Ratio, in_turns, plain_run, run_ewfit, run_python, worst_ess
+from benchmarks.peers.ensemble import emcee_timer
 from ewfit.fit.result import Result
 from ewfit.physics.standard_model.parameters import Inputs
 
@@ -14,23 +14,32 @@ IMPORTS = "import numba, h5py, scipy.optimize, pandas"
 LARGER_FITS = ("stu.cfg", "smeft.cfg", "kappa.cfg", "two_doublets.cfg")
 
 
-def sm_run(draws: int, names: tuple[str, ...] = ()) -> tuple[Cost, float]:
-    """The cost on one thread, and the worst ESS among `names`."""
-    with tempfile.TemporaryDirectory() as scratch:
-        settings = f"--set=sampler.draws={draws}", "--threads=1", "--force", "-o", "sm.h5"
-        cost = run_ewfit("configs/sm.cfg", *settings, folder=Path(scratch), repeats=2)
-        result = Result.open(Path(scratch, "sm.h5"))
-        return cost, worst_ess(np.array([result.draws(name) for name in names])) if names else 0
+def sm_run(draws: int, file: Path) -> Cost:
+    settings = f"--set=sampler.draws={draws}", "--threads=1", "--force", "-o", str(file)
+    return run_ewfit("configs/sm.cfg", *settings)
+
+
+def ess_of_inputs(file: Path) -> float:
+    result = Result.open(file)
+    return worst_ess(np.array([result.draws(name) for name in Inputs._fields]))
+
+
+def first_run() -> Cost:
+    with tempfile.TemporaryDirectory() as empty:
+        return run_python("-m", "ewfit", "configs/sm.cfg", env={"NUMBA_CACHE_DIR": empty})
 
 
 def measure() -> list[Ratio]:
-    imports = min(run_python("-c", IMPORTS) for _ in range(5)).seconds
-    with tempfile.TemporaryDirectory() as empty:
-        cold = run_python("-m", "ewfit", "configs/sm.cfg", env={"NUMBA_CACHE_DIR": empty})
-    default = plain_run()
-    _, default_ess = sm_run(25_000, Inputs._fields)
-    million, ess = sm_run(250_000, Inputs._fields)
-    ten_million, _ = sm_run(2_500_000)
+    imports, default, cold = in_turns(
+        lambda: run_python("-c", IMPORTS).seconds, plain_run, first_run
+    )
+    with tempfile.TemporaryDirectory() as scratch:
+        short, long, longest = (Path(scratch, f"{k}.h5") for k in range(3))
+        sm_run(25_000, short)
+        emcee, million, ten_million = in_turns(
+            emcee_timer("sm.cfg"), lambda: sm_run(250_000, long), lambda: sm_run(2_500_000, longest)
+        )
+        default_ess, ess = ess_of_inputs(short), ess_of_inputs(long)
     largest = max(run_ewfit(f"configs/{name}", repeats=2).megabytes for name in LARGER_FITS)
     return [
         Ratio("The default run, in seconds", default.seconds),
@@ -44,7 +53,7 @@ def measure() -> list[Ratio]:
         Ratio("The most memory of a new-physics fit, in MB", largest, at_most=500),
         Ratio(
             "A million draws: ESS per second over emcee's sampling alone",
-            ess / million.cpu_seconds / emcee_rate("sm.cfg"),
+            ess / million.cpu_seconds * emcee,
             at_least=50,
         ),
         Ratio(

@@ -15,8 +15,13 @@ import numpy as np
 
 if TYPE_CHECKING:
     from ewfit.fit.posterior import Posterior
+    from ewfit.stats.sampling import Samples
+
+Timer = Callable[[], float]
+"""Runs a sampler, and returns its CPU seconds per effective sample."""
 
 ROOT = Path(__file__).parents[1]
+ROUNDS = 4
 # A child's peak memory starts at its parent's, so a small process has to start and measure it.
 LAUNCHER = """
 import resource, subprocess, sys, time
@@ -57,6 +62,22 @@ def worst_ess(draws: np.ndarray) -> float:
     return min(float(array_stats.ess(np.asarray(each), method="bulk")) for each in draws)
 
 
+def in_turns(*timers: Callable[[], Any]) -> list[Any]:
+    """The least that each timer returns. They take turns, as a shared machine's speed drifts."""
+    rounds = [[timer() for timer in timers] for _ in range(ROUNDS)]
+    return [min(timings) for timings in zip(*rounds, strict=True)]
+
+
+def ess_timer(run: Callable[[], Any], draws_of: Callable[[Any], np.ndarray]) -> Timer:
+    """For a seeded run, whose ESS is the same every time. The first run also loads its code."""
+    ess = worst_ess(draws_of(run()))
+    return lambda: cpu_seconds(run)[0] / ess
+
+
+def parameters_of(samples: "Samples") -> np.ndarray:
+    return samples.values[: len(samples.names)]
+
+
 class Cost(NamedTuple):
     """What a whole process took."""
 
@@ -85,10 +106,9 @@ def run_ewfit(*arguments: str, folder: Path | None = None, repeats: int = 1) -> 
     return min(run_python("-m", "ewfit", *arguments, folder=folder) for _ in range(repeats))
 
 
-@functools.cache
 def plain_run() -> Cost:
     """`ewfit configs/sm.cfg` with the compiled code cached: the unit of several targets."""
-    return run_ewfit("configs/sm.cfg", repeats=4)
+    return run_ewfit("configs/sm.cfg")
 
 
 @functools.cache

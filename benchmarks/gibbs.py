@@ -1,8 +1,17 @@
 """Gibbs sampling: the regression against JAGS, and the SMEFT fit against the random walk."""
 
+import functools
 import shutil
 
-from benchmarks.common import Ratio, cpu_seconds, posterior_of, run_ewfit, worst_ess
+from benchmarks.common import (
+    Ratio,
+    ess_timer,
+    in_turns,
+    parameters_of,
+    posterior_of,
+    run_ewfit,
+    worst_ess,
+)
 from benchmarks.peers.jags import regression_data, run_jags
 from ewfit.fit.gibbs import GibbsMethod
 from ewfit.stats.gibbs.regression import linear_regression
@@ -11,40 +20,34 @@ from ewfit.stats.sampling import sample
 DRAWS = 200_000
 
 
-def rate(run) -> float:
-    """ESS per CPU second, with tuning and burn-in. The first of the runs also loads the code."""
-    seconds, samples = min((cpu_seconds(run) for _ in range(3)), key=lambda timed: timed[0])
-    return worst_ess(samples.values[: len(samples.names)]) / seconds
-
-
-def jags_rate(predictors, response, modules: str) -> float:
+def over_jags(ours, predictors, response, modules: str) -> float:
     """JAGS is not charged for its start-up, its burn-in or the writing of its draws."""
-    start_up, whole = (
-        min(run_jags(predictors, response, draws, modules, write=False)[0] for _ in range(3))
-        for draws in (1, DRAWS)
+    jags = functools.partial(run_jags, predictors, response, modules=modules)
+    seconds, start_up, whole = in_turns(
+        ours, lambda: jags(1, write=False)[0], lambda: jags(DRAWS, write=False)[0]
     )
-    draws = run_jags(predictors, response, DRAWS, modules)[1]
-    return worst_ess(draws[:, None]) / (whole - start_up)
+    return (whole - start_up) / worst_ess(jags(DRAWS)[1][:, None]) / seconds
 
 
 def measure() -> list[Ratio]:
     x, y = regression_data()
-    regression = rate(lambda: linear_regression(x, y, chains=1, draws=DRAWS, seed=1))
-    ratios = [Ratio("regression: ESS per second", regression)]
+    ours = ess_timer(lambda: linear_regression(x, y, chains=1, draws=DRAWS, seed=1), parameters_of)
+    ratios = [Ratio("regression: ESS per second", 1 / in_turns(ours)[0])]
     if shutil.which("jags"):
         # JAGS at its best: with centred predictors, and with or without its block updates.
-        best = max(jags_rate(x - x.mean(axis=0), y, modules) for modules in ("", "glm"))
-        ratios.append(Ratio("regression: over JAGS", regression / best, at_least=10))
+        least = min(over_jags(ours, x - x.mean(axis=0), y, modules) for modules in ("", "glm"))
+        ratios.append(Ratio("regression: over JAGS", least, at_least=10))
 
     posterior = posterior_of("smeft.cfg")
-    gibbs, walk = (
-        rate(lambda m=method: sample(posterior.density, m, draws=DRAWS // 4, seed=1, threads=1))
-        for method in (GibbsMethod(posterior), "random_walk")
+    run = functools.partial(sample, posterior.density, draws=DRAWS // 4, seed=1, threads=1)
+    gibbs, walk = in_turns(
+        ess_timer(lambda: run(GibbsMethod(posterior)), parameters_of),
+        ess_timer(lambda: run("random_walk"), parameters_of),
     )
     cost = run_ewfit("configs/smeft.cfg", "--set", "sampler.method=gibbs", repeats=2)
     return [
         *ratios,
-        Ratio("SMEFT by `gibbs`: ESS per second", gibbs),
-        Ratio("SMEFT by `gibbs`: over `random_walk`", gibbs / walk, at_least=1),
+        Ratio("SMEFT by `gibbs`: ESS per second", 1 / gibbs),
+        Ratio("SMEFT by `gibbs`: over `random_walk`", walk / gibbs, at_least=1),
         Ratio("SMEFT by `gibbs`: peak memory, MB", cost.megabytes, at_most=500),
     ]

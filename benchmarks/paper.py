@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from benchmarks.common import Ratio, plain_run, run_ewfit
+from benchmarks.common import Ratio, in_turns, plain_run, run_ewfit
 
 RESULTS = ("results/sm.h5", "results/stu.h5")
 
@@ -13,10 +13,13 @@ def measure() -> list[Ratio]:
         folder = Path(scratch)
         for config in ("configs/sm.cfg", "configs/stu.cfg"):
             run_ewfit(config, "--set=sampler.seed=1", folder=folder)
-        singly = run_ewfit("indirect", RESULTS[0], folder=folder, repeats=3)
-        table = run_ewfit("indirect", RESULTS[0], "--full", folder=folder, repeats=3)
-        report = run_ewfit("report", *RESULTS, "-o", "paper", folder=folder, repeats=2)
-    unit = plain_run().seconds
+        plain, singly, table, report = in_turns(
+            plain_run,
+            lambda: run_ewfit("indirect", RESULTS[0], folder=folder),
+            lambda: run_ewfit("indirect", RESULTS[0], "--full", folder=folder),
+            lambda: run_ewfit("report", *RESULTS, "-o", "paper", folder=folder),
+        )
+    unit = plain.seconds
     return [
         Ratio("The indirect table over a plain run", singly.seconds / unit, at_most=3),
         Ratio("The same with `--full`", table.seconds / unit, at_most=3),

@@ -6,8 +6,16 @@ import time
 import numpy as np
 from numba import njit
 
-from benchmarks.common import Ratio, cpu_seconds, posterior_of, worst_ess
-from benchmarks.peers.ensemble import emcee_rate
+from benchmarks.common import (
+    Ratio,
+    Timer,
+    cpu_seconds,
+    ess_timer,
+    in_turns,
+    parameters_of,
+    posterior_of,
+)
+from benchmarks.peers.ensemble import emcee_timer
 from ewfit.compiled.compiler import register_marked_functions
 from ewfit.compiled.pipeline import run_stages
 from ewfit.compiled.table import BLOCK
@@ -25,18 +33,12 @@ FITS = {
 PLUG_IN = ("stu.cfg", "fit.model=examples/oblique_plugin.py")
 
 
-def run(config: str, *overrides: str, method: str = "auto", threads: int = 1):
-    density = posterior_of(config, *overrides).density
-    return sample(density, method, chains=4, draws=DRAWS, seed=1, threads=threads)
-
-
 @functools.cache
-def rate(config: str, *overrides: str, method: str = "auto") -> float:
+def timer(config: str, *overrides: str, method: str = "auto") -> Timer:
     """For a million draws, with the search for modes, the tuning and the burn-in."""
-    run_once = functools.partial(run, config, *overrides, method=method)
-    first, samples = cpu_seconds(run_once)
-    seconds = min(first, *(cpu_seconds(run_once)[0] for _ in range(1 if first > 3 else 4)))
-    return worst_ess(samples.values[: len(samples.names)]) / seconds
+    density = posterior_of(config, *overrides).density
+    run = functools.partial(sample, density, method, chains=4, draws=DRAWS, seed=1, threads=1)
+    return ess_timer(run, parameters_of)
 
 
 @njit
@@ -48,15 +50,14 @@ def draw_and_evaluate(target, centre, widths, rng, blocks):
         run_stages(target.program, target.table, BLOCK)
 
 
-def limit(config: str) -> float:
-    """Points per CPU second, for their normal deviates and one evaluation, and nothing else."""
+def limit_timer(config: str) -> Timer:
+    """For a point's normal deviates and one evaluation, and nothing else."""
     density = posterior_of(config).density
     points = sample(density, chains=1, draws=1000, seed=1).points[0]
     rng = np.random.Generator(np.random.SFC64(1))
     arguments = density.target(), points[0].copy(), 0.1 * points.std(axis=0), rng, 2000
     register_marked_functions()
-    seconds = min(cpu_seconds(lambda: draw_and_evaluate(*arguments))[0] for _ in range(5))
-    return 2000 * BLOCK / seconds
+    return lambda: cpu_seconds(lambda: draw_and_evaluate(*arguments))[0] / (2000 * BLOCK)
 
 
 def wall_seconds(threads: int) -> float:
@@ -66,44 +67,51 @@ def wall_seconds(threads: int) -> float:
     return time.perf_counter() - began
 
 
-def measure() -> list[Ratio]:
-    speed_up = min(map(wall_seconds, [1] * 5)) / min(map(wall_seconds, [2] * 5))
-    sm = rate("sm.cfg")
-    ratios = [Ratio("SM: two threads over one", speed_up, at_least=1.7)]
-    for name, config in FITS.items():
-        ours, is_gaussian = rate(config), name not in ("Zbb", "two doublets")
-        ratios += [
-            Ratio(f"{name}: ESS per second", ours),
-            Ratio(
-                f"{name}: over emcee",
-                ours / emcee_rate(config),
-                at_least=1000 if name == "SM" else None if is_gaussian else 30,
-            ),
-            Ratio(
-                f"{name}: over `random_walk`",
-                ours / rate(config, method="random_walk"),
-                at_least=None if is_gaussian else 1,
-            ),
-            Ratio(
-                f"{name}: the limit over ours",
-                limit(config) / ours,
-                None,
-                4 if name == "SM" else None,
-            ),
-        ]
-
-    # JAX comes last, because its threads would disturb the other clocks.
-    from benchmarks.peers.hamiltonian import blackjax_rates
-
-    evolution = emcee_rate("sm.cfg", "differential evolution")
+def against_simple_samplers(name: str, config: str) -> list[Ratio]:
+    ours, emcee, walk, limit = in_turns(
+        timer(config), emcee_timer(config), timer(config, method="random_walk"), limit_timer(config)
+    )
+    is_gaussian = name not in ("Zbb", "two doublets")
+    over_emcee = 1000 if name == "SM" else None if is_gaussian else 30
     return [
-        *ratios,
-        Ratio("STU over SM", rate("stu.cfg") / sm, at_least=0.5),
-        Ratio("SMEFT over SM", rate("smeft.cfg") / sm, at_least=0.25),
-        Ratio("STU as a plug-in over built in", rate(*PLUG_IN) / rate("stu.cfg"), at_least=0.8),
-        Ratio("SM: over emcee with differential-evolution moves", sm / evolution, at_least=1000),
-        *(
-            Ratio(f"SM: over BlackJAX {name}", sm / theirs, at_least=10)
-            for name, theirs in blackjax_rates(posterior_of("sm.cfg")).items()
-        ),
+        Ratio(f"{name}: ESS per second", 1 / ours),
+        Ratio(f"{name}: over emcee", emcee / ours, at_least=over_emcee),
+        Ratio(f"{name}: over `random_walk`", walk / ours, at_least=None if is_gaussian else 1),
+        Ratio(f"{name}: the limit over ours", ours / limit, at_most=4 if name == "SM" else None),
+    ]
+
+
+def between_models() -> list[Ratio]:
+    sm, stu, smeft, plug_in = in_turns(
+        timer("sm.cfg"), timer("stu.cfg"), timer("smeft.cfg"), timer(*PLUG_IN)
+    )
+    return [
+        Ratio("STU over SM", sm / stu, at_least=0.5),
+        Ratio("SMEFT over SM", sm / smeft, at_least=0.25),
+        Ratio("STU as a plug-in over built in", stu / plug_in, at_least=0.8),
+    ]
+
+
+def against_the_best_peers() -> list[Ratio]:
+    # JAX comes last, because its threads would disturb the other clocks.
+    from benchmarks.peers.hamiltonian import blackjax_timers
+
+    evolution = emcee_timer("sm.cfg", "differential evolution")
+    peers = {"emcee with differential-evolution moves": (1000, [evolution])}
+    for name, settings in blackjax_timers(posterior_of("sm.cfg")).items():
+        peers[f"BlackJAX {name}"] = 10, settings
+    ratios = []
+    for name, (target, settings) in peers.items():
+        ours, *theirs = in_turns(timer("sm.cfg"), *settings)
+        ratios.append(Ratio(f"SM: over {name}", min(theirs) / ours, at_least=target))
+    return ratios
+
+
+def measure() -> list[Ratio]:
+    one, two = in_turns(lambda: wall_seconds(1), lambda: wall_seconds(2))
+    return [
+        Ratio("SM: two threads over one", one / two, at_least=1.7),
+        *(ratio for fit in FITS.items() for ratio in against_simple_samplers(*fit)),
+        *between_models(),
+        *against_the_best_peers(),
     ]

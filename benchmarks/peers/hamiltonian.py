@@ -10,7 +10,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from benchmarks.common import cpu_seconds, worst_ess
+from benchmarks.common import Timer, ess_timer
 from ewfit.fit.posterior import Posterior
 from ewfit.physics.standard_model import electroweak, w_boson, z_pole
 from ewfit.physics.standard_model.parameters import Inputs, TheoryErrors
@@ -61,8 +61,8 @@ def jax_log_density(posterior: Posterior) -> Callable:
     return log_density
 
 
-def blackjax_rates(posterior: Posterior) -> dict[str, float]:
-    """ESS per CPU second, with whitening, tuning, burn-in and compilation given for free."""
+def blackjax_timers(posterior: Posterior) -> dict[str, list[Timer]]:
+    """One for each setting, with whitening, tuning, burn-in and compilation given for free."""
     rng = np.random.default_rng(1)
     mixture = approximate(posterior.density, rng).mixture
     mean, factor = mixture.means[0], mixture.factors[0]
@@ -73,7 +73,7 @@ def blackjax_rates(posterior: Posterior) -> dict[str, float]:
     if not mismatch < 1e-7:
         raise AssertionError(f"the JAX posterior differs from ewfit's by {mismatch}")
 
-    def rate(algorithm) -> float:
+    def timer(algorithm) -> Timer:
         sampler = algorithm(
             lambda z: log_density(mean + factor @ z), inverse_mass_matrix=jnp.ones(len(mean))
         )
@@ -87,7 +87,9 @@ def blackjax_rates(posterior: Posterior) -> dict[str, float]:
 
         keys = jax.random.split(jax.random.key(1), CHAINS)
         run = jax.jit(jax.vmap(chain)).lower(starts, keys).compile()
-        seconds, white = cpu_seconds(lambda: run(starts, keys).block_until_ready())
-        return worst_ess(np.moveaxis(mean + np.asarray(white) @ factor.T, -1, 0)) / seconds
+        return ess_timer(
+            lambda: run(starts, keys).block_until_ready(),
+            lambda white: np.moveaxis(mean + np.asarray(white) @ factor.T, -1, 0),
+        )
 
-    return {name: max(map(rate, grid)) for name, grid in SETTINGS.items()}
+    return {name: list(map(timer, grid)) for name, grid in SETTINGS.items()}
