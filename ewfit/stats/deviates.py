@@ -65,7 +65,11 @@ def fill_exponential(rng: np.random.Generator, row: Floats, n: int) -> None:
 def fill_normal(rng: np.random.Generator, first: Floats, second: Floats, n: int) -> None:
     """Two rows of unit normals (Box and Muller, Ann. Math. Statist. 29 (1958) 610)."""
     key = new_key(rng)
+    # Short loops let the processor work on several lanes' long chains of operations at once.
     for lane in range(n):
-        radius = sqrt(-2 * log(uniform_at(key, 2 * lane)))
-        cosine, sine = on_circle(uniform_at(key, 2 * lane + 1))
+        first[lane], second[lane] = uniform_at(key, 2 * lane), uniform_at(key, 2 * lane + 1)
+    for lane in range(n):
+        first[lane] = sqrt(-2 * log(first[lane]))
+    for lane in range(n):
+        radius, (cosine, sine) = first[lane], on_circle(second[lane])
         first[lane], second[lane] = radius * cosine, radius * sine

@@ -130,7 +130,15 @@ def pick_component(proposal: Proposal, uniform: float) -> int:
 def add_product(factor: Floats, source: Floats, target: Floats, n: int) -> None:
     """Add (lower triangular) factor times source to target, in each of the first n lanes."""
     for i in range(len(factor)):
-        for j in range(i + 1):
+        # Four terms at a time spare most loads and stores of the target.
+        in_fours = (i + 1) // 4 * 4
+        for j in range(0, in_fours, 4):
+            a, b, c, d = factor[i, j], factor[i, j + 1], factor[i, j + 2], factor[i, j + 3]
+            w, x, y, z = source[j], source[j + 1], source[j + 2], source[j + 3]
+            for lane in range(n):
+                total = target[i, lane] + a * w[lane] + b * x[lane]
+                target[i, lane] = total + c * y[lane] + d * z[lane]
+        for j in range(in_fours, i + 1):
             entry = factor[i, j]
             for lane in range(n):
                 target[i, lane] += entry * source[j, lane]

@@ -82,7 +82,7 @@ def solve(triangle: Floats, vector: Floats) -> None:
         total = vector[k]
         for j in range(k + 1, len(vector)):
             total -= triangle[k, j] * vector[j]
-        vector[k] = total / triangle[k, k]
+        vector[k] = total * (1 / triangle[k, k])  # the division need not wait for the sum
 
 
 @routine
