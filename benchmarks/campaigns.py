@@ -7,11 +7,11 @@ import numpy as np
 from distributed import LocalCluster
 
 from benchmarks.common import Ratio, cpu_seconds, in_turns, plain_run, run_ewfit
-from ewfit.analyses.calibrate import BATCH, Pair, Task, run_toys
-from ewfit.fit.campaign import open_campaign
-from ewfit.fit.campaign_file import Arrays
-from ewfit.fit.executors import Scheduler
-from ewfit.inputs.config import load_problem
+from ewfit.analyses.calibrate.error_rates import BATCH, Pair, Task, run_toys
+from ewfit.fit.parallel.campaign import open_campaign
+from ewfit.fit.parallel.campaign_file import Arrays
+from ewfit.fit.parallel.executors import Scheduler
+from ewfit.inputs.config.editable import load_problem
 
 TOYS, TASKS = 10_000, 1000
 # Those of a task when there are 1e8 toys under each model.

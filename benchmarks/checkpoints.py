@@ -7,8 +7,8 @@ from unittest import mock
 
 import ewfit
 from benchmarks.common import Ratio
-from ewfit.fit.unfinished import Checkpoints
-from ewfit.inputs.config import load_problem
+from ewfit.fit.storage.unfinished import Checkpoints
+from ewfit.inputs.config.editable import load_problem
 from ewfit.inputs.problem import Problem
 
 PAIRS = 5

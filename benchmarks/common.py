@@ -115,6 +115,6 @@ def plain_run() -> Cost:
 def posterior_of(config: str, *overrides: str) -> "Posterior":
     """A shipped config's posterior, with edits in the form of ``--set``."""
     from ewfit.fit.posterior import Posterior
-    from ewfit.inputs.config import load_problem
+    from ewfit.inputs.config.editable import load_problem
 
     return Posterior(load_problem(config, overrides))

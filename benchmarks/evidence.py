@@ -7,9 +7,9 @@ import numpy as np
 
 from benchmarks.common import Ratio, cpu_seconds, posterior_of
 from benchmarks.peers.nested import nested_evidence
-from ewfit.stats.approximation import approximate
 from ewfit.stats.density import Density
-from ewfit.stats.evidence import Evidence, estimate_evidence
+from ewfit.stats.evidence.bridge import Evidence, estimate_evidence
+from ewfit.stats.proposal.approximation import approximate
 
 CONFIGS = ("sm.cfg", "stu.cfg")
 

@@ -13,7 +13,7 @@ from benchmarks.common import (
     worst_ess,
 )
 from benchmarks.peers.jags import regression_data, run_jags
-from ewfit.fit.gibbs import GibbsMethod
+from ewfit.fit.sampling.gibbs import GibbsMethod
 from ewfit.stats.gibbs.regression import linear_regression
 from ewfit.stats.sampling import sample
 

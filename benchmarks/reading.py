@@ -5,7 +5,7 @@ import tracemalloc
 from pathlib import Path
 
 from benchmarks.common import Ratio, cpu_seconds
-from ewfit.inputs.config import Config
+from ewfit.inputs.config.editable import Config
 
 # As many as the largest shipped fit has, in correlated blocks of the size of a Higgs table.
 USUAL_BLOCKS, BLOCK = 4, 25

@@ -11,7 +11,7 @@ import matplotlib.pyplot as plt
 from PIL import Image
 
 import ewfit
-from ewfit.inputs.config import load_problem
+from ewfit.inputs.config.editable import load_problem
 from ewfit.report.figures.style import COLUMN, figure_of
 
 FOLDER = Path(__file__).parent / "images"

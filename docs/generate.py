@@ -5,17 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from ewfit.inputs.config import load_problem
+from ewfit.inputs.config.editable import load_problem
 from ewfit.inputs.data import Data
-from ewfit.inputs.data_file import read_data
-from ewfit.inputs.data_sets import DataSet, data_sets
+from ewfit.inputs.datafiles.catalogue import DataSet, data_sets
+from ewfit.inputs.datafiles.files import read_data
 from ewfit.inputs.measurement import Measurement
-from ewfit.inputs.predictions import full_point, predictions
 from ewfit.physics.catalogue import OBSERVABLES
 from ewfit.physics.higgs.names import DECAYS, DEFAULT_ENERGY, ENERGIES, PRODUCTIONS, parse_rate
 from ewfit.physics.model import Model
 from ewfit.physics.quantity import Quantity
 from ewfit.physics.standard_model.parameters import INPUTS, THEORY_ERRORS, THEORY_PARAMETERS
+from ewfit.predict.predictions import full_point, predictions
 
 FOLDER = Path(__file__).parent
 GENERATED = "<!-- Written by `python -m docs.generate`. Edit its sources, not this page. -->"

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import ewfit
 from ewfit.cli.main import command_names, command_parser
-from ewfit.fit.summary import QuantitySummary, Summary
-from ewfit.inputs import config_problem
+from ewfit.fit.summary.values import QuantitySummary, Summary
+from ewfit.inputs.config import folding
 
 PINNED = Path(__file__).with_name("public_api.txt")
 API_PAGE = Path(__file__).parents[1] / "docs" / "python-api.md"
@@ -45,7 +45,7 @@ def flags():
 
 
 def config_keys():
-    for name, form in vars(config_problem).items():
+    for name, form in vars(folding).items():
         if re.fullmatch(r"\w+Options", name):
             yield " ".join([f"[{name.removesuffix('Options').lower()}]", *form.model_fields])
 

@@ -15,8 +15,8 @@ from scipy import stats
 import ewfit
 from ewfit.arrays import Floats
 from ewfit.fit.posterior import Posterior
-from ewfit.fit.pseudo_data import pseudo_problem
-from ewfit.inputs.config import load_problem
+from ewfit.fit.toys.pseudo_data import pseudo_problem
+from ewfit.inputs.config.editable import load_problem
 from ewfit.inputs.problem import Problem
 from validation.common import ROOT, Comparison, Row
 

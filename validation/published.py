@@ -6,9 +6,9 @@ from decimal import Decimal
 from typing import Any
 
 import ewfit
-from ewfit.analyses.indirect_result import IndirectEntry
+from ewfit.analyses.indirect.result import IndirectEntry
 from ewfit.fit.result import Result
-from ewfit.inputs.config import load_problem
+from ewfit.inputs.config.editable import load_problem
 from validation.common import ROOT, Comparison, Row, reference, with_error
 
 FITS = reference("published_fits")

@@ -14,7 +14,7 @@ from benchmarks.common import Timer, ess_timer
 from ewfit.fit.posterior import Posterior
 from ewfit.physics.standard_model import electroweak, w_boson, z_pole
 from ewfit.physics.standard_model.parameters import Inputs, TheoryErrors
-from ewfit.stats.approximation import approximate
+from ewfit.stats.proposal.approximation import approximate
 
 jax.config.update("jax_enable_x64", True)
 

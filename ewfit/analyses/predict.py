@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from ewfit.errors import unknown_name, warn
-from ewfit.inputs.models import load_model, model_source
-from ewfit.inputs.predictions import full_point, predictions
+from ewfit.inputs.plugins.sources import load_model, model_source
 from ewfit.physics.catalogue import exceeded_ranges
 from ewfit.physics.quantity import Quantity
+from ewfit.predict.predictions import full_point, predictions
 from ewfit.serialise import jsonable
 
 ModelName = str | os.PathLike[str]

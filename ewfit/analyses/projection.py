@@ -4,16 +4,16 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ewfit.analyses.indirect import outcome_of
+from ewfit.analyses.indirect.pulls import outcome_of
 from ewfit.analyses.refit import measuring, quick_fit
 from ewfit.errors import collected_warnings, warn
-from ewfit.fit.physics_warnings import higgs_range_warnings
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.result import ResultOrFile, opened
-from ewfit.inputs.colliders import COLLIDERS, Collider
+from ewfit.fit.summary.physics_warnings import higgs_range_warnings
 from ewfit.inputs.input_priors import priors_as_measurements
 from ewfit.inputs.problem import Problem
-from ewfit.inputs.projection import (
+from ewfit.inputs.projections.colliders import COLLIDERS, Collider
+from ewfit.inputs.projections.future_data import (
     at_predictions,
     find_collider,
     warn_of_fixed_inputs,

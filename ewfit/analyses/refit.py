@@ -15,7 +15,7 @@ from ewfit.physics.higgs.observables import is_higgs_observable
 from ewfit.physics.standard_model.electroweak import Electroweak, electroweak
 from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS, Inputs, TheoryErrors
 from ewfit.stats.chains import Lengths
-from ewfit.stats.diagnostics import diagnose
+from ewfit.stats.summaries.diagnostics import diagnose
 
 # About 15,000 effective draws, so a mean is good to a hundredth of its error.
 FOR_MOMENTS = Lengths(chains=4, draws=4000, burn_in=500)

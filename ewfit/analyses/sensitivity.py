@@ -6,25 +6,25 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ewfit.analyses.information import parameter_gains
+from ewfit.analyses.information.gain import parameter_gains
 from ewfit.errors import InputError, Location, warn
 from ewfit.fit.objective_priors import experiment_of, predicted_priors
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.result import Result, ResultOrFile, opened
 from ewfit.fit.run import run
-from ewfit.fit.summary import EvidenceSummary
-from ewfit.inputs.config_parameters import Entry, physical
+from ewfit.fit.summary.values import EvidenceSummary
+from ewfit.inputs.config.parameters import Entry, physical
 from ewfit.inputs.input_priors import priors_as_measurements
 from ewfit.inputs.priors import parse_entry
 from ewfit.inputs.problem import Problem
 from ewfit.physics.quantity import Quantity
 from ewfit.serialise import jsonable
-from ewfit.stats.intervals import Interval, Limit
 from ewfit.stats.priors.base import Prior
 from ewfit.stats.priors.expected_divergence import expected_divergence
 from ewfit.stats.priors.flat import Flat, LogFlat
 from ewfit.stats.priors.maxent import Maxent
 from ewfit.stats.priors.placeholders import Jeffreys, Placeholder, Reference
+from ewfit.stats.summaries.intervals import Interval, Limit
 
 logger = logging.getLogger(__name__)
 

@@ -38,7 +38,7 @@ def result_or_problem(name: str, overrides: list[str]) -> "Result | Problem":
     import h5py
 
     from ewfit.fit.result import Result
-    from ewfit.inputs.config import load_problem
+    from ewfit.inputs.config.editable import load_problem
 
     if Path(name).suffix.lower() not in (".h5", ".hdf5") and not h5py.is_hdf5(name):
         return load_problem(name, overrides)

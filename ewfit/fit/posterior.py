@@ -12,12 +12,12 @@ from ewfit.compiled.pipeline import Pipeline, stage
 from ewfit.compiled.table import LOG_LIKELIHOOD, LOG_PRIOR
 from ewfit.errors import InputError
 from ewfit.fit.likelihood import Likelihood
-from ewfit.fit.predictor import Predictor
 from ewfit.inputs.problem import Problem
 from ewfit.physics.higgs.catalogue import HIGHEST_MASS, LOWEST_MASS
+from ewfit.predict.predictor import Predictor
 from ewfit.stats.density import Density
-from ewfit.stats.log_scale import LogScale
 from ewfit.stats.priors.joint import JointPrior
+from ewfit.stats.proposal.log_scale import LogScale
 
 # The share of the prior that a scenario allows is counted until its logarithm is this precise.
 ALLOWED_SHARE_ERROR = 0.002

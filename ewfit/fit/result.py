@@ -12,11 +12,11 @@ import numpy as np
 
 from ewfit.arrays import Floats
 from ewfit.errors import InputError, unknown_name, warn
-from ewfit.fit.draws import BURN_IN, POSTERIOR, SAMPLE_STATS
-from ewfit.fit.summary import Summary
+from ewfit.fit.storage.draws import BURN_IN, POSTERIOR, SAMPLE_STATS
+from ewfit.fit.summary.values import Summary
 from ewfit.inputs.problem import Problem
 from ewfit.physics.quantity import Quantity
-from ewfit.stats.marginal_density import MarginalDensity, marginal_density
+from ewfit.stats.summaries.marginal_density import MarginalDensity, marginal_density
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -47,7 +47,7 @@ class Result:
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> "Result":
         """Read a result file. This runs no plug-in."""
-        from ewfit.fit.result_reader import open_result
+        from ewfit.fit.storage.reader import open_result
 
         return open_result(Path(path).expanduser())
 

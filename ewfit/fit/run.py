@@ -10,13 +10,13 @@ from pathlib import Path
 
 from ewfit.arrays import Floats
 from ewfit.errors import InputError
-from ewfit.fit.draws import SAMPLE_STATS, MemoryStore, Store
-from ewfit.fit.executors import Scheduler, executor_for
+from ewfit.fit.parallel.executors import Scheduler, executor_for
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.result import Result
-from ewfit.fit.sampler import Start
-from ewfit.fit.summarise import summarise
-from ewfit.inputs.config import Source, load_problem
+from ewfit.fit.sampling.sampler import Start
+from ewfit.fit.storage.draws import SAMPLE_STATS, MemoryStore, Store
+from ewfit.fit.summary.summarise import summarise
+from ewfit.inputs.config.editable import Source, load_problem
 
 Progress = Callable[[float], None]
 
@@ -42,7 +42,7 @@ def run(
         raise InputError(f"threads must be at least 1, not {threads}")
     with ExitStack() as stack:
         if output is not None:
-            from ewfit.fit.output import checked_output, claimed  # others are spared HDF5
+            from ewfit.fit.storage.output import checked_output, claimed  # others are spared HDF5
 
             output = checked_output(Path(output).expanduser())
             stack.enter_context(claimed(output))
@@ -65,10 +65,10 @@ class Job:
         return self.result(start, store.read, resumed_from=0)
 
     def into_file(self, output: Path, force: bool) -> Result:
-        from ewfit.fit.output import publish, resume_or_start
-        from ewfit.fit.result_file import all_but_draws, offsets_of
-        from ewfit.fit.result_reader import Reader
-        from ewfit.fit.unfinished import DRAWS, Checkpoints, DrawsFile, unfinished_folder
+        from ewfit.fit.storage.output import publish, resume_or_start
+        from ewfit.fit.storage.reader import Reader
+        from ewfit.fit.storage.unfinished import DRAWS, Checkpoints, DrawsFile, unfinished_folder
+        from ewfit.fit.storage.writer import all_but_draws, offsets_of
 
         start, problem = resume_or_start(output, self.posterior, force), self.posterior.problem
         layout, resumed_from = start.sampler.layout, start.chains[0].drawn

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ewfit.errors import InputError, Location, unknown_name
-from ewfit.inputs.correlation import parse_correlation
-from ewfit.inputs.numbers import parse_estimate, parse_number
-from ewfit.inputs.text import Node
+from ewfit.inputs.datafiles.correlation import parse_correlation
+from ewfit.inputs.parsing.numbers import parse_estimate, parse_number
+from ewfit.inputs.parsing.text import Node
 from ewfit.stats.priors.correlated import CorrelatedGaussian
 from ewfit.stats.priors.flat import Flat, FlatPower, LogFlat
 from ewfit.stats.priors.flat_in import flat_in

@@ -9,7 +9,7 @@ from typing import Any
 
 from ewfit.errors import InputError
 from ewfit.inputs.data import Data
-from ewfit.inputs.models import STANDARD_MODEL, ModelSource, load_model
+from ewfit.inputs.plugins.sources import STANDARD_MODEL, ModelSource, load_model
 from ewfit.inputs.priors import parse_entry, parse_prior
 from ewfit.physics.model import Model
 from ewfit.stats.chains import Lengths

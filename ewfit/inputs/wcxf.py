@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from ewfit.errors import InputError, warn
-from ewfit.inputs.numbers import parse_number
-from ewfit.inputs.text import Node
-from ewfit.inputs.yaml_file import read_yaml
+from ewfit.inputs.parsing.numbers import parse_number
+from ewfit.inputs.parsing.text import Node
+from ewfit.inputs.parsing.yaml_file import read_yaml
 from ewfit.physics.scenario import shipped_scenario
 from ewfit.physics.standard_model.parameters import INPUTS
 

@@ -2,7 +2,7 @@
 
 import html
 
-from ewfit.fit.summary import Summary
+from ewfit.fit.summary.values import Summary
 from ewfit.report.tables.summary import summary_tables
 
 STYLE = """<style>

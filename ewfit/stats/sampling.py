@@ -20,8 +20,8 @@ from ewfit.stats.chains import (
     run_rounds,
 )
 from ewfit.stats.density import Density
-from ewfit.stats.log_scale import OnLogScale
 from ewfit.stats.models import LogDensity, density_from_function
+from ewfit.stats.proposal.log_scale import OnLogScale
 from ewfit.stats.samplers.auto import Auto
 from ewfit.stats.samplers.random_walk import RandomWalk
 from ewfit.stats.samplers.tempered import Tempered

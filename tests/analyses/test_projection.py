@@ -6,7 +6,7 @@ from pytest import approx
 
 import ewfit
 from ewfit.fit.posterior import Posterior
-from ewfit.inputs.config import load_problem
+from ewfit.inputs.config.editable import load_problem
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from ewfit.inputs.config import load_problem
-from ewfit.inputs.data_file import read_data
+from ewfit.inputs.config.editable import load_problem
+from ewfit.inputs.datafiles.files import read_data
 
 PAIR = """measurements:
   - {observable: mW, label: a, value: 80.36, error: 0.01}

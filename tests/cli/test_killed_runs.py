@@ -164,7 +164,7 @@ def test_an_absurd_number_of_draws_writes_nothing(run_cli, tmp_path):
 @pytest.mark.slow
 def test_a_python_plugin_resumes_in_worker_processes(tmp_path, monkeypatch, caplog):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("ewfit.fit.sampler.SECONDS_WORTH_PROCESSES", 0)
+    monkeypatch.setattr("ewfit.fit.sampling.sampler.SECONDS_WORTH_PROCESSES", 0)
     Path("slow.py").write_text(SLOW_PLUGIN)
     config = ewfit.Config.from_text(
         "[fit]\ninclude = sm.cfg\nmodel = slow.py\n[parameters]\nT = flat(-1, 1)\n"

@@ -12,7 +12,7 @@ from pytest import approx
 from ewfit.analyses.predict import predict
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.run import run
-from ewfit.inputs.config import load_problem
+from ewfit.inputs.config.editable import load_problem
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"

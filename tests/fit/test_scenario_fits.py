@@ -8,7 +8,7 @@ from pytest import approx
 
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.run import run
-from ewfit.inputs.config import load_problem
+from ewfit.inputs.config.editable import load_problem
 from ewfit.physics.scenario import shipped_names
 
 ROOT = Path(__file__).parents[2]

@@ -9,9 +9,9 @@ from pytest import approx
 
 from ewfit.analyses.predict import predict
 from ewfit.errors import InputError, Location
-from ewfit.fit.predictor import Predictor
-from ewfit.inputs.models import load_model, model_source
+from ewfit.inputs.plugins.sources import load_model, model_source
 from ewfit.physics.scenario import shipped_names, shipped_scenario
+from ewfit.predict.predictor import Predictor
 
 POINTS = {
     "oblique": {"S": 0.1, "T": -0.2, "U": 0.05},

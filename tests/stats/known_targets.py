@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import stats
 
-from ewfit.stats.diagnostics import diagnose
 from ewfit.stats.models import density_from_function
+from ewfit.stats.summaries.diagnostics import diagnose
 
 MEAN = np.array([1.0, -2000.0, 3e-4])
 SD = np.array([1.0, 300.0, 1e-5])

@@ -43,8 +43,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ewfit.analyses.average import average
-    from ewfit.inputs.data_file import write_data
+    from ewfit.analyses.average.combine import average
+    from ewfit.inputs.datafiles.files import write_data
     from ewfit.report.tables.average import average_tables
 
     output = arguments.output
@@ -65,7 +65,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def options(arguments: argparse.Namespace) -> dict[str, Any]:
     """The keyword arguments of `average` that were given."""
-    from ewfit.inputs.numbers import parse_count, parse_number
+    from ewfit.inputs.parsing.numbers import parse_count, parse_number
 
     parsers: dict[str, Any] = {
         "error_on_error": parse_number,

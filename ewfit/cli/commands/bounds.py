@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ewfit.analyses.bounds import bounds
+    from ewfit.analyses.bounds.fit_alone import bounds
     from ewfit.report.tables.bounds import bounds_table
 
     joint = result_or_problem(arguments.fit, arguments.set)

@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ewfit.analyses.calibrate import TOYS, TYPE_1_RATES, calibrate
+    from ewfit.analyses.calibrate.error_rates import TOYS, TYPE_1_RATES, calibrate
     from ewfit.fit.result import Result
     from ewfit.report.tables.calibration import calibration_tables, roc_table
 

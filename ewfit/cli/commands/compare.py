@@ -25,8 +25,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ewfit.analyses.compare import compare
-    from ewfit.analyses.prior_width import WIDTHS
+    from ewfit.analyses.compare.bayes_factors import compare
+    from ewfit.analyses.compare.prior_width import WIDTHS
     from ewfit.report.tables.comparison import comparison_tables
 
     with progress_bar("Comparing") as progress:

@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ewfit.analyses.indirect import indirect
+    from ewfit.analyses.indirect.pulls import indirect
     from ewfit.fit.result import Result
     from ewfit.report.tables.indirect import block_table, full_table, indirect_table
 

@@ -17,8 +17,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ewfit.analyses.divergence import divergences
-    from ewfit.analyses.information import information
+    from ewfit.analyses.information.divergence import divergences
+    from ewfit.analyses.information.gain import information
     from ewfit.fit.result import Result
     from ewfit.report.tables import information as tables
 

@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def parse_values(words: Iterable[str]) -> dict[str, float]:
-    from ewfit.inputs.numbers import parse_number
+    from ewfit.inputs.parsing.numbers import parse_number
 
     values = {}
     for word in words:

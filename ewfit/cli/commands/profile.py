@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ewfit.analyses.profile import profile, profile_2d
+    from ewfit.analyses.profile.grids import profile, profile_2d
     from ewfit.fit.result import Result
     from ewfit.report.tables.profile import profile_table, scan_table
 

@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from ewfit.fit.run import run as run_fit
-    from ewfit.inputs.config import load_problem
+    from ewfit.inputs.config.editable import load_problem
 
     if arguments.monte_carlo:
         from ewfit.inputs.hepfit.convert import read_hepfit

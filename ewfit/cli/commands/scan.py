@@ -55,7 +55,7 @@ def axis(text: str) -> tuple[str, str]:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ewfit.analyses.scan import scan
+    from ewfit.analyses.scan.fits import scan
     from ewfit.report.tables.scan import scan_table
 
     if arguments.figure:

@@ -7,7 +7,7 @@ from ewfit.cli.output import add_output_arguments, exit_status, show
 from ewfit.errors import warn
 
 if TYPE_CHECKING:
-    from ewfit.fit.summary import Summary
+    from ewfit.fit.summary.values import Summary
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

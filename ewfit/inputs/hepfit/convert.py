@@ -10,21 +10,21 @@ from pathlib import Path
 from typing import Any
 
 from ewfit.errors import InputError, Location, unknown_name
-from ewfit.inputs.config import Config, load_problem
-from ewfit.inputs.config_file import Layer, key_name
+from ewfit.inputs.config.editable import Config, load_problem
+from ewfit.inputs.config.syntax import Layer, key_name
 from ewfit.inputs.data import Data
-from ewfit.inputs.data_checks import check_measurements
-from ewfit.inputs.data_file import data_text
+from ewfit.inputs.datafiles.checks import check_measurements
+from ewfit.inputs.datafiles.files import data_text
 from ewfit.inputs.hepfit import names
 from ewfit.inputs.hepfit.model_file import KEYWORDS, sort_statements
 from ewfit.inputs.hepfit.monte_carlo import USED_KEYS, sampler_entries
 from ewfit.inputs.hepfit.observables import data_sets, stored_names, unused_name
 from ewfit.inputs.hepfit.parameters import parameter_entries, skipped_flag
 from ewfit.inputs.hepfit.statements import Skipped, Statement, read_statements
-from ewfit.inputs.models import ModelSource, load_model
+from ewfit.inputs.parsing.text import Node, write_text
+from ewfit.inputs.plugins.sources import ModelSource, load_model
 from ewfit.inputs.problem import Problem
 from ewfit.inputs.shipped import user_path
-from ewfit.inputs.text import Node, write_text
 
 logger = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from ewfit.errors import InputError, Location, unknown_name, warn
 from ewfit.inputs.hepfit.model_file import KEYWORDS
 from ewfit.inputs.hepfit.names import MODELS
 from ewfit.inputs.hepfit.statements import Skipped, Statement, split_statements
-from ewfit.inputs.text import Node, read_text
+from ewfit.inputs.parsing.text import Node, read_text
 from ewfit.stats.chains import Lengths
 
 # The keys that carry over, with HEPfit's defaults. Zero means one chain a process, and no seed.

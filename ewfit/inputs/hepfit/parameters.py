@@ -6,7 +6,7 @@ from ewfit.errors import InputError, unknown_name, warn
 from ewfit.inputs.hepfit import names
 from ewfit.inputs.hepfit.model_file import Block, ModelFile
 from ewfit.inputs.hepfit.statements import Skipped, Statement
-from ewfit.inputs.text import Node
+from ewfit.inputs.parsing.text import Node
 from ewfit.physics.standard_model.constants import ALPHA_0, G_F
 
 CONSTANTS = {"GF": G_F, "ale": ALPHA_0}

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ewfit.errors import InputError, Location
-from ewfit.inputs.numbers import parse_count, parse_number
+from ewfit.inputs.parsing.numbers import parse_count, parse_number
+from ewfit.inputs.parsing.text import Includes, read_text
 from ewfit.inputs.shipped import is_file, user_path
-from ewfit.inputs.text import Includes, read_text
 
 
 @dataclass(frozen=True)

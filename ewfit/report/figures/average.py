@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 
-from ewfit.analyses.average import average
-from ewfit.analyses.average_result import Average
-from ewfit.analyses.marginals import indirect_refit, marginal_of
+from ewfit.analyses.average.combine import average
+from ewfit.analyses.average.result import Average
+from ewfit.analyses.posteriors.marginals import indirect_refit, marginal_of
 from ewfit.inputs.data import Data
 from ewfit.physics.catalogue import find_quantity
 from ewfit.report.escaping import figure_text

@@ -3,8 +3,8 @@
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 
-from ewfit.analyses.bounds import bounds
-from ewfit.analyses.bounds_result import Bounds
+from ewfit.analyses.bounds.fit_alone import bounds
+from ewfit.analyses.bounds.result import Bounds
 from ewfit.report.figures.labels import Analyses, analysed, legend_text, symbol, unconverged
 from ewfit.report.figures.rows import label_rows, offsets, rows_height
 from ewfit.report.figures.style import GREY, drawing, look

@@ -16,7 +16,7 @@ from ewfit.report.figures.labels import (
     unconverged,
 )
 from ewfit.report.figures.style import GREY, LIGHT_GREY, drawing, look
-from ewfit.stats.diagnostics import autocorrelation, diagnose
+from ewfit.stats.summaries.diagnostics import autocorrelation, diagnose
 
 # A trace is thinned to about this many points.
 TRACE_POINTS = 400

@@ -9,11 +9,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
-from ewfit.analyses.calibrate import calibrate
-from ewfit.analyses.calibrate_result import Calibration, is_calibration
-from ewfit.analyses.comparable import distinct
-from ewfit.analyses.compare import compare
-from ewfit.analyses.compare_result import Comparison
+from ewfit.analyses.calibrate.error_rates import calibrate
+from ewfit.analyses.calibrate.result import Calibration, is_calibration
+from ewfit.analyses.compare.bayes_factors import compare
+from ewfit.analyses.compare.comparable import distinct
+from ewfit.analyses.compare.result import Comparison
 from ewfit.errors import InputError
 from ewfit.fit.result import Result, ResultOrFile
 from ewfit.report.figures.labels import Results, labelled, legend_text, unconverged

@@ -10,10 +10,10 @@ from matplotlib.path import Path
 from matplotlib.transforms import Bbox
 from scipy.spatial import ConvexHull
 
-from ewfit.analyses.regions import Regions
+from ewfit.analyses.posteriors.regions import Regions
 from ewfit.fit.result import Result
 from ewfit.report.figures.style import Look, tint
-from ewfit.stats.regions import CredibleRegion
+from ewfit.stats.summaries.regions import CredibleRegion
 
 REGIONS_NOTE = "68% and 95% regions"
 # For the inner and the outer region.

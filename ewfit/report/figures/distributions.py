@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 
-from ewfit.analyses.marginals import density_of
-from ewfit.analyses.regions import MOST_DRAWS, result_regions
+from ewfit.analyses.posteriors.marginals import density_of
+from ewfit.analyses.posteriors.regions import MOST_DRAWS, result_regions
 from ewfit.errors import InputError
 from ewfit.fit.result import Result
 from ewfit.report.figures.contours import REGIONS_NOTE, Layer, draw_layers

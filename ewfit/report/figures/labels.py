@@ -8,7 +8,7 @@ from typing import Protocol, TypeAlias, TypeVar, cast
 
 from matplotlib.mathtext import MathTextParser
 
-from ewfit.analyses.derived import holding
+from ewfit.analyses.posteriors.derived import holding
 from ewfit.errors import InputError
 from ewfit.fit.result import Result, ResultOrFile, opened
 from ewfit.report.cells import Named, raise_powers

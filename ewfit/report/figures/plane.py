@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 
-from ewfit.analyses.bands import Band, oblique_bands
-from ewfit.analyses.regions import Constraints, constraints, result_regions
+from ewfit.analyses.posteriors.bands import Band, oblique_bands
+from ewfit.analyses.posteriors.regions import Constraints, constraints, result_regions
 from ewfit.errors import InputError
 from ewfit.fit.result import Result
 from ewfit.physics.scenario import shipped_scenario
@@ -31,7 +31,7 @@ from ewfit.report.figures.labels import (
     unconverged,
 )
 from ewfit.report.figures.style import Look, drawing, look
-from ewfit.stats.regions import gaussian_regions
+from ewfit.stats.summaries.regions import gaussian_regions
 
 HEIGHT = 2.9
 # In these the SM is one point. In a concrete model it is a limit, such as that of a large mass.

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from matplotlib.axes import Axes
 
-from ewfit.analyses.marginals import density_of, marginal_of, marginal_sources
+from ewfit.analyses.posteriors.marginals import density_of, marginal_of, marginal_sources
 from ewfit.arrays import Floats
 from ewfit.report.figures.distributions import view_range
 from ewfit.report.figures.labels import (

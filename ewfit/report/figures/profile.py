@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from scipy.interpolate import RectBivariateSpline
 
-from ewfit.analyses.profile import profile, profile_2d
-from ewfit.analyses.profile_result import Profile, Profile2D
+from ewfit.analyses.profile.grids import profile, profile_2d
+from ewfit.analyses.profile.result import Profile, Profile2D
 from ewfit.analyses.refit import direct, measuring
 from ewfit.arrays import Floats
 from ewfit.fit.result import Result

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 
-from ewfit.analyses.indirect import indirect
-from ewfit.analyses.indirect_result import Indirect, PullConvention
+from ewfit.analyses.indirect.pulls import indirect
+from ewfit.analyses.indirect.result import Indirect, PullConvention
 from ewfit.arrays import Floats
 from ewfit.errors import unknown_name
 from ewfit.report.figures.labels import Analyses, analysed, legend_text, symbol

@@ -6,10 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullFormatter
 
-from ewfit.analyses.scan_result import Scan
+from ewfit.analyses.scan.result import Scan
 from ewfit.arrays import Floats
 from ewfit.errors import InputError
-from ewfit.inputs.grid import Axis
+from ewfit.inputs.config.grid import Axis
 from ewfit.report.escaping import figure_text
 from ewfit.report.figures.labels import axis_label, legend_text
 from ewfit.report.figures.rows import label_rows, offsets, rows_height

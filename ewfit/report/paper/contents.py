@@ -9,11 +9,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ewfit.analyses.bounds import bounds, wilson_coefficients
+from ewfit.analyses.bounds.fit_alone import bounds, wilson_coefficients
 from ewfit.analyses.budget import error_budget
-from ewfit.analyses.calibrate_result import Calibration
-from ewfit.analyses.compare import compare
-from ewfit.analyses.indirect import correlated_blocks, indirect
+from ewfit.analyses.calibrate.result import Calibration
+from ewfit.analyses.compare.bayes_factors import compare
+from ewfit.analyses.indirect.pulls import correlated_blocks, indirect
 from ewfit.analyses.refit import measuring
 from ewfit.fit.result import Result
 from ewfit.physics.standard_model.parameters import INPUTS

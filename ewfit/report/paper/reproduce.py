@@ -3,7 +3,7 @@
 import dataclasses
 
 from ewfit.fit.result import Result
-from ewfit.inputs.data_file import data_text
+from ewfit.inputs.datafiles.files import data_text
 from ewfit.inputs.problem import Problem
 from ewfit.physics.scenario import shipped_scenario
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS

@@ -10,9 +10,9 @@ import jinja2
 import matplotlib.pyplot as plt
 from matplotlib.figure import Figure
 
-from ewfit.analyses.calibrate_result import Calibration, is_calibration
+from ewfit.analyses.calibrate.result import Calibration, is_calibration
 from ewfit.errors import InputError, warn
-from ewfit.fit.executors import local_processes, this_process
+from ewfit.fit.parallel.executors import local_processes, this_process
 from ewfit.fit.result import Result
 from ewfit.report.figures.labels import Results, labelled, unconverged
 from ewfit.report.figures.style import COLUMN, figure_of, fix_layout, save_figure

@@ -2,7 +2,7 @@
 
 import math
 
-from ewfit.analyses.average_result import Average
+from ewfit.analyses.average.result import Average
 from ewfit.physics.catalogue import find_quantity
 from ewfit.report.cells import Content, Estimate, Interval, Label, Number
 from ewfit.report.table import Table

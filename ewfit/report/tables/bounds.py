@@ -1,6 +1,6 @@
 """The table of bounds on Wilson coefficients."""
 
-from ewfit.analyses.bounds_result import Bound, Bounds
+from ewfit.analyses.bounds.result import Bound, Bounds
 from ewfit.report.cells import Content, Interval, Label, Marked, Number
 from ewfit.report.table import Table
 

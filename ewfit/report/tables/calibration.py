@@ -1,10 +1,10 @@
 """The tables of a calibration."""
 
-from ewfit.analyses.calibrate_result import Calibration
+from ewfit.analyses.calibrate.result import Calibration
 from ewfit.report.cells import Content, Number
 from ewfit.report.table import Table
 from ewfit.report.tables.comparison import LN_B, Rows, estimate, sentences
-from ewfit.stats.decisions import Rate
+from ewfit.stats.evidence.decisions import Rate
 
 
 def rate_row(what: str, rate: Rate) -> list[Content]:

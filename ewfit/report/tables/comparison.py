@@ -1,9 +1,9 @@
 """The tables of a comparison of models."""
 
-from ewfit.analyses.compare_result import ComparedModel, Comparison
+from ewfit.analyses.compare.result import ComparedModel, Comparison
 from ewfit.report.cells import Content, Estimate, Label, Marked, Number
 from ewfit.report.table import Section, Table
-from ewfit.stats import decisions
+from ewfit.stats.evidence import decisions
 
 LN_Z, LN_B = Label("ln Z", r"\ln Z"), Label("ln B", r"\ln B")
 Rows = list[list[Content] | Section]

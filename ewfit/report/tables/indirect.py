@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from ewfit.analyses.indirect_result import Determination, Indirect, IndirectEntry
+from ewfit.analyses.indirect.result import Determination, Indirect, IndirectEntry
 from ewfit.report.cells import Content, Estimate, Label, Listed, Marked, Number
 from ewfit.report.table import Section, Table
 

@@ -2,12 +2,12 @@
 
 import math
 
-from ewfit.analyses.divergence import Divergences
-from ewfit.analyses.information import Information
+from ewfit.analyses.information.divergence import Divergences
+from ewfit.analyses.information.gain import Information
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
 from ewfit.report.cells import Content, Estimate, Label, Number, Rounded
 from ewfit.report.table import Table
-from ewfit.stats.divergences import Divergence
+from ewfit.stats.summaries.divergences import Divergence
 
 NOT_CONVERGED = "Not every fit has converged; raise [sampler] draws."
 

@@ -2,7 +2,7 @@
 
 import itertools
 
-from ewfit.analyses.profile_result import Curve, Profile, Profile2D
+from ewfit.analyses.profile.result import Curve, Profile, Profile2D
 from ewfit.report.cells import Content, Interval, Label, Marked, Number, Rounded
 from ewfit.report.table import Section, Table
 

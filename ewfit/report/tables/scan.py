@@ -2,7 +2,7 @@
 
 import math
 
-from ewfit.analyses.scan_result import Scan, ScanPoint
+from ewfit.analyses.scan.result import Scan, ScanPoint
 from ewfit.report.cells import Content, Estimate, Label, Marked, Number
 from ewfit.report.table import Table
 

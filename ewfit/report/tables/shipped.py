@@ -29,7 +29,7 @@ def observables() -> Listing:
 
 
 def data() -> Listing:
-    from ewfit.inputs.data_sets import data_sets
+    from ewfit.inputs.datafiles.catalogue import data_sets
 
     sets = data_sets()
     rows = [[each.name, each.title, each.reference] for each in sets]
@@ -54,7 +54,7 @@ def models() -> Listing:
 
 
 def configs() -> Listing:
-    from ewfit.inputs.config import Config
+    from ewfit.inputs.config.editable import Config
     from ewfit.inputs.shipped import shipped_configs
 
     entries = {

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from ewfit.fit.summary import MeasurementSummary, QuantitySummary, Summary
-from ewfit.fit.survey import MOST_POINTS
+from ewfit.fit.summary.survey import MOST_POINTS
+from ewfit.fit.summary.values import MeasurementSummary, QuantitySummary, Summary
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS, is_new_physics
 from ewfit.report.cells import Content, Estimate, Interval, Label, Marked, Number, Rounded
 from ewfit.report.table import Section, Table

@@ -16,7 +16,7 @@ from ewfit.stats.density import Density, log_density_at
 from ewfit.stats.gibbs.conjugate import whitening
 from ewfit.stats.gibbs.density_block import DensityBlock, Window, evaluate, spread, take
 from ewfit.stats.gibbs.engine import Workspace, name_tuple
-from ewfit.stats.mixture import Mixture, Proposal, proposal_density, propose_block
+from ewfit.stats.proposal.mixture import Mixture, Proposal, proposal_density, propose_block
 from ewfit.stats.samplers.metropolis import OPTIMAL_SCALE, accepts, adapted, optimal_acceptance
 
 # Enough for the default burn-in to learn widths that differ ten thousandfold.

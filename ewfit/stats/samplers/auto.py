@@ -15,11 +15,11 @@ from ewfit.arrays import Floats
 from ewfit.compiled.formula import routine
 from ewfit.compiled.pipeline import copy_lanes, kernel
 from ewfit.compiled.table import BLOCK, LOG_LIKELIHOOD, LOG_PRIOR, new_table
-from ewfit.stats.approximation import Approximation, approximate
 from ewfit.stats.chains import Tuning
 from ewfit.stats.density import Density, Target, evaluate_block, log_density_at
-from ewfit.stats.deviates import fill_exponential
-from ewfit.stats.mixture import Proposal, pick_component, proposal_density, propose_block
+from ewfit.stats.proposal.approximation import Approximation, approximate
+from ewfit.stats.proposal.mixture import Proposal, pick_component, proposal_density, propose_block
+from ewfit.stats.samplers.deviates import fill_exponential
 from ewfit.stats.samplers.metropolis import (
     NOT_A_NUMBER,
     OPTIMAL_SCALE,

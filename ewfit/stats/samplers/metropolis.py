@@ -13,8 +13,8 @@ from ewfit.compiled.formula import formula, routine
 from ewfit.compiled.pipeline import run_stages
 from ewfit.compiled.table import LOG_LIKELIHOOD, LOG_PRIOR
 from ewfit.errors import InputError
-from ewfit.stats.approximation import Approximation, normalised
 from ewfit.stats.density import Density, Target, log_density_at
+from ewfit.stats.proposal.approximation import Approximation, normalised
 
 # What a step returns.
 REJECTED, ACCEPTED, NOT_A_NUMBER = 0, 1, -1

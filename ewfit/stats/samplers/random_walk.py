@@ -14,9 +14,9 @@ from ewfit.arrays import Floats
 from ewfit.compiled.pipeline import kernel
 from ewfit.compiled.table import BLOCK
 from ewfit.errors import InputError
-from ewfit.stats.approximation import Approximation, approximate
 from ewfit.stats.chains import Tuning
 from ewfit.stats.density import Density, Target
+from ewfit.stats.proposal.approximation import Approximation, approximate
 from ewfit.stats.samplers.metropolis import (
     NOT_A_NUMBER,
     OPTIMAL_SCALE,

@@ -16,10 +16,10 @@ from ewfit.arrays import Floats
 from ewfit.compiled.formula import routine
 from ewfit.compiled.pipeline import kernel, run_stages
 from ewfit.compiled.table import BLOCK, LOG_LIKELIHOOD, LOG_PRIOR, new_table
-from ewfit.stats.approximation import Approximation, approximate
 from ewfit.stats.chains import STATISTICS, Tuning
 from ewfit.stats.density import Density, Target, log_density_at
-from ewfit.stats.mixture import Proposal
+from ewfit.stats.proposal.approximation import Approximation, approximate
+from ewfit.stats.proposal.mixture import Proposal
 from ewfit.stats.samplers.auto import log_weight_of, offer_block, take_offer
 from ewfit.stats.samplers.metropolis import (
     OPTIMAL_SCALE,

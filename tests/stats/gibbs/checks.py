@@ -4,8 +4,8 @@ import math
 
 from scipy import stats
 
-from ewfit.stats.diagnostics import diagnose
 from ewfit.stats.gibbs.engine import Gibbs
+from ewfit.stats.summaries.diagnostics import diagnose
 
 
 def run(blocks, start, draws=10_000, thin=1, **options):

@@ -5,7 +5,6 @@ import pytest
 from scipy import special, stats
 
 from ewfit.errors import InputError
-from ewfit.stats.approximation import approximate
 from ewfit.stats.chains import Chain, Lengths, Seeds, take_segment
 from ewfit.stats.density import DensityError
 from ewfit.stats.gibbs.conjugate import InverseGammaBlock, LinearTerm, NormalBlock
@@ -13,6 +12,7 @@ from ewfit.stats.gibbs.engine import Gibbs
 from ewfit.stats.gibbs.metropolis import IndependenceBlock, RandomWalkBlock
 from ewfit.stats.gibbs.user_blocks import ConditionalBlock
 from ewfit.stats.models import density_from_function
+from ewfit.stats.proposal.approximation import approximate
 from ewfit.stats.sampling import run_kernel
 from tests.stats.gibbs.checks import assert_law, run
 from tests.stats.known_targets import (

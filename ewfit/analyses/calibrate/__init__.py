@@ -1,0 +1,1 @@
+"""The error rates of a decision between two models."""

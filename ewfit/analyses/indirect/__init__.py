@@ -1,0 +1,1 @@
+"""Each measurement against the fit without it."""

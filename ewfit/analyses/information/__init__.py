@@ -1,0 +1,1 @@
+"""What data teach, and how far apart two fits are."""

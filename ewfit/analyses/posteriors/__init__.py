@@ -1,0 +1,1 @@
+"""The curves, bands and regions that figures draw from a fit."""

@@ -1,0 +1,72 @@
+"""What `profile` finds."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ewfit.arrays import Floats
+from ewfit.physics.quantity import Quantity
+from ewfit.serialise import jsonable
+from ewfit.stats.summaries.intervals import Interval, Marginal
+
+# Delta chi2 at 68.27 % and 95 %, by the number of quantities scanned.
+THRESHOLDS = {1: (1.0, 3.841458820694124), 2: (2.295748928898636, 5.991464547107979)}
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Delta chi2 over a grid. It is infinite at values that no allowed parameters give."""
+
+    chi2_min: float
+    best: float
+    delta_chi2: Floats
+    interval68: tuple[Interval, ...]
+    interval95: tuple[Interval, ...]
+    open_ends: tuple[float, ...]
+    """The ends of `interval95` that a prior's range sets, rather than the data."""
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """Delta chi2 as (y, x), the way Matplotlib's contours take it."""
+
+    chi2_min: float
+    best: tuple[float, float]
+    delta_chi2: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Profile(Curve):
+    """The profile likelihood of one quantity, beside its posterior."""
+
+    name: str
+    title: str
+    quantity: Quantity
+    values: Floats
+    without_theory: Curve | None
+    """With the theory errors fixed at zero, if the fit has any."""
+    bayesian: Marginal
+    left_out: tuple[str, ...]
+    converged: bool
+
+    def to_json(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return jsonable(self)
+
+
+@dataclass(frozen=True, eq=False)
+class Profile2D(Surface):
+    """The profile likelihood of two quantities, with the profile of each alone."""
+
+    name: str
+    title: str
+    x: Floats
+    y: Floats
+    levels: tuple[float, float]
+    """Delta chi2 on the 68 % and 95 % contours."""
+    without_theory: Surface | None
+    profiles: tuple[Profile, Profile]
+    converged: bool
+
+    def to_json(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return jsonable(self)

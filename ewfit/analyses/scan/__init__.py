@@ -1,0 +1,1 @@
+"""Fits on a grid of config values."""

@@ -1,0 +1,88 @@
+"""The file of a campaign: an SQLite table of finished tasks, which survives a kill at any time."""
+
+import io
+import os
+import sqlite3
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ewfit.errors import InputError, Location
+from ewfit.fit.storage.lock import exclusive
+
+APPLICATION_ID = int.from_bytes(b"ewfc")
+
+Arrays = dict[str, NDArray[Any]]
+
+
+class CampaignFile:
+    """Results by key. Each is an ``.npz`` archive of plain arrays: nothing is pickled."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self.database = database
+
+    def __contains__(self, key: str) -> bool:
+        query = "SELECT 1 FROM tasks WHERE key = ?"
+        return self.database.execute(query, (key,)).fetchone() is not None
+
+    def __getitem__(self, key: str) -> Arrays:
+        (stored,) = self.database.execute("SELECT npz FROM tasks WHERE key = ?", (key,)).fetchone()
+        with np.load(io.BytesIO(stored), allow_pickle=False) as archive:
+            return dict(archive)
+
+    def save(self, results: Mapping[str, Arrays]) -> None:
+        """Write these to the disk, all or none."""
+        with self.database:
+            for key, arrays in results.items():
+                self.database.execute("REPLACE INTO tasks VALUES (?, ?)", (key, npz(arrays)))
+
+
+def npz(arrays: Arrays) -> bytes:
+    """What ``np.savez`` writes, but that would pickle an array of objects."""
+    stored = io.BytesIO()
+    with zipfile.ZipFile(stored, "w") as archive:
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w") as member:
+                np.lib.format.write_array(member, array, allow_pickle=False)
+    return stored.getvalue()
+
+
+@contextmanager
+def open_campaign_file(
+    path: str | os.PathLike[str] | None, force: bool = False
+) -> Iterator[CampaignFile]:
+    """Open or create the file, or a temporary one if there is no path. `force` empties it."""
+    location = Location("temporary campaign file" if path is None else os.fspath(path))
+    with ExitStack() as stack:
+        address = ""
+        if path is not None:
+            Path(path).parent.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(exclusive(Path(path)))
+            # SQLite's own locks would fail on a file system that has none.
+            address = f"{Path(path).absolute().as_uri()}?nolock=1"
+        try:
+            database = stack.enter_context(closing(sqlite3.connect(address, uri=True)))
+            prepare(database, location, force)
+            yield CampaignFile(database)
+        except sqlite3.DatabaseError as error:
+            raise InputError(
+                f"cannot keep the finished tasks here ({error}); free some space if the disk is "
+                "full, or else name another file with -o",
+                location,
+            ) from error
+
+
+def prepare(database: sqlite3.Connection, location: Location, force: bool) -> None:
+    if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
+        database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        database.execute("CREATE TABLE tasks (key TEXT PRIMARY KEY, npz BLOB NOT NULL)")
+    if database.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
+        raise InputError("this is not a campaign file; name another with -o", location)
+    if force:
+        with database:
+            database.execute("DELETE FROM tasks")

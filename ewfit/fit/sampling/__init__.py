@@ -1,0 +1,1 @@
+"""Joins a fit's posterior to a sampling method, and runs its chains."""

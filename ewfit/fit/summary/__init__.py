@@ -1,0 +1,1 @@
+"""What a fit found, and whether it can be trusted."""

@@ -1,0 +1,111 @@
+"""What a fit found, as plain values. A number that does not exist is NaN, and null in JSON."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ewfit.serialise import jsonable
+from ewfit.stats.summaries.diagnostics import Diagnostics
+from ewfit.stats.summaries.intervals import Marginal
+
+
+@dataclass(frozen=True)
+class MeasurementSummary:
+    """A measurement as the fit used it."""
+
+    name: str
+    value: float
+    error_up: float
+    error_down: float
+    flat_error: float
+    """The half-width of a flat error beside the Gaussian one, or zero."""
+    inflation: float | None
+    """The factor by which the fit widened the error, if it has an error on the error."""
+
+
+@dataclass(frozen=True)
+class QuantitySummary(Marginal, Diagnostics):
+    """The posterior of one sampled parameter or stored observable."""
+
+    tex: str
+    unit: str
+    prior: str | None
+    """The prior as config text. None for an observable that is not sampled."""
+    measurements: tuple[MeasurementSummary, ...]
+    prior_driven: bool
+    """The data leave it free along a flat direction, so the prior sets its interval."""
+    undefined: float
+    """The share of draws at which it has no formula. The other fields describe the rest."""
+
+
+@dataclass(frozen=True)
+class EvidenceSummary:
+    """ln Z with its Monte Carlo error."""
+
+    value: float
+    error: float
+    reliable: bool
+
+
+@dataclass(frozen=True)
+class ModeSummary:
+    """One peak of the posterior, and the share of the draws in it."""
+
+    point: dict[str, float]
+    weight: float
+    chain_weights: tuple[float, ...]
+
+
+@dataclass(frozen=True, repr=False)
+class Summary:
+    """Everything that `ewfit summary` shows."""
+
+    name: str
+    title: str
+    models: tuple[str, ...]
+    method: str
+    seed: int
+    chains: int
+    draws: int
+    burn_in: int
+    thin: int
+    resumed_from: int
+    """The draws per chain that came from a checkpoint."""
+    converged: bool
+    warnings: tuple[str, ...]
+    """Each gives a cause and a remedy. The reasons for not converging come first."""
+    acceptance: float
+    parameters: tuple[str, ...]
+    """The sampled parameters, which come first in `quantities`."""
+    fixed: dict[str, float]
+    quantities: dict[str, QuantitySummary]
+    correlation: dict[str, dict[str, float]]
+    chi2_min: float
+    dof: int
+    p_value: float
+    map_point: dict[str, float]
+    """Every quantity at the maximum of the joint posterior."""
+    ml_point: dict[str, float]
+    """Every quantity at the minimum of chi2."""
+    ln_evidence: EvidenceSummary
+    modes: tuple[ModeSummary, ...]
+    """Heaviest first. There is always at least one."""
+    jumps: int
+    """How often the chains went from one mode to another. A long run counts only some."""
+    flat_directions: tuple[dict[str, float], ...]
+    """Combinations of parameters that the data leave free, as coefficients by name."""
+    outside_range: dict[str, float]
+    """The share of the posterior outside each range of validity that it leaves."""
+
+    def to_json(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return jsonable(self)
+
+    def __repr__(self) -> str:
+        from ewfit.report.display import summary_text
+
+        return summary_text(self)
+
+    def _repr_html_(self) -> str:
+        from ewfit.report.display import summary_html
+
+        return summary_html(self)

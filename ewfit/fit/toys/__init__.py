@@ -1,0 +1,1 @@
+"""Pseudo-data, and pseudo-experiments in bulk."""

@@ -1,0 +1,1 @@
+"""Reads a config, with its includes and edits, into a `Problem`."""

@@ -1,0 +1,184 @@
+"""A config: a file, the files that it includes, and edits on top. It yields a `Problem`."""
+
+import contextlib
+import copy
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from ewfit.errors import InputError, Location
+from ewfit.inputs.config.folding import merged, merged_text, problem_from
+from ewfit.inputs.config.syntax import (
+    Layer,
+    key_name,
+    parse_layer,
+    read_layer,
+    section_name,
+    unquoted,
+)
+from ewfit.inputs.hepfit.statements import is_model_file
+from ewfit.inputs.parsing.text import Includes, Node, write_text
+from ewfit.inputs.problem import Problem
+from ewfit.inputs.shipped import CONFIG_FOLDER, find_config, is_file
+
+# Given twice on a command line, these lists add up.
+_CUMULATIVE = {("data", "add"), ("data", "remove"), ("data", "exclude")}
+
+
+class Config:
+    """Editable settings, made by `load` or `from_text`.
+
+    Edit them as ``config["parameters.S"] = "flat(-1, 1)"``, and fit with ``ewfit.run(config)``.
+    Values are checked when they are used, or by `problem`.
+    """
+
+    def __init__(self, layer: Layer, name: str, path: Path | None = None) -> None:
+        self.name = name
+        self.path = path
+        self._own = layer
+        self._edits = Layer(Path())
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Config":
+        """Read a file or, if there is none, the shipped config of that name."""
+        found = find_config(os.fspath(path))
+        return cls(read_layer(found), found.stem, found)
+
+    @classmethod
+    def from_text(
+        cls, text: str, name: str = "config", folder: str | os.PathLike[str] = "."
+    ) -> "Config":
+        """Read the text of a config, whose paths are relative to `folder`."""
+        return cls(parse_layer(text, name, Path(folder)), name)
+
+    def copy(self, name: str | None = None) -> "Config":
+        """An independent copy. Its `name` is that of its result file, and labels it in figures."""
+        copied = copy.deepcopy(self)
+        copied.name = name or self.name
+        return copied
+
+    def set(self, setting: str, value: Any, location: Location | None = None) -> "Config":
+        """Override ``section.key``, as ``--set`` does. None removes it; a list may be a list."""
+        location = location or Location(f"config[{setting!r}]")
+        section, key = _address(setting, location)
+        self._edits.sections[section][key] = Node(as_text(value), location)
+        return self
+
+    def update(self, settings: Mapping[str, Any]) -> "Config":
+        """`set` each of these, and return the config."""
+        for setting, value in settings.items():
+            self.set(setting, value)
+        return self
+
+    def __setitem__(self, setting: str, value: Any) -> None:
+        self.set(setting, value)
+
+    def __getitem__(self, setting: str) -> str:
+        """The text that is in force for ``section.key``."""
+        if (text := self.get(setting)) is None:
+            raise KeyError(setting)
+        return text
+
+    def __delitem__(self, setting: str) -> None:
+        if setting not in self:
+            raise KeyError(setting)
+        self.set(setting, None)
+
+    def __contains__(self, setting: str) -> bool:
+        return self.get(setting) is not None
+
+    def get(self, setting: str) -> str | None:
+        """Like ``config[setting]``, but None for one that is not set."""
+        section, key = _address(setting, None)
+        node = merged(self.layers(), section).get(key)
+        return unquoted(node).text() if node else None
+
+    def layers(self) -> list[Layer]:
+        """The innermost included file first, and the edits last."""
+        layers, includes, path = [self._own, self._edits], Includes(), self.path
+        including = self._edits if "include" in self._edits.sections["fit"] else self._own
+        with contextlib.ExitStack() as stack:
+            if path:
+                stack.enter_context(includes.entering(path, None))
+            while (node := including.sections["fit"].get("include")) and not node.is_blank:
+                path = _included(node, including.folder, path)
+                stack.enter_context(includes.entering(path, node.location))
+                including = read_layer(path, node.location)
+                layers.insert(0, including)
+        return layers
+
+    def text(self) -> str:
+        """One config that says the same, with its includes and edits folded in."""
+        return merged_text(self.layers())
+
+    def save(self, path: str | os.PathLike[str], force: bool = False) -> None:
+        """Write `text` to a file, which must be new unless `force` is given."""
+        if Path(path).exists() and not force:
+            raise InputError(f"{path} exists; choose another name, or overwrite it with force=True")
+        write_text(Path(path), self.text())
+
+    def problem(self) -> Problem:
+        """Check everything, and read the data and the model."""
+        return problem_from(self.layers(), self.name, Location(str(self.path or self.name)))
+
+    def __repr__(self) -> str:
+        try:
+            return self.text()
+        except InputError as error:
+            return f"<Config {self.name}, which is not valid: {error}>"
+
+
+def _address(setting: str, location: Location | None) -> tuple[str, str]:
+    section, dot, key = setting.strip().partition(".")
+    if not (dot and key):
+        raise InputError(f"write {setting!r} as section.key, like sampler.draws", location)
+    section = section_name(section, location)
+    return section, key_name(section, key)
+
+
+def _included(node: Node, folder: Path, including: Path | None) -> Path:
+    name = unquoted(node).text()
+    path = find_config(name, folder, node.location)
+    # A user's own sm.cfg may build on the shipped one.
+    if including and path.resolve() == including.resolve() and is_file(CONFIG_FOLDER / name):
+        return CONFIG_FOLDER / name
+    return path
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return ", ".join(f'"{item}"' for item in value)
+    if isinstance(value, os.PathLike):
+        return f'"{value}"'
+    return "" if value is None else str(value).strip()
+
+
+Source = Problem | Config | str | os.PathLike[str]
+
+
+def load_problem(source: Source, overrides: Iterable[str] | Mapping[str, Any] = ()) -> Problem:
+    """The problem of a config or its path, with overrides of the form ``section.key=value``."""
+    if isinstance(source, Problem):
+        if overrides:
+            raise InputError("overrides apply to a config; edit a Problem with its own methods")
+        return source
+    if isinstance(source, str | os.PathLike) and is_model_file(source):
+        from ewfit.inputs.hepfit.convert import read_hepfit
+
+        return read_hepfit(source).problem(overrides)
+    config = source.copy() if isinstance(source, Config) else Config.load(source)
+    if isinstance(overrides, Mapping):
+        return config.update(overrides).problem()
+    given: dict[tuple[str, str], str] = {}
+    for override in [overrides] if isinstance(overrides, str) else overrides:
+        setting, equals, value = override.partition("=")
+        location = Location(f"--set {override}")
+        if not equals:
+            raise InputError("write it as section.key=value, like sampler.draws=1e5", location)
+        address = _address(setting, location)
+        if address in _CUMULATIVE and address in given and value.strip():
+            value = f"{given[address]}, {value}"
+        given[address] = value
+        config.set(setting, value, location)
+    return config.problem()

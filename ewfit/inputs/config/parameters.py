@@ -1,0 +1,134 @@
+"""A config's parameters: which are sampled, under what priors, and where the rest are fixed."""
+
+import logging
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from ewfit.errors import InputError, Location, warn
+from ewfit.inputs.config.syntax import unquoted
+from ewfit.inputs.data import Data
+from ewfit.inputs.parsing.text import Node
+from ewfit.inputs.priors import parse_entry
+from ewfit.physics.model import Model
+from ewfit.physics.standard_model.parameters import INPUTS, THEORY_ERRORS
+from ewfit.predict.predictions import check_value
+from ewfit.stats.priors.base import Prior
+from ewfit.stats.priors.gaussian import Gaussian
+from ewfit.stats.priors.joint import Key, names_of
+
+logger = logging.getLogger(__name__)
+
+# A prior with no more than this beyond a parameter's physical range is cut there without a word.
+NEGLIGIBLE_MASS = 1e-6
+
+
+class Entry(NamedTuple):
+    """A line of ``[parameters]``: a prior or a number."""
+
+    key: Key
+    setting: Any
+    location: Location
+
+
+def parse_entries(nodes: Mapping[str, Node]) -> list[Entry]:
+    entries: dict[str, Entry] = {}
+    for written, node in nodes.items():
+        entry = Entry(*parse_entry(written, unquoted(node).text(), node.location), node.location)
+        for name in names_of(entry.key):
+            if name in entries:
+                raise InputError(
+                    f"{name} is also set at {entries[name].location}; "
+                    "keep one, or clear an included one by giving its key no value",
+                    node.location,
+                )
+            entries[name] = entry
+    return list({entry.key: entry for entry in entries.values()}.values())
+
+
+def physical(entry: Entry, model: Model) -> Any:
+    """The entry's prior, within its parameters' physical ranges."""
+    prior = entry.setting
+    for k, (name, (low, high)) in enumerate(zip(names_of(entry.key), prior.ranges, strict=True)):
+        parameter = model.parameters[name]
+        if parameter.low <= low and high <= parameter.high:
+            continue
+        if prior.is_constraint:
+            marginal = prior if isinstance(prior, Prior) else prior.marginal(k)
+            if marginal.cdf(parameter.high) - marginal.cdf(parameter.low) > 1 - NEGLIGIBLE_MASS:
+                # Far out in a block's tails, the likelihood is zero instead.
+                is_single = isinstance(prior, Prior)
+                prior = prior.truncated(parameter.low, parameter.high) if is_single else prior
+                continue
+        remedy = "add low= or high= to it" if prior.is_constraint else "narrow it"
+        raise InputError(
+            f"the prior of {name} reaches unphysical values; {remedy}, to stay within "
+            f"{parameter.low:g} to {parameter.high:g} {parameter.unit}".rstrip(),
+            entry.location,
+        )
+    return prior
+
+
+def refuse_mev(entry: Entry) -> None:
+    """Refuse an input mass that is fixed, or has most of its prior, at 1000 times its value."""
+    setting = entry.setting
+    for k, name in enumerate(names_of(entry.key)):
+        if name not in INPUTS or INPUTS[name].unit != "GeV":
+            continue
+        threshold = 500 * INPUTS[name].default
+        if isinstance(setting, float):
+            is_too_large = setting > threshold
+        elif setting.is_constraint:
+            marginal = setting if isinstance(setting, Prior) else setting.marginal(k)
+            is_too_large = bool(marginal.cdf(threshold) < 0.5)
+        else:
+            is_too_large = setting.ranges[k][0] > threshold
+        if is_too_large:
+            raise InputError(
+                f"{name} is about 1000 times its measured value, {INPUTS[name].default:g}, "
+                "as if it were in MeV; give it in GeV",
+                entry.location,
+            )
+
+
+def priors_and_values(
+    entries: list[Entry], model: Model, theory_errors: str
+) -> tuple[dict[Key, Any], dict[str, float]]:
+    """The priors in the order inputs, new physics, theory errors; and the fixed values."""
+    listed = {name for entry in entries for name in names_of(entry.key)}
+    priors: dict[Key, Any] = {}
+    values = {name: parameter.default for name, parameter in model.parameters.items()}
+    for entry in entries:
+        refuse_mev(entry)
+        if isinstance(entry.setting, float):
+            check_value(model, str(entry.key), entry.setting, entry.location)
+            values[str(entry.key)] = entry.setting
+        else:
+            priors[entry.key] = physical(entry, model)
+    widths = THEORY_ERRORS[theory_errors]
+    priors |= {name: Gaussian(0.0, width) for name, width in widths.items() if name not in listed}
+    if unlisted := [f"{name} = {values[name]:g}" for name in INPUTS if name not in listed]:
+        logger.info(f"Fixed, since [parameters] does not list them: {', '.join(unlisted)}")
+    for scenario in model.scenarios:
+        if listed.isdisjoint(names := scenario.record._fields):
+            logger.info(
+                f"Model {scenario.name} stays at its defaults, since [parameters] lists none of "
+                f"its parameters, such as {names[0]}"
+            )
+
+    order = sorted(model.parameters, key=lambda name: name.startswith("theory_"))
+    keys = sorted(priors, key=lambda key: order.index(names_of(key)[0]))
+    sampled = {name for key in keys for name in names_of(key)}
+    fixed = {name: value for name, value in values.items() if name not in sampled}
+    return {key: priors[key] for key in keys}, fixed
+
+
+def warn_of_double_counting(entries: list[Entry], data: Data) -> None:
+    for entry in entries:
+        if getattr(entry.setting, "is_constraint", False):
+            for measurement in data:
+                if measurement.observable in names_of(entry.key):
+                    warn(
+                        f"{entry.location}: {measurement.observable} has a Gaussian prior and is "
+                        f"also measured ({measurement.name}); if both are the same result it "
+                        "counts twice, so use a flat prior or exclude the measurement"
+                    )

@@ -1,0 +1,1 @@
+"""Finds and loads a model: a shipped scenario, or a user's Python file."""

@@ -1,0 +1,249 @@
+"""Runs a plug-in's file, and checks that it fulfils the contract of a scenario."""
+
+import ast
+import dataclasses
+import difflib
+import functools
+import hashlib
+import inspect
+import keyword
+import linecache
+import sys
+from collections.abc import Callable, Collection, Mapping
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from ewfit.errors import InputError, Location, unknown_name
+from ewfit.physics.catalogue import find_quantity
+from ewfit.physics.context import context
+from ewfit.physics.quantity import Parameter
+from ewfit.physics.scenario import MODULE_VARIABLES, Observable, Scenario, plain_tex
+from ewfit.physics.shifts import Shifts
+from ewfit.physics.standard_model.electroweak import electroweak
+from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS, Inputs, TheoryErrors
+from ewfit.predict.plugin_errors import blame, check_returned
+
+EXAMPLES = {
+    "parameters": 'parameters = [Parameter("x", default=0.0)]',
+    "shifts": "def shifts(p, sm): return Shifts(T=p.x)",
+    "allowed": "def allowed(p, sm): return p.x < sm.mH",
+    "observables": "observables = [my_function]",
+    "linear": 'linear = ["x"]',
+    "covers": 'covers = ["S and T"]',
+    "includes": 'includes = {"x": ["x_1", "x_2"]}',
+    "together": 'together = ["x", "y"]',
+    "unlisted": 'unlisted = {"x": math.inf}',
+    "cannot_predict": 'cannot_predict = {"mu_*": "the reason"}',
+}
+#: The scenarios of plug-ins, by a hash of their code and of the values that it uses.
+_loaded: dict[bytes, Scenario] = {}
+
+
+def parse_plugin(file: str, text: str) -> ast.Module:
+    """The syntax tree of a plug-in. This runs none of it."""
+    try:
+        return ast.parse(text, file)
+    except SyntaxError as error:
+        raise blame(error, file) from None
+
+
+@functools.cache
+def load_plugin(name: str, file: str, text: str) -> Scenario:
+    """Run a plug-in. `model_source` clears the cache whenever the user names one anew."""
+    tree = parse_plugin(file, text)
+    module = ModuleType(f"ewfit_plugin_{Path(file).stem}")
+    module.__file__ = file
+    sys.modules[module.__name__] = module
+    linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
+    try:
+        exec(compile(tree, file, "exec"), vars(module))
+    except (Exception, SystemExit) as error:
+        raise blame(error, file) from error
+    Contract(file, tree, vars(module)).enforce()
+    scenario = Scenario.from_module(module, name, file)
+    scenario = dataclasses.replace(
+        scenario,
+        parameters=[
+            dataclasses.replace(each, tex=each.tex or plain_tex(each.name))
+            for each in scenario.parameters
+        ],
+        observables=[as_observable(each) for each in scenario.observables],
+    )
+    scenario = earlier_if_equal(scenario, module)
+    try_once(scenario, file)
+    return scenario
+
+
+def earlier_if_equal(scenario: Scenario, module: ModuleType) -> Scenario:
+    """Spare the compiler a plug-in whose code, and the tables that it read, are as they were."""
+    import cloudpickle
+
+    cloudpickle.register_pickle_by_value(module)
+    try:
+        return _loaded.setdefault(hashlib.sha256(cloudpickle.dumps(scenario)).digest(), scenario)
+    except Exception:  # what cannot be pickled cannot be compared
+        return scenario
+    finally:
+        cloudpickle.unregister_pickle_by_value(module)
+
+
+def as_observable(entry: Any) -> Observable:
+    return entry if isinstance(entry, Observable) else Observable(entry)
+
+
+class Contract:
+    """The checks of a plug-in's variables."""
+
+    def __init__(self, file: str, tree: ast.Module, variables: Mapping[str, Any]) -> None:
+        self.file = file
+        self.variables = variables
+        names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+        self.read = {node.id for node in names if isinstance(node.ctx, ast.Load)}
+        self.lines = {node.id: node.lineno for node in names if isinstance(node.ctx, ast.Store)}
+        self.lines |= {
+            node.name: node.lineno for node in tree.body if isinstance(node, ast.FunctionDef)
+        }
+
+    def location(self, variable: str) -> Location:
+        return Location(self.file, self.lines.get(variable))
+
+    def require(self, condition: object, variable: str, what: str) -> None:
+        if not condition:
+            message = f"{variable} must be {what}, as in: {EXAMPLES[variable]}"
+            raise InputError(message, self.location(variable))
+
+    def enforce(self) -> None:
+        self.refuse_misspellings()
+        for variable in ("parameters", "shifts"):
+            self.require(variable in self.variables, variable, "defined")
+        for variable in ("shifts", "allowed"):
+            if variable in self.variables:
+                function = self.variables[variable]
+                self.require(takes(function, 2), variable, "a function of (p, sm)")
+        parameters = self.check_parameters()
+        observables = self.check_observables()
+        self.check_names(
+            [(name, "parameters") for name in parameters]
+            + [(name, "observables") for name in observables]
+        )
+        self.check_declarations(parameters)
+
+    def refuse_misspellings(self) -> None:
+        """An unused ``allow`` would otherwise be ignored in silence."""
+        absent = [name for name in MODULE_VARIABLES if name not in self.variables]
+        for name in self.lines.keys() & self.variables.keys() - self.read - {*MODULE_VARIABLES}:
+            if meant := difflib.get_close_matches(name.lower(), absent, cutoff=0.8):
+                message = f"{name} is never used; ewfit looks for the name {meant[0]!r}"
+                raise InputError(message, self.location(name))
+
+    def check_parameters(self) -> list[str]:
+        parameters = self.variables["parameters"]
+        self.require(is_list_of(parameters, Parameter), "parameters", "a list of Parameter")
+        self.require(parameters, "parameters", "a list of at least one Parameter")
+        for each in parameters:
+            numbers = (each.default, each.low, each.high)
+            texts = (each.name, each.tex, each.unit, each.description)
+            if not (is_list_of(numbers, int | float) and is_list_of(texts, str)):
+                message = (
+                    f"parameter {each.name!r} needs text for its name, tex, unit and description, "
+                    "and numbers, given by keyword, for default, low and high"
+                )
+                raise InputError(message, self.location("parameters"))
+            if not each.low <= each.default <= each.high:
+                message = (
+                    f"the default of {each.name}, {each.default:g}, is outside its range, "
+                    f"{each.low:g} to {each.high:g}; set default= to a value within it"
+                )
+                raise InputError(message, self.location("parameters"))
+        return [each.name for each in parameters]
+
+    def check_observables(self) -> list[str]:
+        entries = self.variables.get("observables", [])
+        self.require(isinstance(entries, list | tuple), "observables", "a list of functions")
+        functions = [as_observable(entry).function for entry in entries]
+        for function in functions:
+            self.require(
+                hasattr(function, "__name__") and (takes(function, 2) or takes(function, 3)),
+                "observables",
+                "a list of functions of (p, sm) or (p, sm, predicted)",
+            )
+        return [function.__name__ for function in functions]
+
+    def check_names(self, names: list[tuple[str, str]]) -> None:
+        seen = set()
+        for name, variable in names:
+            fault = None
+            if not (name.isascii() and name.isidentifier()) or name.startswith("_"):
+                fault = "must be an ASCII letter followed by letters, digits and underscores"
+            elif keyword.iskeyword(name):
+                fault = "is a Python keyword"
+            elif name in THEORY_PARAMETERS or name in ("chain", "draw") or find_quantity(name):
+                fault = "is one of ewfit's own"
+            elif name in seen:
+                fault = "is used twice"
+            if fault:
+                message = f"the name {name!r} {fault}; choose another"
+                raise InputError(message, self.location(variable))
+            seen.add(name)
+
+    def check_declarations(self, parameters: Collection[str]) -> None:
+        """The optional lists and mappings, and the parameters that they name."""
+        values = {"includes": list | tuple, "unlisted": int | float, "cannot_predict": str}
+        for variable in ("linear", "covers", "together", *values):
+            if variable not in self.variables:
+                continue
+            declared = self.variables[variable]
+            if variable in values:
+                is_dict = isinstance(declared, dict)
+                valid = is_dict and is_list_of([*declared.values()], values[variable])
+                self.require(valid, variable, "a dict")
+            else:
+                self.require(is_list_of(declared, str), variable, "a list of names")
+            named = [] if variable in ("covers", "cannot_predict") else [*declared]
+            if variable == "includes":
+                named += [part for parts in declared.values() for part in parts]
+            for name in named:
+                if name not in parameters:
+                    raise unknown_name("parameter", str(name), parameters, self.location(variable))
+
+
+def is_list_of(value: Any, kind: Any) -> bool:
+    return isinstance(value, list | tuple) and all(isinstance(each, kind) for each in value)
+
+
+def takes(function: Callable[..., Any], count: int) -> bool:
+    """Whether this is a function that can be called with so many arguments."""
+    try:
+        inspect.signature(function).bind(*range(count))
+    except (TypeError, ValueError):
+        return False
+    return True
+
+
+def try_once(scenario: Scenario, file: str) -> None:
+    """Call each function at the defaults, so that most mistakes show before a fit starts."""
+    inputs = Inputs(*(parameter.default for parameter in INPUTS.values()))
+    standard = electroweak(inputs, TheoryErrors())
+    defaults = {each.name: float(each.default) for each in scenario.parameters}
+    arguments = (scenario.record(**defaults | dict(scenario.unlisted)), context(inputs, standard))
+    calls: list[tuple[Any, type, tuple[Any, ...]]] = [
+        (scenario.allowed, bool, arguments),
+        (scenario.shifts, Shifts, arguments),
+    ]
+    for each in scenario.observables:
+        predicted = (standard,) if each.takes_predictions else ()
+        calls.append((each.function, float, (*arguments, *predicted)))
+    for function, kind, given in calls:
+        if function is None:
+            continue
+        try:
+            with np.errstate(all="ignore"):
+                returned = function(*given)
+        except (NameError, AttributeError, ImportError, TypeError) as error:
+            raise blame(error, file) from error
+        except Exception:
+            continue  # it may be one of the values: no fit need ever visit the defaults
+        check_returned(returned, kind, function, file)

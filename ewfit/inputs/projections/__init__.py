@@ -1,0 +1,1 @@
+"""Future colliders, and the data that they are expected to give."""

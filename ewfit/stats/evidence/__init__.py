@@ -1,0 +1,1 @@
+"""Evidences, their cross-checks, and the decisions that rest on them."""

@@ -1,0 +1,1 @@
+"""One model's posteriors and evidences for many sets of data at once."""

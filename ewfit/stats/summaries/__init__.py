@@ -1,0 +1,1 @@
+"""What draws say: intervals, densities, regions, divergences and convergence."""
