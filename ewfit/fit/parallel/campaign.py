@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from ewfit.errors import collected_warnings, warn
 from ewfit.fit.parallel.campaign_file import Arrays, CampaignFile, open_campaign_file
-from ewfit.fit.parallel.cluster import code_version
+from ewfit.fit.parallel.checked_tasks import code_version
 from ewfit.fit.parallel.executors import Scheduler, executor_for
 from ewfit.inputs.problem import Problem
 from ewfit.stats.chains import Seeds

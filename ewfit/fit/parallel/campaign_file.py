@@ -3,7 +3,6 @@
 import io
 import os
 import sqlite3
-import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -43,12 +42,8 @@ class CampaignFile:
 
 
 def npz(arrays: Arrays) -> bytes:
-    """What ``np.savez`` writes, but that would pickle an array of objects."""
     stored = io.BytesIO()
-    with zipfile.ZipFile(stored, "w") as archive:
-        for name, array in arrays.items():
-            with archive.open(f"{name}.npy", "w") as member:
-                np.lib.format.write_array(member, array, allow_pickle=False)
+    np.savez(stored, allow_pickle=False, **arrays)
     return stored.getvalue()
 
 

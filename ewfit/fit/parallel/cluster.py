@@ -1,96 +1,28 @@
-"""An executor on a dask.distributed cluster, whose workers are checked to run this very ewfit."""
+"""An executor on a dask.distributed cluster."""
 
-import functools
-import hashlib
 import logging
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import CancelledError, Executor, Future
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
-import cloudpickle
-
 from ewfit.errors import InputError
-from ewfit.version import __version__
+from ewfit.fit.parallel.checked_tasks import CheckedExecutor
 
 CONNECT_SECONDS = 4
+WATCH_SECONDS = 2.0
+# The first with ClosedClientError. The extra in pyproject.toml has the same floor.
+OLDEST_DISTRIBUTED = "2025.4.1"
 
 logger = logging.getLogger(__name__)
 
 
-@functools.cache
-def code_version() -> str:
-    """The version with a hash of the source, since two checkouts may share a version number."""
-    digest = hashlib.sha256()
-    for source in sorted(Path(__file__).parents[2].rglob("*.py")):
-        digest.update(source.read_bytes())
-    return f"{__version__} (source {digest.hexdigest()[:8]})"
-
-
-def checked_task(call: Callable[[], Any]) -> Callable[[], tuple[str | None, Any]]:
-    """A task that gives (None, result), or else (the worker's ewfit, None) if that is not ours.
-
-    As a closure over text and bytes it is pickled by value, so it needs no ewfit to arrive: none
-    on the scheduler, and not the right one on a worker, however late that joins.
-    """
-    expected, payload = code_version(), cloudpickle.dumps(call)
-
-    def ewfit_task() -> tuple[str | None, Any]:
-        import pickle
-
-        try:
-            from ewfit.fit.parallel.cluster import code_version
-        except ImportError as error:
-            return f"no ewfit that it can import ({error})", None
-        if code_version() != expected:
-            return f"ewfit {code_version()}", None
-        return None, pickle.loads(payload)()
-
-    return ewfit_task
-
-
-class CheckedExecutor(Executor):
-    """Passes tasks on as `checked_task`s."""
-
-    def __init__(self, executor: Executor) -> None:
-        self.executor = executor
-
-    def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        future: Future[Any] = Future()
-        future.set_running_or_notify_cancel()
-
-        def settle(remote: Future[tuple[str | None, Any]]) -> None:
-            try:
-                future.set_result(checked_result(*remote.result()))
-            except BaseException as error:
-                future.set_exception(error)
-
-        task = checked_task(functools.partial(function, *args, **kwargs))
-        self.executor.submit(task).add_done_callback(settle)
-        return future
-
-
-def checked_result(other_version: str | None, result: Any) -> Any:
-    if other_version:
-        raise InputError(
-            f"a worker has {other_version}, but this is ewfit {code_version()}; "
-            "install the same version everywhere, and restart the workers"
-        )
-    return result
-
-
 def connect(address: str) -> Any:
     """A Dask client."""
-    try:
-        from distributed import Client
-        from distributed.comm.addressing import get_address_host_port
-    except ImportError:
-        raise InputError(
-            "a scheduler needs dask.distributed, which is not installed; "
-            "install ewfit's extra with: pip install 'ewfit[cluster]'"
-        ) from None
+    from distributed import Client
+    from distributed.comm.addressing import get_address_host_port
+
     try:
         host, port = get_address_host_port(address)
     except (ValueError, NotImplementedError):
@@ -120,27 +52,77 @@ def connect(address: str) -> Any:
         ) from None
 
 
-@contextmanager
-def cluster_executor(address: str) -> Iterator[Executor]:
-    client = connect(address)
-    from distributed import KilledWorker
+def client_for(scheduler: Any, stack: ExitStack) -> Any:
+    """The client of an address or a cluster, which closes with the stack, or the caller's own."""
+    from distributed import Client
+    from distributed.deploy import Cluster
+
+    if isinstance(scheduler, Client):
+        return scheduler
+    if isinstance(scheduler, Cluster):
+        client = Client(scheduler, set_as_default=False)  # this takes over its TLS settings
+    elif isinstance(scheduler, str):
+        client = connect(scheduler)
+    else:
+        raise InputError(
+            "scheduler takes an address, a Dask cluster or client, or a concurrent.futures "
+            f"executor, not a {type(scheduler).__name__}"
+        )
+    stack.callback(client.close)
+    return client
+
+
+def watch_workers(client: Any, finished: threading.Event) -> None:
+    """Say when there is no worker, since Dask then waits for ever, in silence."""
     from distributed.client import ClosedClientError
 
+    address, before = client.scheduler.address, None
+    # The tasks themselves report a scheduler that has gone.
+    with suppress(OSError, CancelledError, ClosedClientError):
+        while not finished.is_set():
+            threads = sum(client.nthreads().values())
+            if threads and not before:
+                logger.info(f"Running on {threads} worker threads of {address}")
+            elif not threads and before is None:
+                logger.warning(f"Waiting for workers to join {address}")
+            elif not threads and before:
+                logger.warning(
+                    f"No worker is left at {address}, as when batch jobs reach their time limit. "
+                    "Waiting for new ones; if you stop, the same command resumes."
+                )
+            before = threads
+            finished.wait(WATCH_SECONDS)
+
+
+@contextmanager
+def cluster_executor(scheduler: Any) -> Iterator[Executor]:
     try:
-        if threads := sum(client.nthreads().values()):
-            logger.info(f"Running on {threads} worker threads of {address}")
-        else:
-            logger.info(f"Waiting for workers to join {address}; start them with dask worker")
-        yield CheckedExecutor(client.get_executor(pure=False))
-    except KilledWorker as error:
+        from distributed import KilledWorker
+        from distributed.client import ClosedClientError
+    except ImportError:
         raise InputError(
-            "several workers died on the same task, as happens when memory runs out or a plug-in "
-            "crashes; see their logs, then run the command again to resume"
-        ) from error
-    except (CancelledError, ClosedClientError) as error:
-        raise InputError(
-            f"the scheduler at {address} went away or cancelled the tasks; "
-            "run the command again to resume"
-        ) from error
-    finally:
-        client.close()  # the scheduler then drops this client's tasks
+            f"a scheduler needs dask.distributed {OLDEST_DISTRIBUTED} or later; "
+            "install it with: pip install 'ewfit[cluster]'"
+        ) from None
+
+    with ExitStack() as stack:
+        client, finished = client_for(scheduler, stack), threading.Event()
+        address = client.scheduler.address
+        threading.Thread(target=watch_workers, args=(client, finished), daemon=True).start()
+        stack.callback(finished.set)
+        executor = client.get_executor(pure=False)
+        if client is scheduler:  # closing a client of our own drops its tasks
+            stack.callback(executor.shutdown, wait=False)
+        try:
+            yield CheckedExecutor(executor)
+        except KilledWorker as error:
+            raise InputError(
+                "several workers died on the same task, as happens when memory or a job's time "
+                "runs out, or a plug-in crashes; see their logs, then run the command again to "
+                "resume"
+            ) from error
+        except (CancelledError, ClosedClientError) as error:
+            raise InputError(
+                f"the scheduler at {address} went away or cancelled the tasks; "
+                "run the command again to resume"
+            ) from error

@@ -7,16 +7,27 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import Any
+from typing import Any, Protocol
 
 from ewfit.errors import InputError
 from ewfit.stats.chains import available_cores
 
-Scheduler = str | Executor | None
-"""The address of a Dask scheduler, any executor of the caller's own, or None for this machine."""
+
+class DaskCluster(Protocol):
+    @property
+    def scheduler_address(self) -> str: ...
+
+
+class DaskClient(Protocol):
+    def get_executor(self) -> Executor: ...
+
+
+Scheduler = str | DaskCluster | DaskClient | Executor | None
+"""Dask, by its scheduler's address or an object; an executor; or None for this machine."""
 
 # A threaded BLAS would compete with the other workers, and its sums depend on the thread count.
 ONE_BLAS_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
+SAFE_PATH = "PYTHONSAFEPATH"
 
 
 def executor_for(
@@ -64,18 +75,37 @@ def local_processes(workers: int) -> Iterator[Executor]:
     """loky's workers, unlike the standard library's, do not run the user's script again."""
     from loky import ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(
-        workers, initializer=follow_parent, initargs=(os.getpid(),), env=ONE_BLAS_THREAD
-    )
+    with without_working_folder():
+        pool = ProcessPoolExecutor(
+            workers, initializer=follow_parent, initargs=(os.getpid(),), env=ONE_BLAS_THREAD
+        )
+        try:
+            yield pool
+        except BrokenExecutor as error:
+            raise InputError(
+                "a worker process died, as happens when memory runs out or a plug-in crashes; "
+                "run the command again to resume, with fewer --threads if memory is short"
+            ) from error
+        finally:
+            pool.shutdown(kill_workers=True)
+
+
+@contextmanager
+def without_working_folder() -> Iterator[None]:
+    """Keep the working folder off the import path of the processes that start meanwhile.
+
+    loky starts them with ``python -m`` and ``-c``, which would run a ``random.py`` found there.
+    Its own `env` argument does not reach its resource trackers.
+    """
+    before = os.environ.get(SAFE_PATH)
+    os.environ[SAFE_PATH] = "1"
     try:
-        yield pool
-    except BrokenExecutor as error:
-        raise InputError(
-            "a worker process died, as happens when memory runs out or a plug-in crashes; "
-            "run the command again to resume, with fewer --threads if memory is short"
-        ) from error
+        yield
     finally:
-        pool.shutdown(kill_workers=True)
+        if before is None:
+            os.environ.pop(SAFE_PATH, None)
+        else:
+            os.environ[SAFE_PATH] = before
 
 
 def follow_parent(parent: int) -> None:

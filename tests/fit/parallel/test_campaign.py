@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from ewfit.errors import EwfitWarning, InputError, warn
-from ewfit.fit import campaign as campaign_module
+from ewfit.fit.parallel import campaign as campaign_module
 from ewfit.fit.parallel.campaign import open_campaign
 
 # As users write scripts: with no main guard.
@@ -114,6 +114,18 @@ def test_a_full_disk_gets_a_message(tmp_path):
 def test_a_worker_that_dies_gets_a_message():
     with pytest.raises(InputError, match="worker process died"), open_campaign(threads=2) as run:
         squares(run, 4, lambda k: os._exit(1))
+
+
+def test_workers_import_nothing_from_the_working_folder(tmp_path):
+    """The script is elsewhere, as the ewfit command is. Its process starts the helpers too."""
+    (script := tmp_path / "script.py").write_text(SCRIPT.replace("range(100)", "range(4)"))
+    (work := tmp_path / "work").mkdir()
+    for name in ("random", "loky", "signal"):
+        (work / f"{name}.py").write_text(f"open('ran_{name}', 'w').close()")
+    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[3])}
+    printed = subprocess.check_output([sys.executable, script], cwd=work, env=environment)
+    assert printed.split()[-1] == b"14"
+    assert list(work.glob("ran_*")) == []
 
 
 @pytest.mark.slow

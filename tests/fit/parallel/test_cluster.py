@@ -2,6 +2,8 @@
 
 import json
 import os
+import pickletools
+import re
 import shutil
 import socket
 import subprocess
@@ -10,11 +12,13 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
+import cloudpickle
 import numpy as np
 import pytest
 
 import ewfit
-from ewfit.fit import cluster as cluster_module
+from ewfit.fit.parallel import checked_tasks
+from ewfit.fit.parallel import cluster as cluster_module
 from ewfit.fit.parallel.campaign import open_campaign
 from ewfit.inputs.config.editable import load_problem
 
@@ -215,12 +219,89 @@ def test_a_worker_with_another_version_is_refused(bare_cluster, run_cli, tmp_pat
     assert "a worker has ewfit 99.1" in outcome.stderr and ewfit.__version__ in outcome.stderr
 
 
-@pytest.mark.slow
-def test_a_campaign_resumes_after_its_scheduler_dies(bare_cluster, tmp_path):
+def test_a_task_names_another_python_before_any_pickled_code_is_loaded(monkeypatch):
+    monkeypatch.setattr(checked_tasks, "PYTHON", "Python 3.2")
+    task = checked_tasks.checked_task(lambda: pytest.fail("it ran"))
+    words = {word for _, word, _ in pickletools.genops(cloudpickle.dumps(task))}
+    assert not any("cloudpickle" in word for word in words if isinstance(word, str))
+    here = "Python {}.{}".format(*sys.version_info)
+    with pytest.raises(ewfit.InputError, match=f"a worker has {here}, but .* on Python 3.2"):
+        checked_tasks.checked_result(*task())
+
+
+def slow_square():
+    """A closure, which travels by value."""
+
     def square(k):
         time.sleep(0.05)
         return {"square": k * k}
 
+    return square
+
+
+@pytest.mark.slow
+def test_a_client_of_ones_own_serves_and_stays_open(cluster):
+    with open_campaign(scheduler=cluster.client) as campaign:
+        found = [int(each["square"]) for each in campaign.run(slow_square(), range(4), str)]
+    assert found == [0, 1, 4, 9]
+    assert cluster.client.submit(abs, -2).result() == 2
+
+
+# It runs a job's script in a process group of its own, whose number is that of the job.
+SBATCH = f"""#!{sys.executable}
+import pathlib, subprocess, sys
+
+script = pathlib.Path(sys.argv[1]).read_text()
+quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+job = subprocess.Popen(["bash", "-c", script], start_new_session=True, **quiet)
+with pathlib.Path(__file__).with_name("jobs").open("a") as jobs:
+    print(job.pid, file=jobs)
+print("Submitted batch job", job.pid)
+"""
+SCANCEL = """#!/bin/bash
+kill -KILL -- "-$1" 2>/dev/null || true
+"""
+
+
+@pytest.mark.slow
+def test_the_slurm_recipe_outlasts_its_wall_time(tmp_path, monkeypatch, caplog):
+    import dask
+
+    for name, text in ("sbatch", SBATCH), ("scancel", SCANCEL):
+        (tmp_path / name).write_text(text)
+        (tmp_path / name).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    monkeypatch.setattr(cluster_module, "WATCH_SECONDS", 0.1)
+    monkeypatch.chdir(tmp_path)
+    page = (ROOT / "docs" / "clusters.md").read_text(encoding="utf-8")
+    recipe = re.search(r"```py\n(.*?)    toys = ", page, re.DOTALL)[1].replace("jobs=100", "jobs=1")
+    recipe, hosts = re.subn(r'(?m)^host = ".*"', 'host = "127.0.0.1"', recipe)
+    assert hosts == 1
+
+    def jobs():
+        return (tmp_path / "jobs").read_text().split()
+
+    def end_first_job(done):
+        if done > 0.3 and not ended:
+            ended.append(subprocess.run(["scancel", jobs()[0]], check=True))
+
+    def campaign_on(cluster):
+        with open_campaign(scheduler=cluster) as campaign:
+            results = campaign.run(slow_square(), range(30), str, end_first_job)
+            found.extend(int(each["square"]) for each in results)
+
+    found, ended = [], []
+    with dask.config.set({"distributed.deploy.lost-worker-timeout": "1s"}):
+        exec(f"{recipe}    campaign_on(cluster)", {"campaign_on": campaign_on})
+    assert found == [k * k for k in range(30)]
+    assert len(jobs()) == 2
+    assert "No worker is left" in caplog.text
+
+
+@pytest.mark.slow
+def test_a_campaign_resumes_after_its_scheduler_dies(bare_cluster, tmp_path):
+    square = slow_square()
     bare_cluster.start_workers(1)
     with (
         pytest.raises(ewfit.InputError, match="went away"),
@@ -259,6 +340,18 @@ def test_an_unreachable_scheduler(run_cli, reserved, is_listening, monkeypatch):
 @pytest.mark.parametrize("address", ["", "127.0.0.1", "127.0.0.1:x", "http://127.0.0.1:{}"])
 def test_what_is_no_address(run_cli, reserved, address):
     assert "tcp://HOST:PORT" in refusal(run_cli, address.format(reserved.getsockname()[1]))
+
+
+def test_what_is_no_scheduler():
+    with pytest.raises(ewfit.InputError, match="not a list"), open_campaign(scheduler=[]):
+        pass
+
+
+def test_a_distributed_that_is_too_old(run_cli, reserved, monkeypatch):
+    monkeypatch.delattr("distributed.client.ClosedClientError")
+    address = "127.0.0.1:{1}".format(*reserved.getsockname())
+    floor = re.search(r"distributed>=([\d.]+)", (ROOT / "pyproject.toml").read_text())[1]
+    assert f"dask.distributed {floor} or later" in refusal(run_cli, address)
 
 
 @pytest.mark.parametrize("command", ["scan stu parameters.U=0,1", "calibrate sm st", "run sm"])
