@@ -1,19 +1,20 @@
-"""The same fit without some of its measurements, and what those measurements say by themselves."""
+"""The same fit without some of its measurements."""
 
 import dataclasses
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
+from ewfit.analyses import cautions
+from ewfit.analyses.direct import Direct as Direct
+from ewfit.analyses.direct import direct as direct
+from ewfit.analyses.direct import measuring as measuring
 from ewfit.errors import warn
 from ewfit.fit.result import Result
 from ewfit.fit.run import run
 from ewfit.inputs.input_priors import priors_as_measurements
 from ewfit.inputs.problem import Problem
 from ewfit.physics.higgs.observables import is_higgs_observable
-from ewfit.physics.standard_model.electroweak import Electroweak, electroweak
-from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS, Inputs, TheoryErrors
+from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
 from ewfit.stats.chains import Lengths
 from ewfit.stats.summaries.diagnostics import diagnose
 
@@ -24,8 +25,6 @@ FOR_SHAPES = Lengths(chains=4, draws=25_000, burn_in=500)
 # With fewer effective draws than this, a refit is run again for longer.
 ENOUGH_ESS = 1000
 LENGTHENINGS = (1, 16)
-# Not a plug-in's own observables, whatever they are called.
-ASYMMETRIES = {name for name in Electroweak._fields if name.startswith(("A_", "AFB_", "sin2_"))}
 
 
 class Refit(NamedTuple):
@@ -34,12 +33,13 @@ class Refit(NamedTuple):
     result: Result
     converged: bool
 
+    @property
+    def outside_range(self) -> cautions.Shares:
+        return cautions.outside_range(self.result)
 
-class Direct(NamedTuple):
-    """What the direct measurements of a quantity give together."""
-
-    value: float
-    error: float
+    @property
+    def prior_driven(self) -> frozenset[str]:
+        return cautions.prior_driven(self.result)
 
 
 def dropped_with(problem: Problem, names: Iterable[str]) -> tuple[str, ...]:
@@ -93,39 +93,3 @@ def quick_fit(problem: Problem, lengths: Lengths = FOR_MOMENTS) -> Refit:
             return Refit(long, True)
     warn(f"a refit of {problem.name} has not converged, and is marked; raise [sampler] draws")
     return Refit(long, False)
-
-
-def measuring(problem: Problem, name: str) -> tuple[str, ...]:
-    """The direct measurements of a quantity. For sin2_l those are all the asymmetries."""
-    return tuple(
-        each.name
-        for each in priors_as_measurements(problem).data
-        if each.quantity == name or (name == "sin2_l" and each.quantity in ASYMMETRIES)
-    )
-
-
-def as_angle(quantity: str) -> tuple[float, float]:
-    """An asymmetry as ``offset + slope * sin2_l``, when all effective angles move together."""
-    inputs, step = Inputs(*(each.default for each in INPUTS.values())), 1e-4
-    below, above = (
-        electroweak(inputs, TheoryErrors(theory_sin2_l=d, theory_sin2_q=d, theory_sin2_b=d))
-        for d in (-step, step)
-    )
-    slope = (getattr(above, quantity) - getattr(below, quantity)) / (2 * step)
-    return getattr(below, quantity) - slope * below.sin2_l, slope
-
-
-def direct(problem: Problem, name: str) -> Direct | None:
-    """The least-squares average of the direct measurements of a quantity, if it has any."""
-    data, names = priors_as_measurements(problem).data, measuring(problem, name)
-    if not names:
-        return None
-    chosen = [data.index(each) for each in names]
-    measurements = [data.measurements[k] for k in chosen]
-    lines = [(0.0, 1.0) if m.quantity == name else as_angle(m.quantity) for m in measurements]
-    offsets, slopes = np.transpose(lines)
-    errors = np.array([each.total_error for each in measurements])
-    covariance = data.correlation[np.ix_(chosen, chosen)] * np.outer(errors, errors)
-    weights = np.linalg.solve(covariance, slopes)
-    precision = float(weights @ slopes)
-    return Direct(float(weights @ (data.values[chosen] - offsets)) / precision, precision**-0.5)
