@@ -15,7 +15,7 @@ from ewfit.physics.higgs.names import DECAYS, DEFAULT_ENERGY, ENERGIES, PRODUCTI
 from ewfit.physics.model import Model
 from ewfit.physics.quantity import Quantity
 from ewfit.physics.standard_model.parameters import INPUTS, THEORY_ERRORS, THEORY_PARAMETERS
-from ewfit.predict.predictions import full_point, predictions
+from ewfit.prediction.predictions import full_point, predictions
 
 FOLDER = Path(__file__).parent
 GENERATED = "<!-- Written by `python -m docs.generate`. Edit its sources, not this page. -->"

@@ -7,7 +7,7 @@ import numpy as np
 from ewfit.physics.catalogue import OBSERVABLES
 from ewfit.physics.model import Model
 from ewfit.physics.scenario import shipped_scenario
-from ewfit.predict.predictions import full_point, predictions
+from ewfit.prediction.predictions import full_point, predictions
 from validation.common import Comparison, Row, reference
 
 # The first ten of GRIFFIN's points lie within these distances of the first, five times the errors.

@@ -12,7 +12,7 @@ from ewfit.errors import unknown_name, warn
 from ewfit.inputs.plugins.sources import load_model, model_source
 from ewfit.physics.catalogue import exceeded_ranges
 from ewfit.physics.quantity import Quantity
-from ewfit.predict.predictions import full_point, predictions
+from ewfit.prediction.predictions import full_point, predictions
 from ewfit.serialise import jsonable
 
 ModelName = str | os.PathLike[str]

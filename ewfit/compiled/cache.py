@@ -8,7 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
-COMPILED_PACKAGES = ("compiled", "physics", "stats", "predict", "fit")
+COMPILED_PACKAGES = ("compiled", "physics", "stats", "prediction", "fit")
 
 
 def source_digest() -> str:

@@ -11,7 +11,7 @@ from ewfit.inputs.measurement import Measurement
 from ewfit.inputs.problem import Problem
 from ewfit.physics.higgs.catalogue import HIGHEST_MASS, LOWEST_MASS
 from ewfit.physics.higgs.observables import is_higgs_observable
-from ewfit.predict.predictor import Predictor
+from ewfit.prediction.predictor import Predictor
 from ewfit.stats.errors_on_errors import student_dof
 from ewfit.stats.fisher import GaussianExperiment
 from ewfit.stats.priors.gaussian_flat import gaussian_flat_information

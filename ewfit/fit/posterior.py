@@ -14,7 +14,7 @@ from ewfit.errors import InputError
 from ewfit.fit.likelihood import Likelihood
 from ewfit.inputs.problem import Problem
 from ewfit.physics.higgs.catalogue import HIGHEST_MASS, LOWEST_MASS
-from ewfit.predict.predictor import Predictor
+from ewfit.prediction.predictor import Predictor
 from ewfit.stats.density import Density
 from ewfit.stats.priors.joint import JointPrior
 from ewfit.stats.proposal.log_scale import LogScale

@@ -11,7 +11,7 @@ from ewfit.analyses.predict import predict
 from ewfit.errors import InputError, Location
 from ewfit.inputs.plugins.sources import load_model, model_source
 from ewfit.physics.scenario import shipped_names, shipped_scenario
-from ewfit.predict.predictor import Predictor
+from ewfit.prediction.predictor import Predictor
 
 POINTS = {
     "oblique": {"S": 0.1, "T": -0.2, "U": 0.05},

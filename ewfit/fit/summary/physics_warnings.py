@@ -7,7 +7,7 @@ import numpy as np
 from ewfit.arrays import Floats
 from ewfit.fit.posterior import Posterior
 from ewfit.physics.higgs.catalogue import HIGHEST_MASS, LOWEST_MASS
-from ewfit.predict.predictor import SHIFTS
+from ewfit.prediction.predictor import SHIFTS
 
 # What experiments quote for one charged lepton by taking all three as equal.
 ASSUME_UNIVERSALITY = ("R_l", "R_l_averaged", "A_l", "AFB_l", "Gamma_l", "sin2_l", "BR_W_l")

@@ -11,7 +11,7 @@ from ewfit.inputs.parsing.text import Node
 from ewfit.inputs.priors import parse_entry
 from ewfit.physics.model import Model
 from ewfit.physics.standard_model.parameters import INPUTS, THEORY_ERRORS
-from ewfit.predict.predictions import check_value
+from ewfit.prediction.predictions import check_value
 from ewfit.stats.priors.base import Prior
 from ewfit.stats.priors.gaussian import Gaussian
 from ewfit.stats.priors.joint import Key, names_of

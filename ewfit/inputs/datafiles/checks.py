@@ -9,7 +9,7 @@ from ewfit.inputs.measurement import Measurement
 from ewfit.inputs.parsing.text import Node
 from ewfit.physics.catalogue import find_quantity
 from ewfit.physics.model import Model
-from ewfit.predict.predictions import full_point, predictions
+from ewfit.prediction.predictions import full_point, predictions
 
 # A value near a multiple of its prediction is in the wrong unit if it is this many errors off.
 FAR = 10

@@ -24,7 +24,7 @@ from ewfit.physics.scenario import MODULE_VARIABLES, Observable, Scenario, plain
 from ewfit.physics.shifts import Shifts
 from ewfit.physics.standard_model.electroweak import electroweak
 from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS, Inputs, TheoryErrors
-from ewfit.predict.plugin_errors import blame, check_returned
+from ewfit.prediction.plugin_errors import blame, check_returned
 
 EXAMPLES = {
     "parameters": 'parameters = [Parameter("x", default=0.0)]',

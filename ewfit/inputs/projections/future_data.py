@@ -17,7 +17,7 @@ from ewfit.inputs.projections.colliders import COLLIDERS, HL_LHC_ENERGY, Collide
 from ewfit.physics.higgs.names import parse_rate, signal_strength_name
 from ewfit.physics.model import Model
 from ewfit.physics.standard_model.parameters import INPUTS
-from ewfit.predict.predictions import check_value, full_point, predictions
+from ewfit.prediction.predictions import check_value, full_point, predictions
 from ewfit.stats.priors.joint import names_of
 
 logger = logging.getLogger(__name__)

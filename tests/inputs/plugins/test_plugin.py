@@ -11,7 +11,7 @@ from pytest import approx
 from ewfit.analyses.predict import predict
 from ewfit.errors import InputError
 from ewfit.inputs.plugins.sources import ModelSource, load_model, model_source
-from ewfit.predict.predictor import Predictor
+from ewfit.prediction.predictor import Predictor
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 HEAD = """import math

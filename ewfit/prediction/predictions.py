@@ -9,7 +9,7 @@ from ewfit.physics.model import Model
 from ewfit.physics.standard_model.couplings import couplings
 from ewfit.physics.standard_model.electroweak import R_L_FIELDS, electroweak
 from ewfit.physics.standard_model.parameters import Inputs, TheoryErrors
-from ewfit.predict.scenario_values import scenario_values
+from ewfit.prediction.scenario_values import scenario_values
 
 # In GeV. A mass must be positive, and this much keeps every power of it finite.
 LIGHTEST = 1e-6

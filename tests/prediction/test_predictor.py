@@ -5,8 +5,8 @@ from ewfit.compiled.pipeline import Pipeline
 from ewfit.compiled.table import LOG_LIKELIHOOD
 from ewfit.inputs.plugins.sources import ModelSource, load_model
 from ewfit.physics.model import Model
-from ewfit.predict.predictions import full_point, predictions
-from ewfit.predict.predictor import Predictor
+from ewfit.prediction.predictions import full_point, predictions
+from ewfit.prediction.predictor import Predictor
 
 INPUT_RANGES = {
     "mZ": (91.1, 91.3),

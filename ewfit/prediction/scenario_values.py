@@ -13,7 +13,7 @@ from ewfit.physics.shifted import shifted
 from ewfit.physics.shifts import Shifts
 from ewfit.physics.standard_model.electroweak import Electroweak
 from ewfit.physics.standard_model.parameters import Inputs
-from ewfit.predict.plugin_errors import checked
+from ewfit.prediction.plugin_errors import checked
 
 
 class RuledOut(InputError):

@@ -20,8 +20,8 @@ from ewfit.physics.shifts import Shifts
 from ewfit.physics.standard_model.couplings import Couplings, couplings
 from ewfit.physics.standard_model.electroweak import R_L_FIELDS, Electroweak, electroweak
 from ewfit.physics.standard_model.parameters import Inputs, TheoryErrors
-from ewfit.predict.higgs_stages import HIGGS_ROWS, HiggsStages
-from ewfit.predict.scenario_stages import ScenarioStages
+from ewfit.prediction.higgs_stages import HIGGS_ROWS, HiggsStages
+from ewfit.prediction.scenario_stages import ScenarioStages
 
 # Compiled stages have their rows built in, so these are the same in every fit.
 INPUTS = Rows(Inputs, FIRST_FREE_ROW)

@@ -19,8 +19,8 @@ from ewfit.physics.shifted import shifted
 from ewfit.physics.shifts import Shifts
 from ewfit.physics.standard_model.electroweak import Electroweak, electroweak
 from ewfit.physics.standard_model.parameters import Inputs, TheoryErrors
-from ewfit.predict.plugin_errors import checked, definition
-from ewfit.predict.scenario_values import RuledOut, scenario_values
+from ewfit.prediction.plugin_errors import checked, definition
+from ewfit.prediction.scenario_values import RuledOut, scenario_values
 
 logger = logging.getLogger(__name__)
 
