@@ -4,12 +4,16 @@ import functools
 import itertools
 from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
+from typing import Any
 
 from ewfit.errors import InputError, Location, unknown_name
 from ewfit.physics.catalogue import OBSERVABLES, find_quantity
+from ewfit.physics.higgs.catalogue import VALIDITY
+from ewfit.physics.higgs.observables import is_higgs_observable
 from ewfit.physics.quantity import Parameter, Quantity
 from ewfit.physics.scenario import Scenario, shipped_names, shipped_scenario
 from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
+from ewfit.physics.theory import Theory
 
 
 class Model:
@@ -25,7 +29,10 @@ class Model:
         scenarios: Iterable[Scenario] = (),
         listed: Mapping[str, float | None] | None = None,
         locations: Mapping[str, Location] | None = None,
+        theory: Theory | None = None,
+        options: Mapping[str, Mapping[str, Any]] | None = None,
     ) -> None:
+        self.theory, self.options = theory or Theory(), options or {}
         self.scenarios = tuple(scenarios)
         listed, locations = listed or {}, locations or {}
         for first, second in itertools.combinations(self.scenarios, 2):
@@ -64,6 +71,10 @@ class Model:
         others = sum(len(scenario.parameters) for scenario in self.scenarios) - len(names)
         # What another scenario keeps to all orders acts on the linear terms too.
         return () if others and len(self.scenarios) > 1 else names
+
+    def domain(self, names: Iterable[str]) -> dict[str, tuple[float, float]]:
+        """The parameters' ranges outside which one of these quantities has no prediction."""
+        return dict(VALIDITY) if any(map(is_higgs_observable, names)) else {}
 
     def parameter(self, name: str, location: Location | None = None) -> Parameter:
         """The parameter of this name, or an error with the nearest names."""

@@ -26,3 +26,5 @@ class Parameter(Quantity):
     """Today's central value, or the Standard Model's."""
     low: float = float("-inf")
     high: float = float("inf")
+    has_sm_value: bool = True
+    """False if the default is only an example, as that of a new particle's mass is."""

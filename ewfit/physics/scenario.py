@@ -76,6 +76,8 @@ class Scenario:
     unlisted: Mapping[str, float] = field(default_factory=dict)
     #: Patterns, such as ``mu_*``, of quantities that have no prediction, and the reason.
     cannot_predict: Mapping[str, str] = field(default_factory=dict)
+    #: A shipped scenario's options: a frozen dataclass, with a field for each key of its section.
+    options: Any = None
 
     @functools.cached_property
     def record(self) -> Any:
@@ -93,7 +95,7 @@ class Scenario:
         return cls(name, (module.__doc__ or "").strip().partition("\n")[0], file, **variables)
 
 
-MODULE_VARIABLES = tuple(each.name for each in fields(Scenario)[3:])
+MODULE_VARIABLES = tuple(each.name for each in fields(Scenario)[3:-1])
 
 
 def shipped_names() -> list[str]:

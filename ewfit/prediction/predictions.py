@@ -37,9 +37,10 @@ def full_point(model: Model, values: Mapping[str, float]) -> dict[str, float]:
 
 
 def predictions(
-    model: Model, point: Mapping[str, float], names: Iterable[str], R_l: str = "massless"
+    model: Model, point: Mapping[str, float], names: Iterable[str], R_l: str | None = None
 ) -> dict[str, float]:
     """The named quantities at a `full_point`. One that has no formula there is NaN."""
+    R_l = R_l or model.theory.R_l
     if R_l not in R_L_FIELDS:
         raise unknown_name("definition of R_l", R_l, R_L_FIELDS)
     names = list(names)

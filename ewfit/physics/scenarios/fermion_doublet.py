@@ -13,7 +13,14 @@ from ewfit.physics.shifts import Shifts
 def mass(name: str, tex: str, isospin: str) -> Parameter:
     description = f"Dirac mass of the fermion with T3 = {isospin}"
     return Parameter(
-        name, tex=tex, unit="GeV", description=description, default=500.0, low=50.0, high=1e6
+        name,
+        tex=tex,
+        unit="GeV",
+        description=description,
+        default=500.0,
+        low=50.0,
+        high=1e6,
+        has_sm_value=False,
     )
 
 
@@ -29,7 +36,10 @@ parameters = [
         low=0.0,
     ),
     Parameter(
-        "hypercharge", tex="y", description="Q - T3: 1/6 for quarks, -1/2 for leptons", default=0.0
+        "hypercharge",
+        tex="y",
+        description="Q - T3: 1/6 for quarks, -1/2 for leptons",
+        has_sm_value=False,
     ),
 ]
 together = [parameter.name for parameter in parameters]

@@ -25,6 +25,7 @@ def mass(name: str, tex: str, state: str) -> Parameter:
         default=DECOUPLED,
         low=LIGHTEST,
         high=DECOUPLED,
+        has_sm_value=False,
     )
 
 
@@ -47,6 +48,7 @@ parameters = [
         default=1.0,
         low=0.01,
         high=1000.0,
+        has_sm_value=False,
     ),
     Parameter(
         "yukawa_type",
@@ -55,6 +57,7 @@ parameters = [
         default=1.0,
         low=1.0,
         high=2.0,
+        has_sm_value=False,
     ),
 ]
 together = ["mH2", "mA", "mHp"]
