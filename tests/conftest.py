@@ -34,6 +34,14 @@ def run_in_process(*words):
     return Outcome(status, stdout.getvalue(), stderr.getvalue())
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_record_of_plugins(tmp_path_factory):
+    """The tests neither read nor add to the user's record of fitted plug-ins."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("EWFIT_STATE_DIR", str(tmp_path_factory.mktemp("state")))
+        yield
+
+
 @pytest.fixture
 def run_cli(tmp_path, monkeypatch):
     """Runs a command line in this process, in `tmp_path`, on a terminal of 80 columns."""
