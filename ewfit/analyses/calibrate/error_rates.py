@@ -6,7 +6,6 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,11 +13,13 @@ import numpy as np
 from ewfit.analyses.calibrate.result import ARRAYS, HYPOTHESES, Calibration, Hypothesis
 from ewfit.analyses.compare.comparable import distinct, require_same_data
 from ewfit.errors import InputError, warn
+from ewfit.files.kinds import CALIBRATION
+from ewfit.files.writing import check_output
 from ewfit.fit.parallel.campaign import open_campaign, task_key
 from ewfit.fit.parallel.campaign_file import Arrays
 from ewfit.fit.parallel.executors import Scheduler
 from ewfit.fit.result import Result
-from ewfit.fit.storage.output import checked_output, claimed
+from ewfit.fit.storage.output import claimed
 from ewfit.fit.toys.experiments import ToyModel
 from ewfit.inputs.config.editable import Source, load_problem
 from ewfit.inputs.problem import Problem
@@ -159,7 +160,7 @@ def calibrate(
     """
     rule = DecisionRule(prior_odds, cost_10, cost_01)
     check_settings(toys, type_1_rates, seed)
-    path = None if output is None else checked_output(Path(output))
+    path = None if output is None else check_output(output, CALIBRATION)
     problems = problem_of(h0), problem_of(h1)
     labels = distinct([problem.name for problem in problems])
     require_same_data(*problems, (labels[0], labels[1]))

@@ -2,8 +2,8 @@
 
 import dataclasses
 import functools
+import io
 import json
-import logging
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +14,8 @@ import numpy as np
 
 from ewfit.arrays import Booleans, Floats
 from ewfit.errors import InputError
-from ewfit.fit.storage.output import numbered
+from ewfit.files.kinds import CALIBRATION
+from ewfit.files.writing import note_input, write_file
 from ewfit.fit.storage.writer import dataset_name
 from ewfit.inputs.problem import Problem
 from ewfit.serialise import jsonable
@@ -26,8 +27,6 @@ from ewfit.stats.evidence.decisions import (
     Roc,
 )
 from ewfit.version import __version__
-
-logger = logging.getLogger(__name__)
 
 FORMAT, FORMAT_KEY = 1, "ewfit_calibration_format"
 HYPOTHESES = ("h0", "h1")
@@ -165,34 +164,30 @@ class Calibration:
 
     def save(self, path: str | os.PathLike[str], force: bool = False) -> None:
         """Write HDF5, whole or not at all. An earlier file is kept, unless `force` is set."""
-        path = Path(path)
         settings = {
             field.name: getattr(self, field.name)
             for field in dataclasses.fields(self)
             if field.name not in HYPOTHESES
         }
-        scratch = path.with_name(f".{path.name}.{os.getpid()}")
-        try:
-            with scratch.open("w+b") as handle, h5py.File(handle, "w") as file:
-                file.attrs.update({FORMAT_KEY: FORMAT, "ewfit_version": __version__})
-                file["ewfit/settings"] = json.dumps(jsonable(settings, non_finite=str))
-                file["ewfit/summary"] = json.dumps(self.to_json())
-                for key, each in zip(HYPOTHESES, (self.h0, self.h1), strict=True):
-                    model = {"label": each.label, "problem": each.problem.to_json()}
-                    file[f"ewfit/{key}"] = json.dumps(model | {"truths": list(each.truths)})
-                    for name in ARRAYS:
-                        file[f"{key}/{name}"] = getattr(each, name)
-                    for name, values in each.truths.items():
-                        file[f"{key}/truths/{dataset_name(name)}"] = values
-            if path.exists() and not force:
-                logger.info("The earlier %s is kept as %s.", path, path.rename(numbered(path)))
-            scratch.replace(path)
-        finally:
-            scratch.unlink(missing_ok=True)
+        image = io.BytesIO()
+        with h5py.File(image, "w") as file:
+            file.attrs.update({FORMAT_KEY: FORMAT, "ewfit_version": __version__})
+            file["ewfit/settings"] = json.dumps(jsonable(settings, non_finite=str))
+            file["ewfit/summary"] = json.dumps(self.to_json())
+            for key, each in zip(HYPOTHESES, (self.h0, self.h1), strict=True):
+                model = {"label": each.label, "problem": each.problem.to_json()}
+                file[f"ewfit/{key}"] = json.dumps(model | {"truths": list(each.truths)})
+                for name in ARRAYS:
+                    file.create_dataset(f"{key}/{name}", data=getattr(each, name), fletcher32=True)
+                for name, values in each.truths.items():
+                    place = f"{key}/truths/{dataset_name(name)}"
+                    file.create_dataset(place, data=values, fletcher32=True)
+        write_file(path, image.getvalue(), CALIBRATION, force=force)
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> "Calibration":
         """Read what `save` wrote. This runs no plug-in."""
+        note_input(path)
         if not is_calibration(path):
             raise InputError(f"{path} is not a calibration; give a file that ewfit calibrate wrote")
         try:

@@ -5,13 +5,14 @@ import os
 import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ewfit.errors import InputError, Location
+from ewfit.files.kinds import CAMPAIGN
+from ewfit.files.writing import check_output, explained
 from ewfit.fit.storage.lock import exclusive
 
 APPLICATION_ID = int.from_bytes(b"ewfc")
@@ -56,20 +57,21 @@ def open_campaign_file(
     with ExitStack() as stack:
         address = ""
         if path is not None:
-            Path(path).parent.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(exclusive(Path(path)))
+            path = check_output(path, CAMPAIGN)
+            with explained(path):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                stack.enter_context(exclusive(path))
             # SQLite's own locks would fail on a file system that has none.
-            address = f"{Path(path).absolute().as_uri()}?nolock=1"
+            address = f"{path.absolute().as_uri()}?nolock=1"
         try:
             database = stack.enter_context(closing(sqlite3.connect(address, uri=True)))
             prepare(database, location, force)
             yield CampaignFile(database)
         except sqlite3.DatabaseError as error:
-            raise InputError(
-                f"cannot keep the finished tasks here ({error}); free some space if the disk is "
-                "full, or else name another file with -o",
-                location,
-            ) from error
+            is_full = error.sqlite_errorcode == sqlite3.SQLITE_FULL
+            remedy = "free some space" if is_full else "name another file with -o"
+            message = f"cannot keep the finished tasks here ({error}); {remedy}"
+            raise InputError(message, location) from error
 
 
 def prepare(database: sqlite3.Connection, location: Location, force: bool) -> None:

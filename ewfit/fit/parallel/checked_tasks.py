@@ -1,15 +1,14 @@
 """Tasks that run only on a worker with this very ewfit, and this version of Python."""
 
 import functools
-import hashlib
 import sys
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
-from pathlib import Path
 from typing import Any
 
 import cloudpickle
 
+from ewfit.compiled.cache import source_digest
 from ewfit.errors import InputError
 from ewfit.version import __version__
 
@@ -33,13 +32,9 @@ def run_checked():
 PYTHON = "Python {}.{}".format(*sys.version_info)
 
 
-@functools.cache
 def code_version() -> str:
     """The version with a hash of the source, since two checkouts may share a version number."""
-    digest = hashlib.sha256()
-    for source in sorted(Path(__file__).parents[2].rglob("*.py")):
-        digest.update(source.read_bytes())
-    return f"{__version__} (source {digest.hexdigest()[:8]})"
+    return f"{__version__} (source {source_digest()[:8]})"
 
 
 def checked_task(call: Callable[[], Any]) -> Callable[[], tuple[str | None, Any]]:

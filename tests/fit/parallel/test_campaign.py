@@ -88,7 +88,10 @@ def test_other_files_are_left_alone(tmp_path):
         other.execute("CREATE TABLE tasks (x)")
     for path in (notes, database):
         before = path.read_bytes()
-        with pytest.raises(InputError, match="-o"), open_campaign(path, threads=1, force=True):
+        with (
+            pytest.raises(InputError, match=r"name (it|another)"),
+            open_campaign(path, threads=1, force=True),
+        ):
             pass
         assert path.read_bytes() == before
 
