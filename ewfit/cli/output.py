@@ -1,9 +1,10 @@
 """Standard output: how every command offers and prints its results."""
 
 import argparse
+import dataclasses
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ewfit.cli.messages import say
@@ -31,8 +32,15 @@ def show(
     tables: Sequence[Table],
     on_request: Sequence[Table] = (),
 ) -> None:
-    """Print the JSON `document`, or the tables. Those `on_request` need ``--table``."""
+    """Print the JSON `document`, or the tables. Those `on_request` need ``--table``.
+
+    LaTeX and CSV carry the document's `warnings` too, and JSON those of the tables.
+    """
+    stated = document.get("warnings", []) if isinstance(document, dict) else []
     if arguments.json:
+        if isinstance(document, dict) and "warnings" not in document:
+            on_tables = dict.fromkeys(text for table in tables for text in table.warnings)
+            document = document | {"warnings": list(on_tables)} if on_tables else document
         print(json.dumps(document, indent=2, allow_nan=False))
         return
     offered = [*tables, *on_request]
@@ -40,15 +48,29 @@ def show(
     if arguments.csv:
         # Several tables in one stream are not CSV.
         chosen = chosen[:1]
-        print(*(table.to_csv() for table in chosen), end="")
+        print(*(_with_warnings(table, stated).to_csv() for table in chosen), end="")
     elif arguments.latex:
-        print("\n".join(table.to_latex() for table in chosen), end="")
+        print("\n".join(_with_warnings(table, stated).to_latex() for table in chosen), end="")
     else:
-        print("\n".join(table.to_text() for table in chosen), end="")
+        print("\n".join(table.to_text() for table in _warning_once(chosen)), end="")
     sys.stdout.flush()
     others = [table.name for table in offered if all(table is not shown for shown in chosen)]
     if others and (not arguments.table or (arguments.csv and arguments.table != [chosen[0].name])):
         say(f"More with --table NAME: {', '.join(others)}")
+
+
+def _with_warnings(table: Table, warnings: Sequence[str]) -> Table:
+    """Each table goes into a paper by itself, so each needs all of them."""
+    written = " ".join(table.warnings).lower()
+    missing = [text for text in warnings if text.lower() not in written]
+    return dataclasses.replace(table, warnings=[*table.warnings, *missing])
+
+
+def _warning_once(tables: Sequence[Table]) -> Iterator[Table]:
+    shown: set[str] = set()
+    for table in tables:
+        yield dataclasses.replace(table, warnings=[w for w in table.warnings if w not in shown])
+        shown.update(table.warnings)
 
 
 def _choose(names: Sequence[str], offered: Sequence[Table]) -> list[Table]:

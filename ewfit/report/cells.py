@@ -11,7 +11,8 @@ from typing import Protocol
 
 from ewfit.report.escaping import latex_text, printable
 from ewfit.report.experiments import printed_label
-from ewfit.report.rounding import round_to_error
+from ewfit.report.mathematics import as_words, is_mathematics
+from ewfit.report.rounding import is_negligible, round_to_error
 from ewfit.report.symbols import tex_html
 
 _POWER = re.compile(r"\^\{?(-?\d+)\}?")
@@ -103,10 +104,13 @@ class Label(Cell):
     def latex(self) -> str:
         tag = f" ({latex_text(printed_label(self.tag))})" if self.tag else ""
         unit = f" [{raise_powers(self.unit, latex_text)}]" if self.unit else ""
-        return f"${self.tex}${tag}{unit}"
+        if is_mathematics(self.tex):
+            return f"${self.tex}${tag}{unit}"
+        return latex_text(as_words(self.name, self.tex)) + tag + unit
 
     def html(self) -> str:
-        symbol = tex_html(self.tex) or html.escape(self.name)
+        symbol = is_mathematics(self.tex) and tex_html(self.tex)
+        symbol = symbol or html.escape(as_words(self.name, self.tex))
         tag = f" ({html.escape(printed_label(self.tag))})" if self.tag else ""
         unit = _POWER.sub(r"<sup>\1</sup>", html.escape(f" [{self.unit}]")) if self.unit else ""
         return f'<span title="{html.escape(self.full_name)}">{symbol}{tag}{unit}</span>'
@@ -155,7 +159,10 @@ class Rounded(Cell):
 
 @dataclass(frozen=True)
 class Estimate(Cell):
-    """``value ± error`` with PDG rounding. With `error_down`, `error` is the upper one."""
+    """``value ± error`` with PDG rounding. With `error_down`, `error` is the upper one.
+
+    A value whose error is only that of floating point stands alone.
+    """
 
     value: float
     error: float
@@ -165,6 +172,8 @@ class Estimate(Cell):
         if math.isnan(self.value):
             return "n/a"
         errors = [self.error, self.error if self.error_down is None else self.error_down]
+        if all(is_negligible(error, self.value) for error in errors):
+            return Rounded(self.value, max(errors)).text()
         smaller = min((error for error in errors if error > 0), default=0.0)
         (value, up, down), exponent = round_to_error([self.value, *errors], smaller)
         written = (symmetric if up == down else asymmetric).format(value, up, down)

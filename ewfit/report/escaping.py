@@ -1,4 +1,4 @@
-"""Keeps users' text as text in a terminal, LaTeX, CSV and Matplotlib."""
+"""Keeps users' text as text in a terminal, LaTeX and CSV."""
 
 import re
 import unicodedata
@@ -25,6 +25,7 @@ _LATEX = {
     "∞": r"$\infty$",
     "√": r"$\surd$",
     "†": r"$\dagger$",
+    "‡": r"$\ddagger$",
     "²": "$^2$",
     "³": "$^3$",
     "¹": "$^1$",
@@ -73,8 +74,3 @@ def csv_text(text: str) -> str:
     """Text that a spreadsheet does not take for a formula."""
     text = printable(text)
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
-
-
-def figure_text(text: str) -> str:
-    """Text that Matplotlib does not take for mathtext."""
-    return printable(text).replace("$", r"\$")

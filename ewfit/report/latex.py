@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ewfit.report.cells import Cell
 from ewfit.report.escaping import latex_text
-from ewfit.report.table import Section, Table
+from ewfit.report.grid import CellGrid, GridRow
 
 # Text with more characters than this is set as a paragraph.
 LONG_TEXT = 45
@@ -12,21 +12,21 @@ LONG_TEXT = 45
 PAGE_LINES = 46
 
 
-def tabular(table: Table) -> str:
-    alignments = "".join(_alignment(table, index) for index in range(len(table.columns)))
-    parts = [_part(table, alignments, rows) for rows in _pages(table.body)]
-    warnings = [rf"\textbf{{{latex_text(warning)}}}" for warning in table.warnings]
+def tabular(grid: CellGrid, warnings: Sequence[str], notes: Sequence[str]) -> str:
+    alignments = "".join(_alignment(grid, index) for index in range(len(grid.headings)))
+    parts = [_part(grid, alignments, rows) for rows in _pages(grid.rows)]
+    bold = [rf"\textbf{{{latex_text(warning)}}}" for warning in warnings]
     body = "\\par\\smallskip\n".join(f"{part}\n" for part in parts)
-    if remarks := "\n".join([*warnings, *map(latex_text, table.notes)]):
+    if remarks := "\n".join([*bold, *map(latex_text, notes)]):
         body += f"\\par\\nopagebreak\\smallskip\n{{\\footnotesize {remarks}\\par}}\n"
     return body
 
 
-def _pages(body: Sequence[list[Cell] | Section]) -> list[list[list[Cell] | Section]]:
-    pages: list[list[list[Cell] | Section]] = [[]]
+def _pages(body: Sequence[GridRow]) -> list[list[GridRow]]:
+    pages: list[list[GridRow]] = [[]]
     lines = 0
     for row in body:
-        texts = [] if isinstance(row, Section) else [c.text() for c in row if not c.is_numeric]
+        texts = [] if isinstance(row, str) else [c.text() for c in row if not c.is_numeric]
         height = 1 + max(map(len, texts), default=0) // LONG_TEXT
         if pages[-1] and lines + height > PAGE_LINES:
             pages.append([])
@@ -36,26 +36,26 @@ def _pages(body: Sequence[list[Cell] | Section]) -> list[list[list[Cell] | Secti
     return pages
 
 
-def _part(table: Table, alignments: str, rows: Sequence[list[Cell] | Section]) -> str:
+def _part(grid: CellGrid, alignments: str, rows: Sequence[GridRow]) -> str:
     lines = [
         rf"\begin{{tabular}}{{{alignments}}}",
         r"\toprule",
-        " & ".join(heading.latex() for heading in table.headings) + r" \\",
+        " & ".join(heading.latex() for heading in grid.headings) + r" \\",
         r"\midrule",
     ]
     for index, row in enumerate(rows):
-        if isinstance(row, Section):
-            title = rf"\emph{{{latex_text(row.title)}}}"
+        if isinstance(row, str):
+            title = rf"\emph{{{latex_text(row)}}}"
             lines += [r"\addlinespace"] * (index > 0)
-            lines.append(rf"\multicolumn{{{len(table.columns)}}}{{l}}{{{title}}} \\")
+            lines.append(rf"\multicolumn{{{len(grid.headings)}}}{{l}}{{{title}}} \\")
         else:
             lines.append(" & ".join(map(_cell, row)) + r" \\")
     return "\n".join([*lines, r"\bottomrule", r"\end{tabular}"])
 
 
-def _alignment(table: Table, index: int) -> str:
-    if table.is_numeric(index):
-        return "c" if any("±" in cell.text() for cell in table.column(index)) else "r"
+def _alignment(grid: CellGrid, index: int) -> str:
+    if grid.is_numeric(index):
+        return "c" if any("±" in cell.text() for cell in grid.column(index)) else "r"
     return "l"
 
 

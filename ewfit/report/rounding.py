@@ -27,10 +27,17 @@ def last_place(error: float) -> int:
     return exact.adjusted() - (leading < 355)
 
 
+def is_negligible(error: float, value: float) -> bool:
+    """Whether an error is no more than the rounding that a few hundred operations gather."""
+    return abs(error) <= 1e-13 * abs(value)
+
+
 def round_to_error(numbers: Sequence[float], error: float) -> Digits:
     """Round `numbers` as a value with this error is. Without a usable error, keep eight digits."""
     if not (0 < error < math.inf and all(map(math.isfinite, numbers))):
         return Digits(tuple(f"{number:.8g}" for number in numbers), 0)
+    if is_negligible(error, max(map(abs, numbers))):
+        return Digits(tuple(f"{number:.15g}" for number in numbers), 0)
     place = last_place(error)
     rounded = [_decimal(x).quantize(Decimal(1).scaleb(place), context=_EXACT) for x in numbers]
     size = max(number.adjusted() for number in rounded)

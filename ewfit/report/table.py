@@ -3,12 +3,15 @@
 import csv
 import html
 import io
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ewfit.report.cells import Cell, Content, as_cell
+from ewfit.report.cells import Content, as_cell
 from ewfit.report.escaping import csv_text, latex_text, printable
+from ewfit.report.grid import CellGrid, GridRow
+from ewfit.report.latex import tabular
 
 
 @dataclass(frozen=True)
@@ -38,52 +41,44 @@ class Table:
                 raise ValueError(f"table {self.name!r} has {len(self.columns)} columns: {row}")
 
     @property
-    def headings(self) -> list[Cell]:
-        return [as_cell(column) for column in self.columns]
-
-    @property
-    def body(self) -> list[list[Cell] | Section]:
-        return [row if isinstance(row, Section) else list(map(as_cell, row)) for row in self.rows]
-
-    def column(self, index: int) -> list[Cell]:
-        return [as_cell(row[index]) for row in self.rows if not isinstance(row, Section)]
-
-    def is_numeric(self, index: int) -> bool:
-        return any(cell.is_numeric for cell in self.column(index))
+    def grid(self) -> CellGrid:
+        rows = [r.title if isinstance(r, Section) else list(map(as_cell, r)) for r in self.rows]
+        return CellGrid([as_cell(column) for column in self.columns], rows)
 
     def to_text(self, width: int | None = None) -> str:
         """Plain text, by default as wide as the terminal. Columns that do not fit move below."""
-        from ewfit.report.terminal import table_text
+        from ewfit.report.terminal import table_text  # JSON and LaTeX are spared rich
 
-        return table_text(self, width)
+        return table_text(self.title, self.grid, [*self.warnings, *self.notes], width)
 
     def to_csv(self) -> str:
         """Unrounded numbers, with errors and the ends of intervals in columns of their own."""
         columns: list[list[str | float]] = []
-        for index, heading in enumerate(self.headings):
-            cells = [cell.fields() for cell in self.column(index)]
+        grid = self.grid
+        for index, heading in enumerate(grid.headings):
+            cells = [cell.fields() for cell in grid.column(index)]
             for key in dict.fromkeys(key for cell in cells for key in cell) or [""]:
                 name = f"{heading.text()} {key}".strip()
                 columns.append([name, *(cell.get(key, "") for cell in cells)])
         if self.warnings:
-            columns.append(["warning", *[" ".join(self.warnings)] * len(self.column(0))])
+            columns.append(["warning", *[" ".join(self.warnings)] * max(len(grid.column(0)), 1)])
         text = io.StringIO()
-        rows = ([_csv_field(field) for field in row] for row in zip(*columns, strict=True))
+        # A table without rows gets one for its warnings.
+        rows = (map(_csv_field, row) for row in itertools.zip_longest(*columns, fillvalue=""))
         csv.writer(text, lineterminator="\n").writerows(rows)
         return text.getvalue()
 
     def to_latex(self) -> str:
         """A ``tabular`` with its notes, which needs only the booktabs package."""
-        from ewfit.report.latex import tabular
-
-        return f"% {latex_text(self.title)}\n{tabular(self)}"
+        return f"% {latex_text(self.title)}\n{tabular(self.grid, self.warnings, self.notes)}"
 
     def to_html(self) -> str:
-        classes = [' class="number"' * self.is_numeric(i) for i in range(len(self.columns))]
+        grid = self.grid
+        classes = [' class="number"' * grid.is_numeric(i) for i in range(len(self.columns))]
 
-        def row_html(row: list[Cell] | Section, tag: str) -> str:
-            if isinstance(row, Section):
-                heading = html.escape(row.title)
+        def row_html(row: GridRow, tag: str) -> str:
+            if isinstance(row, str):
+                heading = html.escape(row)
                 return f'<tr class="section"><th colspan="{len(classes)}">{heading}</th></tr>'
             cells = zip(classes, row, strict=True)
             return f"<tr>{''.join(f'<{tag}{c}>{cell.html()}</{tag}>' for c, cell in cells)}</tr>"
@@ -91,8 +86,8 @@ class Table:
         return "\n".join(
             [
                 f"<table>\n<caption>{html.escape(printable(self.title))}</caption>",
-                f"<thead>{row_html(self.headings, 'th')}</thead>\n<tbody>",
-                *(row_html(row, "td") for row in self.body),
+                f"<thead>{row_html(grid.headings, 'th')}</thead>\n<tbody>",
+                *(row_html(row, "td") for row in grid.rows),
                 "</tbody>\n</table>",
                 *(f'<p class="warning">{html.escape(text)}</p>' for text in self.warnings),
                 *(f'<p class="note">{html.escape(text)}</p>' for text in self.notes),

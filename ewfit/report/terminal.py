@@ -13,7 +13,7 @@ from rich.cells import cell_len
 
 from ewfit.report.cells import Cell, Text
 from ewfit.report.escaping import printable
-from ewfit.report.table import Section, Table
+from ewfit.report.grid import CellGrid
 
 GAP = 2
 PIPED_WIDTH = 120
@@ -25,13 +25,13 @@ RULES = rich.box.Box(" ── \n    \n ── \n    \n    \n    \n    \n ── 
 class Column:
     """A column's texts, and the least and the most width that it can use."""
 
-    def __init__(self, table: Table, index: int) -> None:
-        cells = table.column(index)
-        self.heading, self.is_numeric = table.headings[index].text(), table.is_numeric(index)
+    def __init__(self, grid: CellGrid, index: int) -> None:
+        cells = grid.column(index)
+        self.heading, self.is_numeric = grid.headings[index].text(), grid.is_numeric(index)
         texts = iter(_aligned(cells) if self.is_numeric else [cell.text() for cell in cells])
         self.texts = [
-            printable(row.title) * (index == 0) if isinstance(row, Section) else next(texts)
-            for row in table.rows
+            printable(row) * (index == 0) if isinstance(row, str) else next(texts)
+            for row in grid.rows
         ]
         content = max(map(cell_len, self.texts), default=0)
         self.most = max(content, cell_len(self.heading), 1)
@@ -41,9 +41,9 @@ class Column:
         self.least = max([1, content, *map(cell_len, self.heading.split())])
 
 
-def table_text(table: Table, width: int | None = None) -> str:
+def table_text(title: str, grid: CellGrid, remarks: Sequence[str], width: int | None) -> str:
     width = width or shutil.get_terminal_size((PIPED_WIDTH, 0)).columns
-    first, *others = (Column(table, index) for index in range(len(table.columns)))
+    first, *others = (Column(grid, index) for index in range(len(grid.headings)))
     groups = [[first]]
     for column in others:
         if len(groups[-1]) > 1 and _span([each.least for each in (*groups[-1], column)]) > width:
@@ -54,15 +54,15 @@ def table_text(table: Table, width: int | None = None) -> str:
         prose = min(width, PROSE_WIDTH)
         return textwrap.wrap(printable(text), prose, break_long_words=False, break_on_hyphens=False)
 
-    lines = wrapped(table.title)
+    lines = wrapped(title)
     for group in groups:
-        lines += _grid(table, group, width)
-    for remark in (*table.warnings, *table.notes):
+        lines += _lines(grid, group, width)
+    for remark in remarks:
         lines += wrapped(remark)
     return "\n".join(lines) + "\n"
 
 
-def _grid(table: Table, columns: Sequence[Column], width: int) -> list[str]:
+def _lines(grid: CellGrid, columns: Sequence[Column], width: int) -> list[str]:
     # Left to itself, rich would shorten numbers to fit.
     widths = [column.most for column in columns]
     while _span(widths) > width:
@@ -71,14 +71,14 @@ def _grid(table: Table, columns: Sequence[Column], width: int) -> list[str]:
             break
         widths[slack.index(max(slack))] -= 1
 
-    grid = rich.table.Table(box=RULES, padding=(0, GAP - 1, 0, 0), pad_edge=False)
+    table = rich.table.Table(box=RULES, padding=(0, GAP - 1, 0, 0), pad_edge=False)
     for column, column_width in zip(columns, widths, strict=True):
-        grid.add_column(column.heading.rjust(column_width * column.is_numeric), width=column_width)
-    for index, row in enumerate(table.rows):
-        if isinstance(row, Section) and index > 0:
-            grid.add_row()
+        table.add_column(column.heading.rjust(column_width * column.is_numeric), width=column_width)
+    for index, row in enumerate(grid.rows):
+        if isinstance(row, str) and index > 0:
+            table.add_row()
         cells = zip(columns, widths, strict=True)
-        grid.add_row(*(c.texts[index].rjust(w * c.is_numeric) for c, w in cells))
+        table.add_row(*(c.texts[index].rjust(w * c.is_numeric) for c, w in cells))
 
     text = io.StringIO()
     console = rich.console.Console(
@@ -89,7 +89,7 @@ def _grid(table: Table, columns: Sequence[Column], width: int) -> list[str]:
         emoji=False,
         force_jupyter=False,
     )
-    console.print(grid)
+    console.print(table)
     # The box has an empty left edge.
     return [line[1:].rstrip() for line in text.getvalue().splitlines()]
 

@@ -71,11 +71,13 @@ def test_every_kind_has_a_case():
 @pytest.mark.parametrize(("kind", "configs", "names"), CASES)
 def test_a_figure_is_fit_to_print(run_cli, short_fit, tmp_path, monkeypatch, kind, configs, names):
     saved, save = [], style.save_figure
-    monkeypatch.setattr(style, "save_figure", lambda *both: (saved.append(both[0]), save(*both)))
+    monkeypatch.setattr(
+        style, "save_figure", lambda *both, force: (saved.append(both[0]), save(*both))
+    )
     outcome = run_cli("plot", kind, *map(short_fit, configs.split()), *["-q", names] * bool(names))
     assert outcome.status == 0, outcome.stderr
 
-    pdf = (tmp_path / f"{kind}.pdf").read_bytes()
+    pdf = next(tmp_path.glob(f"*-{kind}*.pdf")).read_bytes()
     assert float(re.search(rb"/MediaBox \[ 0 0 (\S+)", pdf)[1]) / 72 in (3.375, 7)
     assert b"/Subtype /Image" not in pdf and b"/Type3" not in pdf
     (figure,) = saved

@@ -7,6 +7,8 @@ example: ewfit plot plane results/kappa.h5 results/ew_higgs.h5 -q kV,kF -o kappa
 
 import argparse
 import json
+import re
+import zlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,7 +16,9 @@ from typing import Any, NamedTuple
 import ewfit
 from ewfit.cli.messages import say
 from ewfit.cli.output import exit_status
-from ewfit.errors import InputError, Location, unknown_name
+from ewfit.errors import InputError, Location, collected_warnings, unknown_name, warn
+from ewfit.files.kinds import FIGURES
+from ewfit.files.writing import check_output
 
 
 class Kind(NamedTuple):
@@ -26,6 +30,8 @@ class Kind(NamedTuple):
     """How many names it takes."""
 
 
+# In bytes. File systems take 255.
+LONGEST_NAME = 200
 ONE, TWO, ANY = range(2), range(3), range(1000)
 KINDS = {
     "pulls": Kind(
@@ -96,13 +102,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("kind", metavar="KIND", help="see below")
     add("results", nargs="+", metavar="RESULT", help="a result file")
-    add("-o", "--output", type=Path, metavar="FILE", help="default: KIND.pdf")
+    add("-o", "--output", type=Path, metavar="FILE", help="default: RESULT-KIND.pdf")
+    add("--force", action="store_true", help="replace a figure that was edited")
     add("-q", "--quantities", action="append", default=[], metavar="NAME[,NAME]", help="to show")
     add("--label", action="append", default=[], metavar="TEXT", help="once for each result")
     add("--pulls", choices=["indirect", "fit"], help="for pulls: as in 'ewfit indirect'")
     add("--blocks", action="store_true", help="for pulls and measurements: as in 'ewfit indirect'")
     add("--data", metavar="DATA", help="for average: this data file in place of the result's data")
-    add("--json", action="store_true", help="name the file in one JSON document")
+    add("--json", action="store_true", help="the file and any warnings, as JSON")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -110,22 +117,39 @@ def run(arguments: argparse.Namespace) -> int:
 
     import matplotlib.pyplot as plt
 
-    from ewfit.report.figures.labels import unconverged
+    from ewfit.report.figures.labels import warnings_of
+    from ewfit.report.figures.remarks import remarks_of
     from ewfit.report.figures.style import figure_format, figure_of, save_figure
 
-    output = arguments.output or Path(f"{arguments.kind}.pdf")
-    figure_format(output)
+    output = arguments.output or _default_output(arguments)
+    check_output(output, FIGURES[figure_format(output)], force=arguments.force)
     plt.switch_backend("agg")
     fits = _opened(arguments.results, arguments.label, arguments.kind)
-    figure = figure_of(kind.draw(fits, arguments))
+    with collected_warnings() as on_the_way:
+        figure = figure_of(kind.draw(fits, arguments))
     try:
-        save_figure(figure, output)
+        save_figure(figure, output, force=arguments.force)
     finally:
         plt.close(figure)
+    remarks = remarks_of(figure)
+    stored = warnings_of(fits) if arguments.kind != "roc" else []
+    for message in (*on_the_way, *remarks.warnings):
+        warn(message)
     say(f"Wrote {output}")
     if arguments.json:
-        print(json.dumps({"file": str(output), "converged": not unconverged(fits)}, indent=2))
-    return exit_status(not unconverged(fits))
+        messages = list(dict.fromkeys([*stored, *on_the_way, *remarks.warnings]))
+        document = {"file": str(output), "converged": remarks.converged, "warnings": messages}
+        print(json.dumps(document, indent=2))
+    return exit_status(remarks.converged)
+
+
+def _default_output(arguments: argparse.Namespace) -> Path:
+    """Named after all that is shown, so that one figure does not replace another."""
+    words = [*(Path(file).stem for file in arguments.results), arguments.kind, *arguments.names]
+    stem = re.sub(r"[^\w.+-]", "_", "-".join(words))
+    if len(stem.encode()) > LONGEST_NAME:
+        stem = f"{stem[: LONGEST_NAME // 4]}-{zlib.crc32(stem.encode()):08x}"
+    return Path(f"{stem}.pdf")
 
 
 def _indirect(fits: dict[str, Any], arguments: argparse.Namespace) -> dict[str, Any]:

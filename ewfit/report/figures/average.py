@@ -12,9 +12,9 @@ from ewfit.analyses.average.result import Average
 from ewfit.analyses.posteriors.marginals import indirect_refit, marginal_of
 from ewfit.inputs.data import Data
 from ewfit.physics.catalogue import find_quantity
-from ewfit.report.escaping import figure_text
 from ewfit.report.experiments import printed_label
 from ewfit.report.figures.labels import Results, axis_label, labelled, legend_text, short_text
+from ewfit.report.figures.lettering import figure_text
 from ewfit.report.figures.rows import label_rows, rows_height
 from ewfit.report.figures.style import GREY, VERMILION, drawing, look
 

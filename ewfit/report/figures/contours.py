@@ -25,7 +25,7 @@ INSET_SIZES, INSET_GAP = (0.38, 0.34, 0.3, 0.26), 0.035
 LEAST_MAGNIFICATION = 1.6
 
 
-class Layer(NamedTuple):
+class RegionSeries(NamedTuple):
     """The regions of one fit."""
 
     regions: Regions
@@ -38,11 +38,11 @@ def path_of(region: CredibleRegion) -> Path:
     return Path.make_compound_path(*(Path(outline, closed=True) for outline in region.outlines))
 
 
-def draw_layers(ax: Axes, layers: Sequence[Layer]) -> None:
+def draw_series(ax: Axes, series: Sequence[RegionSeries]) -> None:
     """Smaller regions cover larger ones, so that no colours mix. Every outline stays in view."""
-    ranks = np.argsort(np.argsort([-layer.regions[-1].area for layer in layers]))
-    for (regions, look, label, is_filled), rank in zip(layers, ranks, strict=True):
-        height = BELOW_REGIONS + (ABOVE_REGIONS - BELOW_REGIONS) * (rank + 0.5) / len(layers)
+    ranks = np.argsort(np.argsort([-one.regions[-1].area for one in series]))
+    for (regions, look, label, is_filled), rank in zip(series, ranks, strict=True):
+        height = BELOW_REGIONS + (ABOVE_REGIONS - BELOW_REGIONS) * (rank + 0.5) / len(series)
         for index, region in reversed(list(enumerate(regions))):
             path, width = path_of(region), LINE_WIDTHS[index]
             line = {"edgecolor": look.colour, "linestyle": look.line}
@@ -65,16 +65,18 @@ def frame(ax: Axes, results: Iterable[Result], x: str, y: str, margin: float = 0
         ax.set(**{limits: (max(low - room, lowest), min(high + room, highest))})
 
 
-def magnifier(ax: Axes, detail: Sequence[Layer], layers: Sequence[Layer]) -> Axes | None:
-    """Empty axes that frame the `detail`, in a corner that none of the `layers` reaches.
+def magnifier(
+    ax: Axes, detail: Sequence[RegionSeries], series: Sequence[RegionSeries]
+) -> Axes | None:
+    """Empty axes that frame the `detail`, in a corner that none of the `series` reaches.
 
     None if there is no such corner, or if the detail is large enough as it is.
     """
-    outlines = [each for layer in detail for each in layer.regions[-1].outlines]
+    outlines = [each for one in detail for each in one.regions[-1].outlines]
     points = np.vstack(outlines)
     view = Bbox([points.min(axis=0), points.max(axis=0)]).expanded(1.15, 1.15)
     share = np.sqrt(np.prod(np.divide(view.size, ax.viewLim.size)))
-    paths = [path_of(layer.regions[-1]).transformed(ax.transLimits) for layer in layers]
+    paths = [path_of(one.regions[-1]).transformed(ax.transLimits) for one in series]
     for size in INSET_SIZES:
         far = 1 - INSET_GAP - size
         for corner in ((far, INSET_GAP), (INSET_GAP, far), (INSET_GAP, INSET_GAP), (far, far)):

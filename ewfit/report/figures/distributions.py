@@ -12,10 +12,11 @@ from ewfit.analyses.posteriors.marginals import density_of
 from ewfit.analyses.posteriors.regions import MOST_DRAWS, result_regions
 from ewfit.errors import InputError
 from ewfit.fit.result import Result
-from ewfit.report.figures.contours import REGIONS_NOTE, Layer, draw_layers
+from ewfit.report.figures.contours import REGIONS_NOTE, RegionSeries, draw_series
 from ewfit.report.figures.labels import (
     Results,
     axis_label,
+    cautions,
     default_names,
     labelled,
     legend_text,
@@ -24,7 +25,16 @@ from ewfit.report.figures.labels import (
     unconverged,
 )
 from ewfit.report.figures.plane import mark_standard_model
-from ewfit.report.figures.style import COLUMN, PAGE, drawing, legend_title, look, new_figure
+from ewfit.report.figures.style import (
+    COLUMN,
+    PAGE,
+    drawing,
+    figure_of,
+    legend_title,
+    look,
+    new_figure,
+    sign_off,
+)
 from ewfit.report.figures.ticks import PlainFormatter, RoomyLocator
 from ewfit.report.tables.summary import main_parameters
 
@@ -76,11 +86,11 @@ def _draw_triangle(axes: Any, fits: Mapping[str, Result], names: Sequence[str]) 
                 density, style = density_of(result, x), look(index)
                 ax.plot(density.x, density.y, color=style.colour, linestyle=style.line)
         else:
-            layers = [
-                Layer(result_regions(result, x, y), look(index), legend_text(label, 18, 2))
+            series = [
+                RegionSeries(result_regions(result, x, y), look(index), legend_text(label, 18, 2))
                 for index, (label, result) in enumerate(fits.items())
             ]
-            draw_layers(ax, layers)
+            draw_series(ax, series)
             mark_standard_model(ax, first, x, y, size=6)
         ax.set(xlim=limits[column], ylim=(0, None) if row == column else limits[row])
         ax.minorticks_off()
@@ -98,8 +108,10 @@ def _draw_triangle(axes: Any, fits: Mapping[str, Result], names: Sequence[str]) 
     figure = axes[0, 0].figure
     figure.align_labels()
     handles, labels = axes[1, 0].get_legend_handles_labels()
-    title = legend_title(REGIONS_NOTE, unconverged(fits), width=20)
+    doubtful, warnings = unconverged(fits), cautions(fits, names)
+    title = legend_title(REGIONS_NOTE, doubtful, warnings, width=20 if len(names) <= 3 else 48)
     figure.legend(handles, labels, title=title, loc="upper right", frameon=False, alignment="left")
+    sign_off(figure_of(axes), doubtful, warnings)
 
 
 def view_range(fits: Mapping[str, Result], name: str) -> tuple[float, float]:
@@ -127,7 +139,7 @@ def plot_correlation(
     symbols = [symbol(fit.quantity(name)) for name in names]
     matrix = np.corrcoef(fit.points(names, MOST_DRAWS).T)
     width = COLUMN if len(names) <= 8 else PAGE
-    with drawing(ax, 0.86 * width, width, unconverged=unconverged(fits)) as ax:
+    with drawing(ax, 0.86 * width, width, "", unconverged(fits), cautions(fits, names)) as ax:
         colours = ScalarMappable(Normalize(-1, 1), "RdBu_r")
         edges = np.arange(len(names) + 1) - 0.5
         ax.pcolormesh(edges, edges, matrix, cmap=colours.cmap, vmin=-1, vmax=1, linewidth=0)

@@ -2,9 +2,10 @@
 
 import functools
 import os
+import re
 import textwrap
-from collections.abc import Callable, Mapping, Sequence
-from typing import Protocol, TypeAlias, TypeVar, cast
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Protocol, TypeAlias, TypeVar, cast
 
 from matplotlib.mathtext import MathTextParser
 
@@ -12,9 +13,14 @@ from ewfit.analyses.posteriors.derived import holding
 from ewfit.errors import InputError
 from ewfit.fit.result import Result, ResultOrFile, opened
 from ewfit.report.cells import Named, raise_powers
-from ewfit.report.escaping import figure_text
 from ewfit.report.experiments import printed_label
+from ewfit.report.figures.lettering import drawable, figure_text
+from ewfit.report.mathematics import as_words, is_mathematics
 from ewfit.report.tables.summary import main_parameters, new_physics_parameters
+from ewfit.stats.sampling import Samples
+
+# A smaller share of a posterior outside a formula's range moves no contour visibly.
+NOTABLE_SHARE = 0.01
 
 Results = ResultOrFile | Sequence[ResultOrFile] | Mapping[str, ResultOrFile]
 """One result or its file, several to overlay, or a mapping from legend labels to them."""
@@ -34,13 +40,16 @@ Analyses: TypeAlias = Results | Analysis | Mapping[str, Analysis]
 
 def labelled(results: Results) -> dict[str, Result]:
     """The results by label: by default their titles or, if two are alike, their files' names."""
-    if not results:
+    if isinstance(results, Mapping):
+        fits = [_result(source) for source in results.values()]
+    elif isinstance(results, Iterable) and not isinstance(results, str):
+        fits = [_result(source) for source in results]
+    else:
+        fits = [_result(results)]
+    if not fits:
         raise InputError("there is no result to show; give at least one")
     if isinstance(results, Mapping):
-        return {str(label): opened(source) for label, source in results.items()}
-    if isinstance(results, Result | str | os.PathLike):
-        results = [results]
-    fits = [opened(source) for source in results]
+        return dict(zip(map(str, results), fits, strict=True))
     for labels in (
         [result.problem.title or short_name(result) for result in fits],
         [short_name(result) for result in fits],
@@ -50,6 +59,19 @@ def labelled(results: Results) -> dict[str, Result]:
         if len(set(labels)) == len(labels):
             break
     return dict(zip(labels, fits, strict=True))
+
+
+def _result(source: object) -> Result:
+    if isinstance(source, Result | str | os.PathLike):
+        return opened(source)
+    if isinstance(source, Samples):
+        raise InputError(
+            "this takes the result of a fit, from ewfit.run, and not the Samples of ewfit.sample; "
+            "draw those with Matplotlib, as in plt.plot(samples.draws(name).T)"
+        )
+    raise InputError(
+        f"this takes the result of a fit or its file, and not a {type(source).__name__}"
+    )
 
 
 def short_name(result: Result) -> str:
@@ -81,7 +103,7 @@ def analysed(
         return {"the fit": sources}
     if isinstance(sources, Mapping):
         return {
-            label: each if isinstance(each, kind) else analyse(opened(cast(ResultOrFile, each)))
+            label: each if isinstance(each, kind) else analyse(_result(each))
             for label, each in sources.items()
         }
     return {label: analyse(each) for label, each in labelled(cast(Results, sources)).items()}
@@ -92,9 +114,50 @@ def unconverged(shown: Mapping[str, Result | Finding]) -> list[str]:
     return [label for label, finding in findings.items() if not finding.converged]
 
 
+def warnings_of(shown: Mapping[str, Any]) -> list[str]:
+    """The warnings of some analyses, each with its label if there are several."""
+    findings = {k: each.summary if isinstance(each, Result) else each for k, each in shown.items()}
+    return [
+        f"{label}: " * (len(shown) > 1) + warning
+        for label, finding in findings.items()
+        for warning in finding.warnings
+    ]
+
+
+def cautions(fits: Mapping[str, Result], names: Sequence[str]) -> list[str]:
+    """The warnings of the fits that bear on a figure of these quantities."""
+    found = []
+    about = re.compile(rf"\b({'|'.join(map(re.escape, names))})\b")
+    for label, result in fits.items():
+        summary, subject = result.summary, label if len(fits) > 1 else "The fit"
+        free = [n for n in names if n in summary.quantities and summary.quantities[n].prior_driven]
+        found += [*range_cautions(subject, summary.outside_range), *prior_cautions(subject, free)]
+        # A fit that has not converged is marked as a whole, and the formulas' ranges are above.
+        found += [
+            f"{label}: " * (len(fits) > 1) + warning
+            for warning in summary.warnings
+            if summary.converged
+            and about.search(warning.partition("; ")[0])
+            and "range of the formulas" not in warning
+        ]
+    return found
+
+
+def range_cautions(subject: str, outside_range: Mapping[str, float]) -> list[str]:
+    return [
+        f"{subject}: {share:.0%} is outside the formulas' range, {limits}"
+        for limits, share in outside_range.items()
+        if share > NOTABLE_SHARE
+    ]
+
+
+def prior_cautions(subject: str, names: Sequence[str]) -> list[str]:
+    return [f"{subject}: the prior sets the range of {', '.join(names)}"] if names else []
+
+
 def legend_text(label: str, width: int = 40, most_lines: int = 3) -> str:
     """A user's label for a legend, which would drop one that starts with an underscore."""
-    lines = textwrap.wrap(label, width) or ["fit"]
+    lines = textwrap.wrap(drawable(label), width) or ["fit"]
     if len(lines) > most_lines:
         lines = [*lines[: most_lines - 1], lines[most_lines - 1][: width - 1] + "…"]
     return " " * label.startswith("_") + "\n".join(map(figure_text, lines))
@@ -102,12 +165,14 @@ def legend_text(label: str, width: int = 40, most_lines: int = 3) -> str:
 
 def short_text(text: str, width: int = 24) -> str:
     """A user's text on one line."""
+    text = drawable(text)
     return figure_text(text if len(text) <= width else text[: width - 1] + "…")
 
 
 def symbol(quantity: Named, tag: str = "") -> str:
-    """Its TeX, or its plain name if Matplotlib cannot set that, and a measurement's label."""
-    text = f"${quantity.tex}$" if _is_mathtext(quantity.tex) else figure_text(quantity.name)
+    """Its TeX, or words if Matplotlib cannot set that, and a measurement's label."""
+    tex = quantity.tex
+    text = f"${tex}$" if _is_mathtext(tex) else figure_text(as_words(quantity.name, tex))
     return f"{text} ({short_text(printed_label(tag))})" if tag else text
 
 
@@ -118,8 +183,11 @@ def axis_label(quantity: Named) -> str:
 
 @functools.cache
 def _is_mathtext(tex: str) -> bool:
+    # Matplotlib knows more symbols than our tables do, but draws a stray "&" as mathematics.
+    if drawable(tex) != tex or not (is_mathematics(tex) or re.fullmatch(r"[^&%#$]+", tex)):
+        return False
     try:
         MathTextParser("path").parse(f"${tex}$")
     except ValueError:
         return False
-    return bool(tex)
+    return True

@@ -16,8 +16,8 @@ from ewfit.report.figures.contours import (
     ABOVE_REGIONS,
     BELOW_REGIONS,
     REGIONS_NOTE,
-    Layer,
-    draw_layers,
+    RegionSeries,
+    draw_series,
     frame,
     magnifier,
 )
@@ -69,20 +69,20 @@ def plot_regions(results: Results, x: str = "mt", y: str = "mW", *, ax: Axes | N
     fits = showing(labelled(results), [x, y])
     first = next(iter(fits.values()))
     found = constraints(first, x, y)
-    detail = _fit_layers(fits, x, y, alone="Full fit")
+    detail = _fit_series(fits, x, y, alone="Full fit")
     if (dx := found.direct_x) and (dy := found.direct_y):
         ellipses = gaussian_regions((dx.value, dy.value), (dx.error, dy.error))
-        detail.append(Layer(ellipses, DIRECT, "Direct", is_filled=False))
-    layers = [*detail, Layer(found.indirect, look(len(fits)), "Indirect")]
+        detail.append(RegionSeries(ellipses, DIRECT, "Direct", is_filled=False))
+    series = [*detail, RegionSeries(found.indirect, look(len(fits)), "Indirect")]
     if blind := found.indirect_without_mH:
-        layers.append(Layer(blind, look(len(fits) + 1), "Indirect, without $m_H$"))
+        series.append(RegionSeries(blind, look(len(fits) + 1), "Indirect, without $m_H$"))
     doubtful = unconverged(fits) + ["a refit"] * (not found.converged)
     with drawing(ax, HEIGHT, note=REGIONS_NOTE, unconverged=doubtful) as ax:
-        draw_layers(ax, layers)
+        draw_series(ax, series)
         _draw_direct(ax, found)
         frame(ax, [], x, y, margin=0.07)
-        if inset := magnifier(ax, detail, layers):
-            draw_layers(inset, layers)
+        if inset := magnifier(ax, detail, series):
+            draw_series(inset, series)
             _draw_direct(inset, found)
         ax.set(xlabel=axis_label(first.quantity(x)), ylabel=axis_label(first.quantity(y)))
     return ax
@@ -129,9 +129,11 @@ def _draw_band(ax: Axes, band: Band, style: Look, label: str) -> None:
     ax.fill([], [], facecolor=shade, edgecolor=style.colour, label=label, **line)
 
 
-def _fit_layers(fits: Mapping[str, Result], x: str, y: str, alone: str) -> list[Layer]:
+def _fit_series(fits: Mapping[str, Result], x: str, y: str, alone: str) -> list[RegionSeries]:
     return [
-        Layer(result_regions(fit, x, y), look(k), legend_text(label) if len(fits) > 1 else alone)
+        RegionSeries(
+            result_regions(fit, x, y), look(k), legend_text(label) if len(fits) > 1 else alone
+        )
         for k, (label, fit) in enumerate(fits.items())
     ]
 
@@ -140,7 +142,7 @@ def draw_fits(
     ax: Axes, fits: Mapping[str, Result], x: str, y: str, alone: str = "Fit", margin: float = 0.15
 ) -> None:
     """Each fit's regions and the SM point, framed and labelled. `alone` labels a single fit."""
-    draw_layers(ax, _fit_layers(fits, x, y, alone))
+    draw_series(ax, _fit_series(fits, x, y, alone))
     first = next(iter(fits.values()))
     mark_standard_model(ax, first, x, y)
     frame(ax, fits.values(), x, y, margin)

@@ -23,7 +23,7 @@ PULL_LABELS = {
 }
 
 
-class Rows(NamedTuple):
+class PullRows(NamedTuple):
     """The label of each measurement, and what the legend says about them."""
 
     labels: dict[str, str]
@@ -116,7 +116,7 @@ def _draw_points(ax: Axes, x: Floats, sd: Floats, y: Floats, style: Look, label:
     ax.errorbar(x, y, xerr=sd, color=style.colour, label=label, **points)
 
 
-def _rows(analyses: Mapping[str, Indirect], with_refits: bool) -> Rows:
+def _rows(analyses: Mapping[str, Indirect], with_refits: bool) -> PullRows:
     """A label has its tag where two share a symbol. Only the fits that are drawn give marks."""
     entries = {name: e for each in analyses.values() for name, e in each.indirect.items()}
     drawn = [
@@ -133,4 +133,6 @@ def _rows(analyses: Mapping[str, Indirect], with_refits: bool) -> Rows:
         for name, entry in entries.items()
     }
     note = f"{LIMITED} Depends on the range of a prior" * bool(limited)
-    return Rows(labels, note, list(dict.fromkeys(k for k, _, fit in drawn if not fit.converged)))
+    return PullRows(
+        labels, note, list(dict.fromkeys(k for k, _, fit in drawn if not fit.converged))
+    )

@@ -10,8 +10,8 @@ from ewfit.analyses.scan.result import Scan
 from ewfit.arrays import Floats
 from ewfit.errors import InputError
 from ewfit.inputs.config.grid import Axis
-from ewfit.report.escaping import figure_text
 from ewfit.report.figures.labels import axis_label, legend_text
+from ewfit.report.figures.lettering import figure_text
 from ewfit.report.figures.rows import label_rows, offsets, rows_height
 from ewfit.report.figures.style import LOOKS, drawing, look
 

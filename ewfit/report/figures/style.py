@@ -17,14 +17,23 @@ from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 
-from ewfit.errors import InputError
-from ewfit.report.escaping import figure_text
+from ewfit.errors import InputError, warn
+from ewfit.files.kinds import FIGURES
+from ewfit.files.writing import write_file
+from ewfit.report.figures.lettering import (
+    MISSING_CHARACTERS,
+    TRUE_TYPE,
+    figure_text,
+    keep_true_type,
+    lacks_characters,
+)
+from ewfit.report.figures.remarks import add_remarks, remarks_of
 from ewfit.report.figures.ticks import plain_ticks
-from ewfit.report.files import write_whole
 
 # In inches: one column and the full text of a Physical Review page.
 COLUMN, PAGE = 3.375, 7.0
-FORMATS = ("pdf", "png", "svg")
+# The characters that fit above axes of a column's width.
+LINE_LENGTH = 52
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
@@ -80,8 +89,7 @@ SETTINGS: dict[Any, Any] = {
             "minor.size": 1.8,
         }.items()
     },
-    # Journals refuse Type 3 fonts.
-    "pdf.fonttype": 42,
+    **TRUE_TYPE,
     "svg.hashsalt": "ewfit",
 }
 
@@ -108,21 +116,26 @@ def drawing(
     width: float = COLUMN,
     note: str = "",
     unconverged: Sequence[str] = (),
+    warnings: Sequence[str] = (),
 ) -> Iterator[Axes]:
     """Axes to draw on: the user's, or new ones in the journal style.
 
     Afterwards the numeric axes get plain ticks, and whatever has a label goes in a legend above
-    the axes, where it hides nothing. The legend's title is the `note`, and names the `unconverged`.
+    the axes, where it hides nothing. The legend's title names the `unconverged`, and gives the
+    `warnings` and the `note`.
     """
     if ax is not None:
         yield ax
-        _finish(ax, note, unconverged)
+        _finish(ax, legend_title(note, unconverged, warnings))
+        sign_off(figure_of(ax), unconverged, warnings)
         return
     with new_figure(width, height) as figure:
         ax = figure.add_subplot()
         yield ax
-        if legend := _finish(ax, note, unconverged):
+        title = legend_title(note, unconverged, warnings, round(LINE_LENGTH * width / COLUMN))
+        if legend := _finish(ax, title):
             figure.set_figheight(height + legend.get_window_extent().height / figure.dpi)
+        sign_off(figure, unconverged, warnings)
 
 
 @contextmanager
@@ -136,15 +149,32 @@ def new_figure(width: float, height: float) -> Iterator[Figure]:
             raise
 
 
-def legend_title(note: str, unconverged: Sequence[str], width: int = 44) -> str:
-    warning = f"NOT CONVERGED: {', '.join(unconverged)}" if unconverged else ""
-    return "\n".join(filter(None, [*map(figure_text, textwrap.wrap(warning, width)), note]))
+def legend_title(
+    note: str, unconverged: Sequence[str], warnings: Sequence[str], width: int = LINE_LENGTH
+) -> str:
+    """A warning is shown without the remedy that follows its semicolon."""
+    causes = dict.fromkeys(warning.partition("; ")[0] for warning in warnings)
+    texts = [*_not_converged(unconverged), *causes]
+    lines = [figure_text(line) for text in texts for line in textwrap.wrap(text, width)]
+    return "\n".join(filter(None, [*lines, note]))
 
 
-def _finish(ax: Axes, note: str, unconverged: Sequence[str]) -> Legend | None:
+def _not_converged(labels: Sequence[str]) -> list[str]:
+    return [f"NOT CONVERGED: {', '.join(labels)}"] if labels else []
+
+
+def sign_off(figure: Figure, unconverged: Sequence[str], warnings: Sequence[str]) -> None:
+    """The last step of any drawing: the figure keeps its remarks, and the type of its fonts."""
+    keep_true_type(figure)
+    add_remarks(figure, not unconverged, [*_not_converged(unconverged), *warnings])
+    if lacks_characters(figure) and MISSING_CHARACTERS not in remarks_of(figure).warnings:
+        add_remarks(figure, True, [MISSING_CHARACTERS])
+        warn(MISSING_CHARACTERS)
+
+
+def _finish(ax: Axes, title: str) -> Legend | None:
     plain_ticks(ax)
     handles, labels = ax.get_legend_handles_labels()
-    title = legend_title(note, unconverged)
     if not handles and not title:
         return None
     if not handles:
@@ -192,18 +222,26 @@ def fix_layout(figure: Figure) -> None:
 
 
 def figure_format(path: str | os.PathLike[str]) -> str:
-    if (kind := Path(path).suffix.lower().removeprefix(".")) not in FORMATS:
+    if (kind := Path(path).suffix.lower().removeprefix(".")) not in FIGURES:
         raise InputError(
             f"cannot tell a figure's format from {str(path)!r}; use .pdf, .png or .svg"
         )
     return kind
 
 
-def save_figure(figure: Figure, path: str | os.PathLike[str], dpi: int = 300) -> None:
-    """Write a PDF, PNG or SVG file: whole, or not at all."""
-    kind, content = figure_format(path), io.BytesIO()
+def figure_bytes(figure: Figure, kind: str, dpi: int = 300) -> bytes:
+    """The content of a PDF, PNG or SVG file."""
+    content = io.BytesIO()
     # Without a date, the same figure is the same file.
     metadata = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}.get(kind)
     with journal_style():
         figure.savefig(content, format=kind, dpi=dpi, metadata=metadata)
-    write_whole(Path(path).expanduser(), content.getvalue())
+    return content.getvalue()
+
+
+def save_figure(
+    figure: Figure, path: str | os.PathLike[str], dpi: int = 300, *, force: bool = False
+) -> None:
+    """Write a PDF, PNG or SVG file. A figure that was edited is replaced only with `force`."""
+    kind = figure_format(path)
+    write_file(path, figure_bytes(figure, kind, dpi), FIGURES[kind], force=force)
