@@ -1,6 +1,7 @@
 """Fixtures for running ewfit as a user does, and short fits that many tests share."""
 
 import contextlib
+import hashlib
 import io
 import json
 import os
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from filelock import FileLock
 
 from ewfit.cli.main import main
 
@@ -88,17 +90,20 @@ def short_fit(tmp_path_factory):
 
     Call it with a shipped config's name, then any ``section.key=value``.
     """
-    files = {}
+    folder = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        folder = folder.parent  # the run's own, which its workers share
 
     def result_file(config, *overrides):
-        if (config, overrides) not in files:
-            path = tmp_path_factory.mktemp("fit") / f"{config}.h5"
-            settings = ("sampler.draws=5000", "sampler.seed=1", *overrides)
-            flags = [word for setting in settings for word in ("--set", setting)]
-            outcome = run_in_process(ROOT / "configs" / f"{config}.cfg", "-o", path, *flags)
-            assert outcome.status in (0, 3), outcome.stderr
-            files[config, overrides] = path
-        return files[config, overrides]
+        key = hashlib.sha256(repr((config, overrides)).encode()).hexdigest()[:12]
+        path = folder / f"fit-{key}" / f"{config}.h5"
+        with FileLock(folder / f"fit-{key}.lock"):
+            if not path.exists():
+                settings = ("sampler.draws=5000", "sampler.seed=1", *overrides)
+                flags = [word for setting in settings for word in ("--set", setting)]
+                outcome = run_in_process(ROOT / "configs" / f"{config}.cfg", "-o", path, *flags)
+                assert outcome.status in (0, 3), outcome.stderr
+        return path
 
     return result_file
 

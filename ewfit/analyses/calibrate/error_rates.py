@@ -168,12 +168,12 @@ def calibrate(
         raise InputError("these fits have no measurements to draw; give them the same [data]")
     pair = Pair(task_key("calibrate", *problems), problems)
     models = models_of(pair)
-    for label, model in zip(labels, models, strict=True):
-        if model.unpredicted:
-            warn(
-                f"{label} has no prediction in {model.unpredicted:.2%} of its prior; "
-                "its toys come from the rest"
-            )
+    remarks = [
+        f"{label} has no prediction in {model.unpredicted:.2%} of its prior; "
+        "its toys come from the rest"
+        for label, model in zip(labels, models, strict=True)
+        if model.unpredicted
+    ]
     seeds = (each for each in (seed, problems[0].seed, problems[1].seed) if each is not None)
     tasks = tasks_for(int(toys))
 
@@ -194,6 +194,7 @@ def calibrate(
             tuple(type_1_rates),
             *observed,
             seed,
+            tuple(remarks),
         )
         if path:
             calibration.save(path, force)

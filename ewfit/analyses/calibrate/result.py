@@ -28,7 +28,7 @@ from ewfit.stats.evidence.decisions import (
 )
 from ewfit.version import __version__
 
-FORMAT, FORMAT_KEY = 1, "ewfit_calibration_format"
+FORMAT, FORMAT_KEY = 2, "ewfit_calibration_format"
 HYPOTHESES = ("h0", "h1")
 ARRAYS = ("ln_bayes_factor", "error", "reliable")
 MOST_UNRELIABLE = 0.01
@@ -84,6 +84,8 @@ class Calibration:
     """ln B of the real data."""
     observed_reliable: bool
     seed: int
+    remarks: tuple[str, ...] = ()
+    """What the two models gave reason to warn of."""
 
     def __repr__(self) -> str:
         return f"<Calibration of {self.h1.label} against {self.h0.label}, {self.toys:,} toys each>"
@@ -127,9 +129,10 @@ class Calibration:
 
     @property
     def converged(self) -> bool:
-        """Whether the evidences can be trusted, for the real data and for 99 % of the toys."""
+        """Whether the evidences can be trusted, and are precise enough to rank the toys."""
         most = max(self.h0.unreliable, self.h1.unreliable)
-        return self.observed_reliable and most <= MOST_UNRELIABLE * self.toys
+        is_noisy = self.h0.is_noisy or self.h1.is_noisy
+        return self.observed_reliable and most <= MOST_UNRELIABLE * self.toys and not is_noisy
 
     @property
     def warnings(self) -> list[str]:
@@ -147,7 +150,7 @@ class Calibration:
             )
         if not self.observed_reliable:
             found.append("ln B of the real data, and so its p-value, rests on too few points")
-        return found
+        return [*found, *self.remarks]
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -203,6 +206,7 @@ class Calibration:
                     Estimate(**{key: float(each) for key, each in settings["observed"].items()}),
                     settings["observed_reliable"],
                     settings["seed"],
+                    tuple(settings.get("remarks", ())),
                 )
         except (OSError, LookupError, TypeError, json.JSONDecodeError) as error:
             raise InputError(f"{path} is damaged; run ewfit calibrate again") from error

@@ -38,9 +38,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--output",
         type=Path,
         metavar="FILE",
-        help="keeps the finished points; default: results/<config name>_scan.campaign",
+        help="an SQLite file of the finished points; default: results/<config name>_scan.campaign",
     )
-    parser.add_argument("--force", action="store_true", help="discard the points in that file")
+    parser.add_argument(
+        "--force",
+        action="store_true",
+        help="discard the points in that file, and replace an edited figure",
+    )
     add_worker_arguments(parser, "fits")
     add_output_arguments(parser)
 
@@ -59,10 +63,13 @@ def run(arguments: argparse.Namespace) -> int:
     from ewfit.report.tables.scan import scan_table
 
     if arguments.figure:
+        from ewfit.files.kinds import FIGURES
+        from ewfit.files.writing import check_output
         from ewfit.report.figures.scan import plot_scan
         from ewfit.report.figures.style import figure_format, figure_of, save_figure
 
-        figure_format(arguments.figure)
+        kind = FIGURES[figure_format(arguments.figure)]
+        check_output(arguments.figure, kind, force=arguments.force)
     with progress_bar("Scanning") as progress:
         found = scan(
             arguments.config,

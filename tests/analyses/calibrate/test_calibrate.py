@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 import ewfit
-from ewfit.analyses import calibrate as calibrate_module
+from ewfit.analyses.calibrate import error_rates
 from ewfit.inputs.config.editable import load_problem
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*has a Gaussian prior and is also measured")
@@ -97,7 +97,7 @@ def test_toys_depend_on_the_seed_but_not_on_the_size_of_tasks(configs, monkeypat
     first = calibrated(configs, 450)
     assert len(np.unique(first.h0.ln_bayes_factor)) == 450
     assert not np.isin(calibrated(configs, 100, seed=2).h1.truths["T"], first.h1.truths["T"]).any()
-    monkeypatch.setattr(calibrate_module, "MOST_TASKS", 2)
+    monkeypatch.setattr(error_rates, "MOST_TASKS", 2)
     steps = []
     again = calibrated(configs, 450, progress=steps.append)
     assert steps == [0.25, 0.5, 0.75, 1]
@@ -142,9 +142,10 @@ def test_the_command_and_its_file(run_cli, configs, tmp_path):
     assert ewfit.Calibration.open(path.with_stem("null_vs_free.1")).to_json() == printed
 
 
-def test_rates_that_are_only_noise_get_a_warning(configs):
+def test_rates_that_are_only_noise_are_not_converged(configs):
+    alike = load_problem(configs[1]).with_prior("T", "flat(0, 1e-4)")
     with pytest.warns(ewfit.EwfitWarning, match="Monte Carlo error"):
-        calibrated((configs[0], load_problem(configs[1]).with_prior("T", "flat(0, 1e-4)")), 100)
+        assert not calibrated((configs[0], alike), 100).converged
 
 
 @pytest.mark.parametrize(

@@ -46,16 +46,22 @@ def test_its_curve_is_drawn(run_cli):
     assert "<svg" in Path("roc.svg").read_text(encoding="utf-8")
 
 
-def layout(path):
+def test_it_is_the_same_in_todays_format(tmp_path):
+    old = ewfit.Calibration.open(FILE)
+    old.save(tmp_path / "again.h5")
+    new = ewfit.Calibration.open(tmp_path / "again.h5")
+    assert (new.to_json(), new.h1.problem) == (old.to_json(), old.h1.problem)
+
+
+def test_damaged_toys_are_refused(tmp_path):
+    ewfit.Calibration.open(FILE).save(path := tmp_path / "again.h5")
     with h5py.File(path) as file:
-        names = sorted(file.attrs)
-        file.visit(names.append)
-        return names, [json.loads(file["ewfit"][key][()]) for key in ("settings", "h0", "h1")]
-
-
-def test_a_new_file_of_this_format_has_the_same_layout(tmp_path):
-    ewfit.Calibration.open(FILE).save(tmp_path / "again.h5")
-    assert (layout(tmp_path / "again.h5") == layout(FILE)) == (FORMAT == 1)
+        offset = file["h0/ln_bayes_factor"].id.get_chunk_info(0).byte_offset
+    with path.open("r+b") as file:
+        file.seek(offset)
+        file.write(bytes(64))
+    with pytest.raises(ewfit.InputError, match="damaged"):
+        ewfit.Calibration.open(path)
 
 
 def test_a_newer_format_asks_for_an_upgrade(tmp_path):

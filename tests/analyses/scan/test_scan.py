@@ -160,6 +160,8 @@ def test_a_forbidden_point_leaves_the_others(config):
         (["parameters.mH=100", "--show", "MW"], "did you mean 'mW'"),
         (["parameters.mH=100", "--show", "mZ"], "fixed at every point"),
         (["parameters.mH=100", "--figure", "scan.doc"], ".pdf"),
+        (["parameters.mH=100", "-o", "scan.csv"], "SQLite, not .csv"),
+        (["parameters.mH=100", "-o", "sm.h5"], "SQLite, not .h5"),
     ],
 )
 def test_bad_input_is_refused_before_any_fit(run_cli, config, tmp_path, words, cause):
