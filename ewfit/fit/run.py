@@ -17,6 +17,7 @@ from ewfit.fit.sampling.sampler import Start
 from ewfit.fit.storage.draws import SAMPLE_STATS, MemoryStore, Store
 from ewfit.fit.summary.summarise import summarise
 from ewfit.inputs.config.editable import Source, load_problem
+from ewfit.inputs.problem import Problem
 
 Progress = Callable[[float], None]
 
@@ -49,6 +50,11 @@ def run(
         executor = None if scheduler is None else stack.enter_context(executor_for(scheduler))
         job = Job(Posterior(problem), threads, executor, progress)
         return job.into_memory() if output is None else job.into_file(Path(output), force)
+
+
+def run_unchecked(problem: Problem) -> Result:
+    """A variation of a fit that has been accepted, into memory."""
+    return Job(Posterior(problem), None, None, None).into_memory()
 
 
 @dataclasses.dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import html
 
+from ewfit.display import Medium
 from ewfit.fit.summary.values import Summary
 from ewfit.report.tables.summary import summary_tables
 
@@ -32,3 +33,7 @@ def summary_html(summary: Summary) -> str:
         ),
     ]
     return "\n".join(['<div class="ewfit">', STYLE, *parts, "</div>"])
+
+
+def render(summary: Summary, medium: Medium) -> str:
+    return summary_html(summary) if medium == "html" else summary_text(summary)
