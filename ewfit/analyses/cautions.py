@@ -6,8 +6,9 @@ from ewfit.errors import warn
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.result import Result
 from ewfit.fit.summary.flat_directions import flat_directions
-from ewfit.fit.summary.summarise import NOTABLE_SHARE, shares_outside
+from ewfit.physics.catalogue import exceeded_ranges
 
+NOTABLE_SHARE = 0.01
 # Enough to know a share of 1 % to a tenth of itself.
 MOST_DRAWS = 10_000
 
@@ -21,8 +22,9 @@ def notable(shares: Mapping[str, float]) -> Shares:
 
 def outside_range(result: Result) -> Shares:
     """The ranges of the formulas that a notable share of a fit leaves. It needs no summary."""
-    found = shares_outside(result, result.points(at_most=MOST_DRAWS))
-    return notable({limits: share for limits, share, _ in found})
+    drawn = dict(zip(result.ranges, result.points(at_most=MOST_DRAWS).T, strict=True))
+    found = exceeded_ranges(result.quantities.values(), {**result.problem.fixed, **drawn})
+    return notable({f"{a:g} < {name} < {b:g}": float(out.mean()) for name, (a, b), out, _ in found})
 
 
 def prior_driven(result: Result) -> frozenset[str]:
