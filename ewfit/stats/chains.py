@@ -2,7 +2,6 @@
 
 import functools
 import math
-import os
 import secrets
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -188,8 +187,10 @@ def take_segments(
 
 
 def available_cores() -> int:
-    """The cores that this process may use, which on a cluster is fewer than the machine has."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """The cores that this process may use, within its affinity and its container's CPU quota."""
+    from loky import cpu_count  # a run with a given number of threads is spared this import
+
+    return int(cpu_count())
 
 
 def paced_rounds(

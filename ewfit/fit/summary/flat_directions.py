@@ -22,6 +22,8 @@ FLAT = 1 / 3
 NOTICEABLE = 0.05
 # An input is not listed for less than this, as it would only clutter the new physics.
 NOTICEABLE_INPUT = 0.5
+# A quantity depends on the prior if flat directions add this much to its variance: 5 % in error.
+NOTICEABLE_VARIANCE = 0.1
 # The distance between the projectors on two directions that are six degrees apart.
 ALIKE = 0.15
 
@@ -32,14 +34,15 @@ class FlatDirections:
 
     directions: tuple[dict[str, float], ...] = ()
     prior_driven: frozenset[str] = frozenset()
-    """The parameters and stored observables whose variance comes mostly from those directions."""
+    """The parameters and stored observables that those directions move noticeably."""
 
 
 class Linearisation:
     """The Gaussian approximation at one point, in the free parameters over their prior widths."""
 
     def __init__(self, residual_slopes: Floats, widths: Floats, free: list[int]) -> None:
-        scaled = residual_slopes * widths
+        # The triangular factor has the same curvature, in no more rows than there are parameters.
+        scaled = np.linalg.qr(residual_slopes * widths, mode="r")
         data, nuisances = scaled[:, free], np.delete(scaled, free, axis=1)
         # Marginalising the constrained parameters adds their effects to the data's covariance.
         vectors, lengths, _ = np.linalg.svd(nuisances, full_matrices=False)
@@ -115,7 +118,8 @@ def flat_directions(posterior: Posterior, points: Floats) -> FlatDirections:
     quantities = [*names, *posterior.stored]
     moved = probes[:, None] + steps[:, None] * np.eye(len(names) + 1, len(names), -1)
     predicted = posterior.predict(moved, quantities)
-    measured = predicted[[quantities.index(name) for name in posterior.measured]]
+    row_of = {name: row for row, name in enumerate(quantities)}
+    measured = predicted[[row_of[name] for name in posterior.measured]]
     differences = measured.reshape(len(measured), -1) - posterior.problem.data.values[:, None]
     residuals = posterior.likelihood.residuals(differences).reshape(measured.shape)
     residual_slopes, slopes = ((x[..., 1:] - x[..., :1]) / steps for x in (residuals, predicted))
@@ -129,13 +133,12 @@ def flat_directions(posterior: Posterior, points: Floats) -> FlatDirections:
     if not count:
         return FlatDirections()
     typical = most_typical([each for each in local.values() if each.is_flat.sum() == count])
-    votes = np.mean(
-        [np.greater(*each.variances(slopes[:, k])) for k, each in local.items()], axis=0
-    )
+    directions = typical.named(free_names)
+    flat_parts, rests = np.stack([each.variances(slopes[:, k]) for k, each in local.items()], 1)
+    votes = np.mean(flat_parts > NOTICEABLE_VARIANCE * rests, axis=0)
     # An observable's variance also has the part that the constrained parameters bring.
-    flat_part = np.median([each.variances(slopes[:, k])[0] for k, each in local.items()], axis=0)
-    matters = flat_part > 0.25 * predicted[..., 0].var(axis=1)
+    matters = np.median(flat_parts, axis=0) > NOTICEABLE_VARIANCE * predicted[..., 0].var(axis=1)
     driven = (votes > 0.5) & (matters | np.isin(quantities, free_names))
     return FlatDirections(
-        typical.named(free_names), frozenset(np.array(quantities)[driven].tolist())
+        directions, frozenset(np.array(quantities)[driven].tolist()).union(*directions)
     )

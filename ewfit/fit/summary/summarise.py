@@ -2,7 +2,6 @@
 
 import dataclasses
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
@@ -11,10 +10,10 @@ from ewfit.fit.posterior import Posterior
 from ewfit.fit.result import Result
 from ewfit.fit.summary.advice import convergence_faults, edge_warnings
 from ewfit.fit.summary.best_fit import best_fit
-from ewfit.fit.summary.flat_directions import flat_directions
+from ewfit.fit.summary.descriptions import DescribedDraws, describe_result
 from ewfit.fit.summary.inflation import error_inflations
+from ewfit.fit.summary.marks import Marks, marks_at
 from ewfit.fit.summary.physics_warnings import higgs_range_warnings, universality_warnings
-from ewfit.fit.summary.survey import Survey, survey
 from ewfit.fit.summary.values import (
     EvidenceSummary,
     MeasurementSummary,
@@ -22,8 +21,6 @@ from ewfit.fit.summary.values import (
     QuantitySummary,
     Summary,
 )
-from ewfit.physics.catalogue import exceeded_ranges
-from ewfit.physics.standard_model.parameters import INPUTS
 from ewfit.stats.chains import Seeds, Tuning
 from ewfit.stats.evidence.bridge import estimate_evidence
 from ewfit.stats.priors.joint import names_of
@@ -39,7 +36,7 @@ def summarise(
     posterior: Posterior, tuning: Tuning, result: Result, resumed_from: int, threads: int | None
 ) -> Summary:
     problem, density, scale = result.problem, posterior.density, posterior.scale
-    draws = survey(result, threads)
+    draws = describe_result(result, threads)
     points = draws.chains.reshape(-1, density.dimension)
     approximation = Approximation.from_tuning(tuning)
 
@@ -51,9 +48,8 @@ def summarise(
         scale.density, approximation.mixture, Seeds(result.seed).evidence(), chains
     )
     modes, jumps, modes_communicate = summarise_modes(posterior, approximation, chains)
-    flat = flat_directions(posterior, points)
-    quantities = summarise_quantities(result, draws, flat.prior_driven)
-    outside = list(shares_outside(result, points))
+    marks = marks_at(posterior, result, points)
+    quantities = summarise_quantities(result, draws, marks)
 
     faults = list(convergence_faults(problem, quantities, modes_communicate))
     cut_by_tables = list(higgs_range_warnings(posterior, points))
@@ -61,10 +57,10 @@ def summarise(
     remarks += [
         warning
         for name, bounds in result.ranges.items()
-        if name not in flat.prior_driven and not (name == "mH" and cut_by_tables)
+        if name not in marks.prior_driven and not (name == "mH" and cut_by_tables)
         for warning in edge_warnings(name, bounds, draws.descriptions[name].edge_heights)
     ]
-    remarks += [warning for _, share, warning in outside if share > NOTABLE_SHARE]
+    remarks += marks.warnings
     if not evidence.reliable:
         remarks.append("the weights behind ln evidence are too uneven to trust; raise draws")
 
@@ -95,8 +91,8 @@ def summarise(
         ),
         modes=modes,
         jumps=jumps,
-        flat_directions=flat.directions,
-        outside_range={limits: share for limits, share, _ in outside},
+        flat_directions=marks.flat.directions,
+        outside_range=marks.outside_range,
     )
 
 
@@ -106,7 +102,7 @@ def quantities_at(posterior: Posterior, point: Floats) -> dict[str, float]:
 
 
 def summarise_quantities(
-    result: Result, draws: Survey, prior_driven: frozenset[str]
+    result: Result, draws: DescribedDraws, marks: Marks
 ) -> dict[str, QuantitySummary]:
     problem = result.problem
     inflations = error_inflations(problem.data, result.draws)
@@ -125,7 +121,8 @@ def summarise_quantities(
             unit=result.quantities[name].unit,
             prior=priors.get(name),
             measurements=tuple(measured[name]),
-            prior_driven=name in prior_driven,
+            prior_driven=name in marks.prior_driven,
+            extrapolated=name in marks.extrapolated,
             undefined=description.undefined,
         )
         for name, description in draws.descriptions.items()
@@ -154,16 +151,3 @@ def summarise_modes(
 
     jumps = mode_jumps(labels, np.flatnonzero(modes.expected_weights > NOTABLE_SHARE).tolist())
     return tuple(found), jumps.total, jumps.communicate
-
-
-def shares_outside(result: Result, points: Floats) -> Iterator[tuple[str, float, str]]:
-    """Each range of validity that the posterior leaves, the share outside it, and a warning."""
-    values = dict(result.problem.fixed) | dict(zip(result.ranges, points.T, strict=True))
-    exceeded = exceeded_ranges(result.quantities.values(), {name: values[name] for name in INPUTS})
-    for name, (low, high), is_outside, affected in exceeded:
-        share = float(np.mean(is_outside))
-        warning = (
-            f"{share:.0%} of the posterior has {name} outside {low:g} to {high:g}, "
-            f"the range of the formulas for {', '.join(affected)}"
-        )
-        yield f"{low:g} < {name} < {high:g}", share, warning

@@ -32,9 +32,11 @@ class QuantitySummary(Marginal, Diagnostics):
     """The prior as config text. None for an observable that is not sampled."""
     measurements: tuple[MeasurementSummary, ...]
     prior_driven: bool
-    """The data leave it free along a flat direction, so the prior sets its interval."""
+    """The data leave it free along a flat direction, so its interval depends on the prior."""
     undefined: float
     """The share of draws at which it has no formula. The other fields describe the rest."""
+    extrapolated: bool = False
+    """It rests on a formula outside its range, in over 1 % of the posterior."""
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from ewfit.fit.summary.survey import MOST_POINTS
+from ewfit.fit.summary.descriptions import MOST_POINTS
 from ewfit.fit.summary.values import MeasurementSummary, QuantitySummary, Summary
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS, is_new_physics
 from ewfit.report.cells import Content, Estimate, Interval, Label, Marked, Number, Rounded
 from ewfit.report.table import Section, Table
 
-PRIOR_DRIVEN = "* The data leave it free along a flat direction, so the prior sets its range."
+PRIOR_DRIVEN = "* The data leave it free along a flat direction, so it depends on the prior."
+EXTRAPOLATED = "‡ It rests on formulas outside their range, in over 1 % of the posterior."
 # A correlation matrix with more columns than this gets a table of its own.
 MOST_CORRELATIONS = 6
 
@@ -40,6 +41,11 @@ def main_parameters(summary: Summary) -> list[str]:
 
 def convergence_warnings(summary: Summary) -> list[str]:
     return [] if summary.converged else ["NOT CONVERGED: do not rely on these numbers."]
+
+
+def fit_warnings(summary: Summary) -> list[str]:
+    """What every table of the fit carries, since each can be exported alone."""
+    return [*convergence_warnings(summary), *summary.warnings]
 
 
 def quantity_label(summary: Summary, name: str, tag: str = "") -> Label:
@@ -80,7 +86,7 @@ def posterior_table(summary: Summary) -> Table:
         *fit_notes(summary),
     ]
     title = summary.title or summary.name
-    return Table("posterior", title, columns, rows, notes, convergence_warnings(summary))
+    return Table("posterior", title, columns, rows, notes, fit_warnings(summary))
 
 
 def fit_notes(summary: Summary) -> list[str]:
@@ -123,7 +129,7 @@ def new_physics_table(summary: Summary) -> Table:
     notes = ["Intervals are those of highest density.", *_marks(summary, names)]
     notes += [f"Flat direction: {_ratios(each)}." for each in summary.flat_directions]
     title = "New-physics parameters" + " and their correlations" * bool(correlated)
-    return Table("new-physics", title, columns, rows, notes, convergence_warnings(summary))
+    return Table("new-physics", title, columns, rows, notes, fit_warnings(summary))
 
 
 def modes_table(summary: Summary) -> Table:
@@ -137,7 +143,7 @@ def modes_table(summary: Summary) -> Table:
     at_least = "at least " * (summary.chains * summary.draws > MOST_POINTS and summary.jumps > 0)
     notes = [f"The chains jumped between modes {at_least}{summary.jumps:,} times."]
     title = "Modes of the posterior"
-    return Table("modes", title, columns, rows, notes, convergence_warnings(summary))
+    return Table("modes", title, columns, rows, notes, fit_warnings(summary))
 
 
 def intervals_table(summary: Summary) -> Table:
@@ -155,7 +161,7 @@ def intervals_table(summary: Summary) -> Table:
     columns += ["Highest density 68 %", "Highest density 95 %"]
     notes = _marks(summary, summary.quantities)
     title = "Credible intervals"
-    return Table("intervals", title, columns, rows, notes, convergence_warnings(summary))
+    return Table("intervals", title, columns, rows, notes, fit_warnings(summary))
 
 
 def points_table(summary: Summary) -> Table:
@@ -169,7 +175,7 @@ def points_table(summary: Summary) -> Table:
         "The mode is that of each marginal. MAP is the peak of the joint posterior, "
         "and ML the minimum of chi2."
     ]
-    return Table("points", "Point estimates", columns, rows, notes, convergence_warnings(summary))
+    return Table("points", "Point estimates", columns, rows, notes, fit_warnings(summary))
 
 
 def correlation_table(summary: Summary) -> Table:
@@ -177,7 +183,7 @@ def correlation_table(summary: Summary) -> Table:
     rows = [[s, *_correlations(summary, s.name, names)] for s in _symbols(summary, names)]
     columns: list[Content] = ["Parameter", *_symbols(summary, names)]
     title = "Correlations of the parameters"
-    return Table("correlations", title, columns, rows, warnings=convergence_warnings(summary))
+    return Table("correlations", title, columns, rows, warnings=fit_warnings(summary))
 
 
 def priors_table(summary: Summary) -> Table:
@@ -190,7 +196,7 @@ def priors_table(summary: Summary) -> Table:
     notes = [*_marks(summary, summary.parameters), *[f"Fixed: {fixed}."] * bool(fixed)]
     columns = ["Parameter", "Prior", "Posterior"]
     title = "Priors, with the theory errors"
-    return Table("priors", title, columns, rows, notes, convergence_warnings(summary))
+    return Table("priors", title, columns, rows, notes, fit_warnings(summary))
 
 
 def diagnostics_table(summary: Summary) -> Table:
@@ -213,10 +219,12 @@ def diagnostics_table(summary: Summary) -> Table:
     ]
     notes = [f"Burn-in of {summary.burn_in:,} steps, then one draw kept in {summary.thin}."]
     title = "Diagnostics of the kept draws"
-    return Table("diagnostics", title, columns, rows, notes, convergence_warnings(summary))
+    return Table("diagnostics", title, columns, rows, notes, fit_warnings(summary))
 
 
 def _posterior(quantity: QuantitySummary) -> Content:
+    if quantity.sd == 0:
+        return _marked(quantity, Rounded(quantity.mean, 0))
     return _marked(quantity, Estimate(quantity.mean, quantity.sd))
 
 
@@ -232,6 +240,7 @@ def _highest_density(quantity: QuantitySummary, percent: int) -> Content:
 
 def _marked(quantity: QuantitySummary, content: Content) -> Content:
     mark = "*" * quantity.prior_driven + "†" * (quantity.undefined > 0)
+    mark += "‡" * quantity.extrapolated
     return Marked(content, mark) if mark else content
 
 
@@ -240,7 +249,7 @@ def _marks(summary: Summary, names: Iterable[str]) -> list[str]:
     notes = [PRIOR_DRIVEN] * any(quantity.prior_driven for quantity in quantities)
     if any(quantity.undefined > 0 for quantity in quantities):
         notes.append("† It has no formula at some draws, which are left out.")
-    return notes
+    return notes + [EXTRAPOLATED] * any(quantity.extrapolated for quantity in quantities)
 
 
 def _shape_notes(summary: Summary, names: Sequence[str]) -> list[str]:

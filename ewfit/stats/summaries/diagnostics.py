@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
 from ewfit.arrays import Floats, Integers
-from ewfit.stats.summaries.sorting import sorted_draws
 
 MAX_R_HAT = 1.01
 MIN_ESS = 400
@@ -58,15 +57,15 @@ def diagnose(draws: ArrayLike, *, ordered: Floats | None = None) -> Diagnostics:
     if draws.shape[1] < MIN_DRAWS:
         return Diagnostics(math.nan, math.nan, math.nan, math.nan)
     if ordered is None:
-        ordered = sorted_draws(draws)
+        ordered = np.sort(draws, axis=None)
     halves = split_chains(draws)
     if ordered[0] == ordered[-1]:
         return Diagnostics(1.0, float(halves.size), float(halves.size), 1.0)
 
     tails = quantiles(ordered, [TAIL_PROBABILITY, 1 - TAIL_PROBABILITY])
-    ess_tail = min(effective_size((halves <= edge).astype(np.float32)) for edge in tails)
+    ess_tail = min(effective_draws((halves <= edge).astype(np.float32)) for edge in tails)
     scores, folded_scores = normal_scores(halves, ordered)
-    ess = effective_size(scores)
+    ess = effective_draws(scores)
     r_hat = max(split_r_hat(scores), split_r_hat(folded_scores))
     return Diagnostics(r_hat, ess, ess_tail, halves.size / ess)
 
@@ -157,7 +156,7 @@ def split_r_hat(chains: Scores) -> float:
     return math.sqrt(total / within)
 
 
-def effective_size(chains: Scores) -> float:
+def effective_draws(chains: Scores) -> float:
     """Eqs. 10 to 13: the autocorrelations, summed in pairs while those are positive and fall."""
     centred, within, total = centre(chains)
     if total == 0:

@@ -11,7 +11,6 @@ from ewfit.fit.result import Result
 from ewfit.stats.chains import available_cores
 from ewfit.stats.summaries.diagnostics import Diagnostics, diagnose
 from ewfit.stats.summaries.intervals import Marginal, Shape
-from ewfit.stats.summaries.sorting import sorted_draws
 
 # What needs whole points, rather than one quantity at a time, uses at most about this many.
 MOST_POINTS = 2**17
@@ -37,7 +36,9 @@ class Description:
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class DescribedDraws:
+    """Every stored quantity in numbers, and the draws that the rest of a summary needs."""
+
     descriptions: dict[str, Description]
     correlation: dict[str, dict[str, float]]
     step: int
@@ -51,7 +52,7 @@ def describe_draws(draws: Floats, low: float, high: float) -> Description:
         draws = draws[np.isfinite(draws)]
     if not draws.size:
         return Description(UNDEFINED, Diagnostics(NAN, NAN, NAN, NAN), 1.0, (0.0, 0.0))
-    ordered = sorted_draws(draws)
+    ordered = np.sort(draws, axis=None)
     if ordered[-1] - ordered[0] < ROUNDING * abs(ordered[0]):
         ordered[:] = ordered[len(ordered) // 2]
     diagnostics = diagnose(draws, ordered=ordered)
@@ -67,7 +68,7 @@ def standardise(values: Floats, marginal: Marginal) -> None:
         values /= math.sqrt(np.einsum("ij,ij", values, values))
 
 
-def survey(result: Result, threads: int | None = None) -> Survey:
+def describe_result(result: Result, threads: int | None = None) -> DescribedDraws:
     names, lengths = result.names, result.problem.lengths
     size = lengths.chains * lengths.draws
     step = math.ceil(size / MOST_POINTS)
@@ -92,7 +93,7 @@ def survey(result: Result, threads: int | None = None) -> Survey:
         matrix = np.clip(flat @ flat.T, -1, 1)
     np.fill_diagonal(matrix, np.diagonal(matrix).round())
     rows = (dict(zip(names, row, strict=True)) for row in matrix.tolist())
-    return Survey(
+    return DescribedDraws(
         dict(zip(names, descriptions, strict=True)),
         dict(zip(names, rows, strict=True)),
         step,
