@@ -42,7 +42,7 @@ class Linearisation:
 
     def __init__(self, residual_slopes: Floats, widths: Floats, free: list[int]) -> None:
         # The triangular factor has the same curvature, in no more rows than there are parameters.
-        scaled = np.linalg.qr(residual_slopes * widths, mode="r")
+        scaled = np.asarray(np.linalg.qr(residual_slopes * widths, mode="r"))
         data, nuisances = scaled[:, free], np.delete(scaled, free, axis=1)
         # Marginalising the constrained parameters adds their effects to the data's covariance.
         vectors, lengths, _ = np.linalg.svd(nuisances, full_matrices=False)
