@@ -61,18 +61,28 @@ def is_input(path: Path, inputs: Iterable[PathLike] = ()) -> bool:
 
 
 def cause_of(error: OSError) -> str:
-    return CAUSES.get(error.errno or 0) or error.strerror or str(error)
+    if error.errno in CAUSES:
+        return f"{CAUSES[error.errno]} ({error.strerror})"
+    return error.strerror or str(error)
+
+
+class WriteError(InputError):
+    """The file system has refused, for this `cause`."""
+
+    cause = ""
 
 
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
-    """Name the cause of whatever the file system refuses."""
     try:
         yield
     except OSError as error:
-        raise InputError(
-            f"cannot write {path}: {cause_of(error)}; put that right, or name another output"
-        ) from error
+        cause = cause_of(error)
+        refusal = WriteError(
+            f"cannot write {path}: {cause}; put that right, or name another output"
+        )
+        refusal.cause = cause
+        raise refusal from error
 
 
 def writable(path: PathLike, inputs: Iterable[PathLike] = ()) -> Path:
@@ -168,7 +178,8 @@ def replace_whole(contents: Mapping[Path, bytes], keep: Iterable[Path] = ()) -> 
                     os.fsync(file.fileno())
         for target, scratch in scratches.items():
             with explained(target):
-                move_into_place(scratch, target, keep_earlier=target in keep)
+                if kept := move_into_place(scratch, target, keep_earlier=target in keep):
+                    logger.info("The earlier %s is kept as %s.", target, kept)
     finally:
         for scratch in scratches.values():
             with suppress(OSError):
@@ -184,13 +195,14 @@ def _new_scratch(target: Path) -> Path:
     return target.with_name(f"{stem}-{os.urandom(4).hex()}")
 
 
-def move_into_place(finished: Path, target: Path, keep_earlier: bool = False) -> None:
-    """Give a synced file its name, and the permissions of the file that had it."""
+def move_into_place(finished: Path, target: Path, keep_earlier: bool = False) -> Path | None:
+    """Give a synced file the target's name and permissions. Returns where the earlier is kept."""
     with suppress(OSError):
         shutil.copymode(target, finished)
-    if keep_earlier and target.exists() and target.stat().st_size:
-        logger.info("The earlier %s is kept as %s.", target, target.rename(numbered(target)))
+    is_kept = keep_earlier and target.exists() and target.stat().st_size
+    kept = target.rename(numbered(target)) if is_kept else None
     finished.replace(target)
+    return kept
 
 
 def numbered(output: Path) -> Path:

@@ -43,13 +43,25 @@ class Result:
     read: Callable[[str, str], Floats]
     """Gives the draws of a group and a name."""
     summarise: Callable[["Result"], Summary]
+    search_faults: tuple[str, ...] = ()
+    """Why the search for modes may be incomplete. It is not stored, as the summary says so too."""
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> "Result":
         """Read a result file. This runs no plug-in."""
         from ewfit.fit.storage.reader import open_result
 
-        return open_result(Path(path).expanduser())
+        reader, record = open_result(Path(path).expanduser())
+        return cls(
+            record.problem,
+            record.seed,
+            reader.path,
+            record.quantities,
+            record.ranges,
+            record.statistics,
+            functools.partial(reader.draws, record.problem.lengths),
+            lambda _: record.summary,
+        )
 
     def __repr__(self) -> str:
         return f"<Result of {self.problem.name}, {self.path or 'in memory'}>"
@@ -91,6 +103,14 @@ class Result:
         if name not in self.statistics:
             raise unknown_name("statistic", name, self.statistics)
         return self.read(SAMPLE_STATS, name)
+
+    def check_draws(self) -> None:
+        """Read every draw, so that a file which is damaged anywhere is refused."""
+        for name in self.names:
+            self.draws(name)
+            self.burn_in(name)
+        for name in self.statistics:
+            self.statistic(name)
 
     def points(self, names: Iterable[str] | None = None, at_most: int | None = None) -> Floats:
         """Evenly spaced draws of all chains, as (point, name); by default of the parameters."""

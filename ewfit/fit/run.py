@@ -10,6 +10,8 @@ from pathlib import Path
 
 from ewfit.arrays import Floats
 from ewfit.errors import InputError
+from ewfit.files.kinds import RESULT
+from ewfit.files.writing import check_output
 from ewfit.fit.parallel.executors import Scheduler, executor_for
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.result import Result
@@ -43,13 +45,15 @@ def run(
         raise InputError(f"threads must be at least 1, not {threads}")
     with ExitStack() as stack:
         if output is not None:
-            from ewfit.fit.storage.output import checked_output, claimed  # others are spared HDF5
+            from ewfit.fit.storage.output import claimed  # others are spared HDF5
 
-            output = checked_output(Path(output).expanduser())
-            stack.enter_context(claimed(output))
+            output = check_output(output, RESULT)
+            check_still_held = stack.enter_context(claimed(output))
         executor = None if scheduler is None else stack.enter_context(executor_for(scheduler))
         job = Job(Posterior(problem), threads, executor, progress)
-        return job.into_memory() if output is None else job.into_file(Path(output), force)
+        if output is None:
+            return job.into_memory()
+        return job.into_file(Path(output), force, check_still_held)
 
 
 def run_unchecked(problem: Problem) -> Result:
@@ -70,26 +74,37 @@ class Job:
         self.sample(start, store, lambda: None)
         return self.result(start, store.read, resumed_from=0)
 
-    def into_file(self, output: Path, force: bool) -> Result:
-        from ewfit.fit.storage.output import publish, resume_or_start
+    def into_file(self, output: Path, force: bool, check_still_held: Callable[[], None]) -> Result:
+        from ewfit.fit.storage.output import draws_file, publish, resume_or_start
         from ewfit.fit.storage.reader import Reader
-        from ewfit.fit.storage.unfinished import DRAWS, Checkpoints, DrawsFile, unfinished_folder
-        from ewfit.fit.storage.writer import all_but_draws, offsets_of
+        from ewfit.fit.storage.record import Record
+        from ewfit.fit.storage.unfinished import Checkpoints
+        from ewfit.fit.storage.writer import all_but_draws
 
-        start, problem = resume_or_start(output, self.posterior, force), self.posterior.problem
-        layout, resumed_from = start.sampler.layout, start.chains[0].drawn
-        with DrawsFile(unfinished_folder(output) / DRAWS, layout, offsets_of(layout)) as file:
+        start = resume_or_start(output, self.posterior, force)
+        resumed_from = start.chains[0].drawn
+        with draws_file(output, start) as file:
             file.clear_all_but_draws()
             with Checkpoints(file) as checkpoints:
-                checkpoints.note(start.chains)
-                self.sample(start, file, lambda: checkpoints.note(start.chains))
+
+                def at_rest() -> None:
+                    check_still_held()
+                    checkpoints.note(start.chains)
+
+                at_rest()
+                self.sample(start, file, at_rest)
                 checkpoints.start_saving()
-                result = self.result(start, file.read, resumed_from)
-                summary = result.summary
-            file.finish(all_but_draws(result, layout))
-        publish(output, problem, force)
-        read = functools.partial(Reader(output).draws, problem.lengths)
-        return dataclasses.replace(result, path=output, read=read, summarise=lambda _: summary)
+                if not file.is_intact():
+                    raise OSError("its draws have been damaged on the disk")
+                fit = self.result(start, file.read, resumed_from)
+                record = Record(
+                    fit.problem, fit.seed, fit.quantities, fit.ranges, fit.statistics, fit.summary
+                )
+                check_still_held()
+            file.finish(all_but_draws(record, file.layout, file.checksums()))
+        publish(output, fit.problem, force)
+        read = functools.partial(Reader(output).draws, fit.problem.lengths)
+        return dataclasses.replace(fit, path=output, read=read, summarise=lambda _: record.summary)
 
     def sample(self, start: Start, store: Store, at_rest: Callable[[], None]) -> None:
         rounds = start.sampler.rounds(start.chains, store, self.threads, self.executor)

@@ -58,7 +58,8 @@ def assert_has_draws_of(path, expected):
             assert np.array_equal(file["posterior"][name], expected.draws(name)), name
             assert np.array_equal(file["warmup_posterior"][name], expected.burn_in(name)), name
         for name in expected.statistics:
-            assert np.array_equal(file["sample_stats"][name], expected.statistic(name)), name
+            stored = file["sample_stats"][name.replace("log_likelihood", "total_log_likelihood")]
+            assert np.array_equal(stored, expected.statistic(name)), name
 
 
 def wait_for_checkpoint(process, folder, drawn=0):

@@ -8,6 +8,7 @@ import json
 from pathlib import Path
 
 from ewfit.cli.output import DONE
+from ewfit.files.writing import explained, replace_whole, writable
 from ewfit.report.escaping import printable
 
 
@@ -25,7 +26,7 @@ def run(arguments: argparse.Namespace) -> int:
     for shipped in (CONFIG_FOLDER, DATA_FOLDER):
         for source in sorted(shipped.rglob("*")):
             if source.is_file() and "__pycache__" not in source.parts:
-                copy = arguments.folder / source.relative_to(shipped.parent)
+                copy = arguments.folder.expanduser() / source.relative_to(shipped.parent)
                 files[copy_once(source.read_bytes(), copy)].append(str(copy))
 
     if arguments.json:
@@ -41,14 +42,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def copy_once(content: bytes, path: Path) -> str:
-    if path.exists():
-        return "unchanged" if path.read_bytes() == content else "edited"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("xb", buffering=0) as file:
-        try:
-            file.write(content)
-        except OSError:
-            # A part of a file would pass for the user's edit next time.
-            path.unlink()
-            raise
+    with explained(path):
+        if path.exists():
+            return "unchanged" if path.read_bytes() == content else "edited"
+    replace_whole({writable(path): content})
     return "written"

@@ -18,7 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from ewfit.fit.result import Result
 
-    return show_summary(arguments, Result.open(arguments.result).summary)
+    result = Result.open(arguments.result)
+    result.check_draws()
+    return show_summary(arguments, result.summary)
 
 
 def show_summary(arguments: argparse.Namespace, summary: "Summary") -> int:

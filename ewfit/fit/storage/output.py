@@ -1,10 +1,9 @@
 """The output of a run: checks its name, resumes what is unfinished, and keeps what was there."""
 
-import itertools
 import logging
 import math
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -12,12 +11,15 @@ from typing import Any
 import numpy as np
 
 from ewfit.errors import InputError
+from ewfit.files.kinds import RESULT
+from ewfit.files.writing import WriteError, cause_of, check_output, move_into_place, numbered
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.sampling.sampler import Sampler, Start
 from ewfit.fit.storage import unfinished
 from ewfit.fit.storage.lock import exclusive
-from ewfit.fit.storage.reader import read_result
-from ewfit.fit.storage.unfinished import CHECKPOINT, DRAWS, SETTINGS, unfinished_folder
+from ewfit.fit.storage.reader import Reader
+from ewfit.fit.storage.record import FORMAT, problem_document, problem_from
+from ewfit.fit.storage.unfinished import CHECKPOINT, DRAWS, SETTINGS, DrawsFile, unfinished_folder
 from ewfit.fit.storage.writer import offsets_of
 from ewfit.inputs.priors import parse_entry
 from ewfit.inputs.problem import Problem
@@ -28,40 +30,29 @@ from ewfit.version import __version__
 
 logger = logging.getLogger(__name__)
 
-INPUT_SUFFIXES = (".cfg", ".conf", ".csv", ".py", ".yaml", ".yml")
 MOST_CHANGES = 5
-
-
-def checked_output(path: Path) -> Path:
-    """The file to write. A link stays a link, and leads to the new result."""
-    if path.is_dir():
-        raise InputError(f"{path} is a folder; name a file for the output")
-    if path.exists() and not path.is_file():
-        raise InputError(f"{path} is not an ordinary file; name another for the output")
-    if path.suffix.lower() in (*INPUT_SUFFIXES, unfinished.SUFFIX):
-        raise InputError(f"a result is HDF5, not {path.suffix}; name it {path.with_suffix('.h5')}")
-    return path.resolve() if path.is_symlink() else path
+OTHER_VERSION = "another version of ewfit began that run"
 
 
 @contextmanager
-def claimed(output: Path) -> Iterator[None]:
+def claimed(output: Path) -> Iterator[Callable[[], None]]:
     """Be the only run on this output, and explain what the file system refuses."""
     try:
         output.parent.mkdir(parents=True, exist_ok=True)
-        with exclusive(output):
-            yield
+        with exclusive(output) as check_still_held:
+            yield check_still_held
     except KeyboardInterrupt:
         if (unfinished_folder(output) / CHECKPOINT).is_file():
             logger.info("The work so far is saved; the same command resumes it.")
         raise
-    except OSError as error:
-        cause = "a file is in the way" if isinstance(error, FileExistsError) else error.strerror
+    except (OSError, WriteError) as error:
+        cause = error.cause if isinstance(error, WriteError) else cause_of(error)
         remedy = (
             "put that right and run the same command again, which resumes"
             if (unfinished_folder(output) / CHECKPOINT).is_file()
             else "put that right, or name another output with -o"
         )
-        raise InputError(f"cannot write {output}: {cause or error}; {remedy}") from error
+        raise InputError(f"cannot write {output}: {cause}; {remedy}") from error
 
 
 def check_priors(problem: Problem) -> None:
@@ -77,12 +68,6 @@ def check_priors(problem: Problem) -> None:
         )
 
 
-def numbered(output: Path) -> Path:
-    """The first free name for an earlier result or an unfinished run."""
-    names = (output.with_stem(f"{output.stem}.{number}") for number in itertools.count(1))
-    return next(each for each in names if not (each.exists() or unfinished_folder(each).exists()))
-
-
 def listed(changes: list[str]) -> str:
     more = len(changes) - MOST_CHANGES
     return "; ".join([*changes[:MOST_CHANGES], *[f"and {more} more"] * (more > 0)])
@@ -91,7 +76,8 @@ def listed(changes: list[str]) -> str:
 def settings_of(start: Start) -> dict[str, Any]:
     settings = {
         "version": __version__,
-        "problem": start.sampler.posterior.problem.to_json(),
+        "format": FORMAT,
+        "problem": problem_document(start.sampler.posterior.problem),
         "seed": start.seed,
         "tuning": start.sampler.tuning,
         "fingerprint": start.sampler.fingerprint,
@@ -104,14 +90,15 @@ def resumption(folder: Path, posterior: Posterior) -> Start | str:
     """The run in this folder, or the reason why it cannot go on."""
     try:
         settings = unfinished.read_document(folder / SETTINGS)
-        if settings["version"] != __version__:
-            return f"ewfit changes from version {settings['version']} to {__version__}"
-        earlier, problem = Problem.from_json(settings["problem"]), posterior.problem
+        if (settings["version"], settings.get("format")) != (__version__, FORMAT):
+            return OTHER_VERSION
+        earlier, problem = problem_from(settings["problem"]), posterior.problem
         if problem.seed == settings["seed"]:
             earlier = earlier.replace(seed=problem.seed)
         if changes := earlier.differences(problem):
             return listed(changes)
-        chains = list(map(Chain.restore, unfinished.read_document(folder / CHECKPOINT)))
+        checkpoint = unfinished.read_document(folder / CHECKPOINT)
+        chains = [Chain.restore(chain_state(each)) for each in checkpoint]
         size = (folder / DRAWS).stat().st_size
     except (FileNotFoundError, NotADirectoryError, LookupError, TypeError, ValueError):
         return "its checkpoint is damaged"
@@ -124,7 +111,24 @@ def resumption(folder: Path, posterior: Posterior) -> Start | str:
         return "the version of HDF5 has changed"
     if size < unfinished.end_of_draws(sampler.layout, settings["offsets"]):
         return "its draws are cut short"
+    with DrawsFile(folder / DRAWS, sampler.layout, settings["offsets"], checkpoint) as file:
+        if not file.is_intact():
+            return "its draws are damaged"
     return Start(settings["seed"], sampler, chains)
+
+
+def chain_state(saved: dict[str, Any]) -> dict[str, Any]:
+    if "written" not in saved:
+        raise LookupError("a chain has no checksums")
+    return {key: each for key, each in saved.items() if key != "written"}
+
+
+def draws_file(output: Path, start: Start) -> DrawsFile:
+    """The file of the run that `resume_or_start` has made ready."""
+    folder, layout = unfinished_folder(output), start.sampler.layout
+    is_resumed = (folder / CHECKPOINT).exists()
+    checkpoint = unfinished.read_document(folder / CHECKPOINT) if is_resumed else ()
+    return DrawsFile(folder / DRAWS, layout, offsets_of(layout), checkpoint)
 
 
 def check_space(output: Path, start: Start) -> None:
@@ -153,7 +157,8 @@ def resume_or_start(output: Path, posterior: Posterior, force: bool) -> Start:
             logger.info(f"Resuming from {drawn:,} of {draws:,} draws per chain.")
             return found
     start = Start.afresh(posterior)
-    if reason and (folder.is_file() or not force):
+    # A job script that always says --force must not lose its run to an upgrade.
+    if reason and (folder.is_file() or reason == OTHER_VERSION or not force):
         check_space(output, start)
         kept = folder.rename(unfinished_folder(numbered(output)))
         logger.info("Starting afresh, as %s. The unfinished run is kept as %s.", reason, kept)
@@ -171,12 +176,12 @@ def resume_or_start(output: Path, posterior: Posterior, force: bool) -> Start:
 def publish(output: Path, problem: Problem, force: bool) -> None:
     """Give the finished file its name. Until now, an earlier result has been left alone."""
     folder = unfinished_folder(output)
+    check_output(output, RESULT)  # a long run leaves time for another file to take the name
+    changes = []
     if output.exists() and not force:
-        changes = []
         with suppress(InputError, OSError):
-            changes = read_result(output).problem.differences(problem)
-        kept = output.rename(numbered(output))
+            changes = Reader(output).record().problem.differences(problem)
+    if kept := move_into_place(folder / DRAWS, output, keep_earlier=not force):
         since = f" Since that run, {listed(changes)}." if changes else ""
         logger.info("The earlier %s is kept as %s.%s", output, kept, since)
-    (folder / DRAWS).replace(output)
     unfinished.remove(folder)

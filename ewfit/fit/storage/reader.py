@@ -1,10 +1,12 @@
 """Reads a result file of any format up to this version's. Nothing in it is unpickled or run."""
 
 import json
+import sys
 import threading
 import weakref
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,33 +14,49 @@ import h5py
 
 from ewfit.arrays import Floats
 from ewfit.errors import InputError, warn
-from ewfit.fit.result import Result
+from ewfit.files.writing import note_input
+from ewfit.fit.prior_cuts import prior_cuts
 from ewfit.fit.storage.draws import BURN_IN
+from ewfit.fit.storage.record import (
+    CHECKSUM,
+    FORMAT,
+    QUANTITY_FIELDS,
+    Record,
+    checksums_of,
+    draws_name,
+    problem_from,
+)
 from ewfit.fit.storage.unfinished import unfinished_folder, unfinished_output
-from ewfit.fit.storage.writer import FORMAT, QUANTITY_FIELDS, dataset_name
 from ewfit.fit.summary.values import Summary
-from ewfit.inputs.problem import Problem
 from ewfit.physics.quantity import Quantity
 from ewfit.stats.chains import Lengths
 
 DOCUMENTS = ("problem", "measurements", "quantities", "statistics", "summary")
+# Windows cannot rename or replace a file that is open, as the next run on its name must.
+HOLDS_FILE_OPEN = sys.platform != "win32"
 
 
 class Reader:
-    """Keeps to the file that it opened, even if a later run takes over its name.
+    """Keeps to the file that it opened, and never reads a later one that takes over its name.
 
     HDF5 is given a Python file, so that it takes no lock and shares no state with other readers.
     """
 
     def __init__(self, path: Path) -> None:
-        self.path, self.handle, self.lock = path, path.open("rb"), threading.Lock()
-        weakref.finalize(self, self.handle.close)
+        self.path, self.absolute, self.lock = path, path.absolute(), threading.Lock()
+        self.identity = identity_of(path)
+        self.handle = path.open("rb") if HOLDS_FILE_OPEN else None
+        if self.handle:
+            weakref.finalize(self, self.handle.close)
 
     @contextmanager
     def opened(self) -> Iterator[h5py.File]:
+        if not self.handle and identity_of(self.absolute) != self.identity:
+            raise InputError(f"{self.path} has been replaced since it was opened; open it again")
         try:
-            with self.lock, h5py.File(self.handle, "r") as file:
-                yield file
+            with self.lock, ExitStack() as stack:
+                handle = self.handle or stack.enter_context(self.absolute.open("rb"))
+                yield stack.enter_context(h5py.File(handle, "r"))
         except InputError:
             raise
         except (OSError, LookupError, ValueError, TypeError, AttributeError, RuntimeError) as error:
@@ -47,12 +65,55 @@ class Reader:
 
     def draws(self, lengths: Lengths, group: str, name: str) -> Floats:
         with self.opened() as file:
-            dataset = file[group][dataset_name(name)]
+            file_format = int(file.attrs["ewfit_format"])
+            dataset = file[group][draws_name(group, name, file_format)]
             chains, draws = dataset.shape
             fits = draws <= lengths.burn_in if group == BURN_IN else draws == lengths.draws
             if chains != lengths.chains or not fits or dataset.external or dataset.is_virtual:
                 raise ValueError(f"{name} is not as the run wrote it")
-            return dataset.astype(float)[()]
+            values = dataset[()]
+            if file_format > 1 and checksums_of(values) != dataset.attrs[CHECKSUM].tolist():
+                raise ValueError(f"the draws of {name} do not match their checksums")
+            return values.astype(float, copy=False)
+
+    def record(self) -> Record:
+        from pydantic import TypeAdapter
+
+        with self.opened() as file:
+            check_format(self.path, file)
+            found = {name: json.loads(text_of(file["ewfit"][name])) for name in DOCUMENTS}
+            config = text_of(file["ewfit/config"])
+            problem = problem_from(
+                found["problem"] | {"data": found["measurements"], "config_text": config}
+            )
+            if "prior_cuts" not in found["summary"]:
+                found["summary"]["prior_cuts"] = prior_cuts(problem.models)
+            summary = TypeAdapter(Summary).validate_python(found["summary"])
+            if int(file.attrs["seed"]) != summary.seed:
+                raise ValueError("its two records of the seed differ")
+            return Record(
+                problem,
+                summary.seed,
+                {each["name"]: quantity_from(each) for each in found["quantities"]},
+                {
+                    each["name"]: (float(each["range"][0]), float(each["range"][1]))
+                    for each in found["quantities"]
+                    if each["range"]
+                },
+                tuple(found["statistics"]),
+                summary,
+            )
+
+
+def identity_of(path: Path) -> tuple[int, int] | None:
+    return (path.stat().st_ino, path.stat().st_mtime_ns) if path.exists() else None
+
+
+def text_of(dataset: h5py.Dataset) -> str:
+    text = dataset.asstr()[()]
+    if CHECKSUM in dataset.attrs and zlib.crc32(text.encode()) != dataset.attrs[CHECKSUM]:
+        raise ValueError(f"{dataset.name} does not match its checksum")
+    return text
 
 
 def check_file(path: Path) -> None:
@@ -84,38 +145,12 @@ def quantity_from(stored: dict[str, Any]) -> Quantity:
     return Quantity(**fields)
 
 
-def read_result(path: Path) -> Result:
-    from pydantic import TypeAdapter
-
+def open_result(path: Path) -> tuple[Reader, Record]:
+    """Warns if the file may not be the one that the user expects."""
     check_file(path)
+    note_input(path)
     reader = Reader(path)
-    with reader.opened() as file:
-        check_format(path, file)
-        found = {name: json.loads(file["ewfit"][name][()]) for name in DOCUMENTS}
-        config = file["ewfit/config"].asstr()[()]
-        problem = Problem.from_json(
-            found["problem"] | {"data": found["measurements"], "config_text": config}
-        )
-        summary = TypeAdapter(Summary).validate_python(found["summary"])
-        return Result(
-            problem,
-            int(file.attrs["seed"]),
-            path,
-            {each["name"]: quantity_from(each) for each in found["quantities"]},
-            {
-                each["name"]: (float(each["range"][0]), float(each["range"][1]))
-                for each in found["quantities"]
-                if each["range"]
-            },
-            tuple(found["statistics"]),
-            lambda group, name: reader.draws(problem.lengths, group, name),
-            lambda _: summary,
-        )
-
-
-def open_result(path: Path) -> Result:
-    """`read_result`, with a warning if the file may not be the one that the user expects."""
-    result = read_result(path)
+    record = reader.record()
     if unfinished_output(unfinished_folder(path)):
         warn(f"{path} is an earlier result; the run that is to replace it has not finished")
-    return result
+    return reader, record

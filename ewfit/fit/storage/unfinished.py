@@ -7,53 +7,52 @@ after its draws are on disk. So the folder is consistent whenever the process or
 
 import json
 import os
+import threading
 import time
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from types import TracebackType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ewfit.arrays import Floats
+from ewfit.files.kinds import UNFINISHED_SUFFIX
+from ewfit.files.writing import SCRATCH_PREFIX, WriteError, replace_whole
 from ewfit.fit.storage.draws import Layout, Piece
 from ewfit.stats.chains import Chain
 
-SUFFIX = ".partial"
-DRAWS, SETTINGS, CHECKPOINT, SCRATCH = "draws", "settings.json", "checkpoint.json", "scratch"
+DRAWS, SETTINGS, CHECKPOINT = "draws", "settings.json", "checkpoint.json"
 CHECKPOINT_SECONDS = 0.5
 ITEM = 8
 
 
 def unfinished_folder(output: Path) -> Path:
-    return Path(f"{output}{SUFFIX}")
+    return Path(f"{output}{UNFINISHED_SUFFIX}")
 
 
 def unfinished_output(path: Path) -> Path | None:
     """The output of an unfinished run, if `path` is part of that run or is still to be written."""
     folders = [path, path.parent] if path.exists() else [unfinished_folder(path)]
     for folder in folders:
-        if folder.suffix == SUFFIX and (folder / DRAWS).is_file():
+        if folder.suffix == UNFINISHED_SUFFIX and (folder / DRAWS).is_file():
             return folder.with_suffix("")
     return None
 
 
 def remove(folder: Path) -> None:
     """Only what a run puts there is deleted, and the checkpoint first."""
-    for name in (CHECKPOINT, SETTINGS, SCRATCH, DRAWS):
-        (folder / name).unlink(missing_ok=True)
+    own = [folder / name for name in (CHECKPOINT, SETTINGS, DRAWS)]
+    for path in (*own, *folder.glob(f"{SCRATCH_PREFIX}*")):
+        path.unlink(missing_ok=True)
     if not any(folder.iterdir()):
         folder.rmdir()
 
 
 def write_document(path: Path, document: Any) -> None:
-    scratch = path.with_name(SCRATCH)
-    with scratch.open("w", encoding="ascii") as file:
-        file.write(json.dumps(document))
-        file.flush()
-        os.fsync(file.fileno())
-    scratch.replace(path)
+    replace_whole({path: json.dumps(document).encode()})
 
 
 def read_document(path: Path) -> Any:
@@ -67,43 +66,90 @@ def end_of_draws(layout: Layout, offsets: Mapping[str, Mapping[str, int]]) -> in
     )
 
 
-class DrawsFile:
-    """A `Store` that writes each array of draws at its final place in the result file."""
+class Written(NamedTuple):
+    """How many draws a chain has written to a group, and their checksum for each name."""
 
-    def __init__(self, path: Path, layout: Layout, offsets: Mapping[str, Mapping[str, int]]):
+    draws: int
+    checksums: Sequence[int]
+
+
+class DrawsFile:
+    """A `Store` that writes each array of draws at its final place in the result file.
+
+    The checksums are of the draws as the chains made them, so they show any later damage.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        layout: Layout,
+        offsets: Mapping[str, Mapping[str, int]],
+        checkpoint: Sequence[Mapping[str, Any]] = (),
+    ):
         self.path, self.layout, self.offsets = path, layout, offsets
-        self.descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
+        self.written = {
+            key: [Written(*chain["written"][key]) for chain in checkpoint]
+            or [Written(0, [0] * len(group.names))] * group.shape[0]
+            for key, group in layout.items()
+        }
+        path.touch()
+        # One position under a lock, because Windows has no os.pwrite.
+        self.file, self.lock = path.open("r+b", buffering=0), threading.Lock()
 
     def __enter__(self) -> "DrawsFile":
         return self
 
     def __exit__(self, *_: object) -> None:
-        os.close(self.descriptor)
+        self.file.close()
 
     def clear_all_but_draws(self) -> None:
         """Undo what a run did if it was stopped while it finished the file."""
         first = min(min(each.values()) for each in self.offsets.values())
-        os.ftruncate(self.descriptor, end_of_draws(self.layout, self.offsets))
+        self.file.truncate(end_of_draws(self.layout, self.offsets))
         self.write_at(0, bytes(first))
 
     def write_at(self, offset: int, content: bytes | memoryview) -> None:
-        while len(content):
-            written = os.pwrite(self.descriptor, content, offset)
-            offset, content = offset + written, content[written:]
+        with self.lock:
+            self.file.seek(offset)
+            while len(content):
+                content = content[os.write(self.file.fileno(), content) :]
 
     def write(self, piece: Piece) -> None:
+        """The pieces of one chain and group come in order."""
         skipped = ITEM * (piece.chain * self.layout[piece.group].shape[1] + piece.start)
-        for offset, row in zip(self.offsets[piece.group].values(), piece.rows, strict=True):
-            self.write_at(offset + skipped, np.ascontiguousarray(row).data.cast("B"))
+        rows = [np.ascontiguousarray(row).data.cast("B") for row in piece.rows]
+        for offset, row in zip(self.offsets[piece.group].values(), rows, strict=True):
+            self.write_at(offset + skipped, row)
+        before = self.written[piece.group][piece.chain]
+        self.written[piece.group][piece.chain] = Written(
+            piece.start + len(piece.rows[0]), list(map(zlib.crc32, rows, before.checksums))
+        )
 
     def read(self, group: str, name: str) -> Floats:
         draws = np.empty(self.layout[group].shape)
-        offset, missing = self.offsets[group][name], draws.data.cast("B")
-        while len(missing):
-            if not (count := os.preadv(self.descriptor, [missing], offset)):
+        with self.path.open("rb") as file:
+            file.seek(self.offsets[group][name])
+            if file.readinto(draws.data) != draws.nbytes:
                 raise OSError(f"something else has cut {self.path} short")
-            offset, missing = offset + count, missing[count:]
         return draws
+
+    def checksums(self) -> dict[str, dict[str, list[int]]]:
+        return {
+            key: {
+                name: [chain.checksums[index] for chain in self.written[key]]
+                for index, name in enumerate(group.names)
+            }
+            for key, group in self.layout.items()
+        }
+
+    def is_intact(self) -> bool:
+        """Whether the disk still has what was written."""
+        return all(
+            zlib.crc32(draws[: written.draws].data) == written.checksums[index]
+            for key, group in self.layout.items()
+            for index, name in enumerate(group.names)
+            for draws, written in zip(self.read(key, name), self.written[key], strict=True)
+        )
 
     def finish(self, patches: Iterable[tuple[int, bytes]]) -> None:
         for offset, content in patches:
@@ -111,7 +157,7 @@ class DrawsFile:
         self.sync()
 
     def sync(self) -> None:
-        os.fsync(self.descriptor)
+        os.fsync(self.file.fileno())
 
 
 class Checkpoints:
@@ -128,7 +174,11 @@ class Checkpoints:
 
     def note(self, chains: Sequence[Chain]) -> None:
         """The chains are at rest, and all their draws are written."""
-        self.unsaved = [chain.snapshot() for chain in chains]
+        written = self.file.written
+        self.unsaved = [
+            chain.snapshot() | {"written": {key: each[index] for key, each in written.items()}}
+            for index, chain in enumerate(chains)
+        ]
         if time.monotonic() >= self.due:
             self.start_saving()
 
@@ -154,6 +204,6 @@ class Checkpoints:
     ) -> None:
         with self.thread:
             # After a failed write, a second sync can report success for draws that were lost.
-            if not (kind and issubclass(kind, OSError)):
+            if not (kind and issubclass(kind, OSError | WriteError)):
                 self.start_saving()
             self.wait()

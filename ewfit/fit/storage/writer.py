@@ -1,4 +1,4 @@
-"""Format 1 of the result file, which docs/result-file.md defines. Nothing in it is ever executed.
+"""Writes the result file, which docs/result-file.md defines.
 
 HDF5 is not crash-safe, so its library never writes to disk here. It lays the file out in memory,
 with room for the draws; a run streams them into that room, and adds the rest when it has finished.
@@ -6,24 +6,33 @@ with room for the draws; a run streams them into that room, and adds the rest wh
 
 import io
 import json
+import zlib
 from collections.abc import Iterator
 from typing import Any
 
 import h5py
 import numpy as np
 
-from ewfit.fit.result import Result
 from ewfit.fit.storage.draws import SAMPLE_STATS, Layout
+from ewfit.fit.storage.record import (
+    CHECKSUM,
+    FORMAT,
+    QUANTITY_FIELDS,
+    Record,
+    draws_name,
+    problem_document,
+)
+from ewfit.fit.storage.record import dataset_name as dataset_name
 from ewfit.serialise import jsonable
 from ewfit.version import __version__
 
-FORMAT = 1
 DIMENSIONS = ("chain", "draw")
-QUANTITY_FIELDS = ("name", "tex", "unit", "description", "reference", "validity")
 NUMBERS_AT_ONCE = 2**20
 
 Offsets = dict[str, dict[str, int]]
 """The first byte of each array of draws, by group and name."""
+Checksums = dict[str, dict[str, list[int]]]
+"""Of each chain, by group and name."""
 Patch = tuple[int, bytes]
 """Bytes, and their place in the file."""
 
@@ -62,11 +71,6 @@ class Patches(io.RawIOBase):
         return len(target)
 
 
-def dataset_name(name: str) -> str:
-    """HDF5 takes a slash, which a measurement's label may hold, for a subgroup."""
-    return name.replace("%", "%25").replace("/", "%2F")
-
-
 def storable(text: str) -> str:
     return text.replace("\0", "\ufffd").encode(errors="replace").decode()
 
@@ -90,7 +94,7 @@ def reserve_draws(file: h5py.File, layout: Layout) -> Offsets:
     for key, group in layout.items():
         parent = file.create_group(key, track_order=True)
         offsets[key] = {
-            name: reserve(parent, dataset_name(name), group.shape, "=f8") for name in group.names
+            name: reserve(parent, draws_name(key, name), group.shape, "=f8") for name in group.names
         }
     return offsets
 
@@ -100,23 +104,23 @@ def offsets_of(layout: Layout) -> Offsets:
         return reserve_draws(file, layout)
 
 
-def documents(result: Result) -> dict[str, Any]:
-    problem = result.problem.to_json()
+def documents(record: Record) -> dict[str, Any]:
+    problem = problem_document(record.problem)
     del problem["config_text"]
     return {
         "measurements": problem.pop("data"),
         "problem": problem,
         "quantities": [
             {key: getattr(quantity, key) for key in QUANTITY_FIELDS}
-            | {"range": result.ranges.get(name)}
-            for name, quantity in result.quantities.items()
+            | {"range": record.ranges.get(name)}
+            for name, quantity in record.quantities.items()
         ],
-        "statistics": result.statistics,
-        "summary": result.summary,
+        "statistics": record.statistics,
+        "summary": record.summary,
     }
 
 
-def all_but_draws(result: Result, layout: Layout) -> Iterator[Patch]:
+def all_but_draws(record: Record, layout: Layout, checksums: Checksums) -> Iterator[Patch]:
     """What turns the draws, at the `offsets_of` their layout, into a result file.
 
     The last patch is at the start of the file. Without it no program takes the file for HDF5.
@@ -132,20 +136,25 @@ def all_but_draws(result: Result, layout: Layout) -> Iterator[Patch]:
                 parent[dimension].make_scale(dimension)
             scales = [parent[dimension].id for dimension in DIMENSIONS]
             for name in group.names:
-                dataset = parent[dataset_name(name)]
+                dataset = parent[draws_name(key, name)]
+                dataset.attrs[CHECKSUM] = np.array(checksums[key][name], np.uint32)
                 for axis, scale in enumerate(scales):
                     h5py.h5ds.attach_scale(dataset.id, scale, axis)
-                if key != SAMPLE_STATS and (unit := result.quantities[name].unit):
+                if key != SAMPLE_STATS and (unit := record.quantities[name].unit):
                     dataset.attrs["units"] = storable(unit)
         file.attrs.update(
             ewfit_format=FORMAT,
             ewfit_version=__version__,
-            seed=result.seed,
-            converged=int(result.summary.converged),
+            seed=record.seed,
+            converged=int(record.summary.converged),
         )
-        file["ewfit/config"] = storable(result.problem.config_text)
-        for name, document in documents(result).items():
-            file[f"ewfit/{name}"] = json.dumps(jsonable(document, non_finite=str))
+        texts = {"config": storable(record.problem.config_text)} | {
+            name: json.dumps(jsonable(document, non_finite=str))
+            for name, document in documents(record).items()
+        }
+        for name, text in texts.items():
+            file[f"ewfit/{name}"] = text
+            file[f"ewfit/{name}"].attrs[CHECKSUM] = np.uint32(zlib.crc32(text.encode()))
 
     for offset, size in counters:
         for first in range(0, size, NUMBERS_AT_ONCE):

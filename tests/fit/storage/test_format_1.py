@@ -18,7 +18,7 @@ import xarray
 from pytest import approx
 
 import ewfit
-from ewfit.fit.storage.writer import FORMAT
+from ewfit.fit.storage.record import FORMAT
 from ewfit.stats.chains import Lengths
 
 ROOT = Path(__file__).parents[3]

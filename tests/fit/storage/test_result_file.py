@@ -49,10 +49,42 @@ def test_arviz_reads_it_as_inference_data(stu_file):
     assert found.ess == pytest.approx(table.loc["S", "ess_bulk"], rel=1e-3)
 
 
+def test_arviz_ranks_no_models_on_the_total_likelihood(stu_file, sm_file):
+    with warnings.catch_warnings(action="ignore"):
+        import arviz
+
+        fits = {path.stem: arviz.from_netcdf(path) for path in (stu_file, sm_file)}
+        with pytest.raises(TypeError):
+            arviz.compare(fits)
+        with pytest.raises(TypeError, match="log likelihood not found"):
+            arviz.loo(fits["sm"])
+    total = fits["stu"].sample_stats["total_log_likelihood"]
+    assert np.array_equal(ewfit.Result.open(stu_file).statistic("log_likelihood"), total)
+
+
+@pytest.mark.parametrize(
+    "name", ["posterior/S", "warmup_posterior/mW", "sample_stats/total_log_likelihood"]
+)
+def test_zeros_among_the_draws_are_refused(run_cli, copy, name):
+    with h5py.File(copy) as file:
+        offset = file[name].id.get_offset()
+    with copy.open("r+b") as file:
+        file.seek(offset + 40_000)
+        file.write(bytes(16_384))
+    outcome = run_cli("summary", copy)
+    assert (outcome.status, outcome.stdout, "is damaged" in outcome.stderr) == (2, "", True)
+
+
+def test_a_changed_digit_in_a_document_is_refused(copy):
+    copy.write_bytes(copy.read_bytes().replace(b'"value": 0.0996', b'"value": 0.0997'))
+    with pytest.raises(ewfit.InputError, match="is damaged"):
+        ewfit.Result.open(copy)
+
+
 def test_it_says_how_it_was_made_in_plain_hdf5_and_strict_json(stu_file):
     with h5py.File(stu_file) as file:
         assert dict(file.attrs) == {
-            "ewfit_format": 1,
+            "ewfit_format": 2,
             "ewfit_version": ewfit.__version__,
             "seed": 1,
             "converged": 1,
@@ -77,6 +109,16 @@ def test_what_is_read_is_what_was_fitted(tmp_path):
     assert read.quantity("mW").validity == written.quantity("mW").validity
     assert read.burn_in("mW").shape == (4, 0)
     assert read.statistic("variance_factor.Gamma_W").shape == (4, 3)
+
+
+def test_a_long_reference_of_many_rows_is_stored_once(tmp_path):
+    problem, reference = ewfit.Config.load("sm.cfg").set("sampler.draws", 3).problem(), "ab" * 5000
+    data = problem.data
+    for name in data.names:
+        data = data.replace(name, reference=reference)
+    path = ewfit.run(problem.replace(data=data), tmp_path / "fit.h5").path
+    assert path.read_bytes().count(reference.encode()) == 1
+    assert {each.reference for each in ewfit.Result.open(path).problem.data} == {reference}
 
 
 def test_names_that_hdf5_has_a_use_for(tmp_path):
@@ -113,8 +155,8 @@ def test_a_prior_that_could_not_be_read_back_is_refused_before_sampling(stu_file
 
 def test_a_newer_format_asks_for_an_upgrade(copy):
     with h5py.File(copy, "w") as file:
-        file.attrs["ewfit_format"] = 2
-    with pytest.raises(ewfit.InputError, match=r"has format 2.*upgrade ewfit"):
+        file.attrs["ewfit_format"] = 3
+    with pytest.raises(ewfit.InputError, match=r"has format 3.*upgrade ewfit"):
         ewfit.Result.open(copy)
 
 

@@ -7,10 +7,12 @@ import logging
 import os
 import shutil
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 
 import ewfit
@@ -60,14 +62,17 @@ def config(model="oblique", comment="", **settings):
 
 
 def interrupt(source, beyond=0.08, **options):
-    """Ctrl-C after the first round that passes this share of the run."""
+    """Ctrl-C after the first round that passes this share of the run. Gives its share."""
+    shares = []
 
     def progress(done):
+        shares.append(done)
         if done > beyond:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         ewfit.run(source, OUTPUT, progress=progress, **options)
+    return shares[-1]
 
 
 def assert_same_draws(first, second):
@@ -96,10 +101,14 @@ def files():
 )
 def test_a_resumed_run_has_the_draws_of_an_uninterrupted_one(settings):
     source = config(**settings)
-    interrupt(source, threads=1)
+    stopped_at = interrupt(source, threads=1)
     assert files() == [FOLDER.name]
-    resumed = ewfit.run(source, OUTPUT, threads=3)
-    assert resumed.summary.resumed_from > 0 or "burn_in" in settings
+    saved, shares = json.loads((FOLDER / "checkpoint.json").read_text())[0], []
+    # A long burn-in is interrupted before its end, and every other run after it.
+    assert (saved["drawn"] == 0) == (settings.get("burn_in") == 12_345)
+    resumed = ewfit.run(source, OUTPUT, threads=3, progress=shares.append)
+    assert resumed.summary.resumed_from == saved["drawn"]
+    assert shares[0] > stopped_at
     assert_same_draws(resumed, ewfit.run(source, threads=2))
     assert files() == [OUTPUT.name]
 
@@ -157,6 +166,61 @@ def test_a_damaged_run_is_not_resumed(caplog, name):
     assert "Starting afresh" in caplog.text
 
 
+def test_zeros_among_the_saved_draws_are_not_resumed(caplog):
+    interrupt(config(), beyond=0.5)
+    offset = json.loads((FOLDER / "settings.json").read_text())["offsets"]["posterior"]["S"]
+    with (FOLDER / "draws").open("r+b") as file:
+        file.seek(offset + 800)
+        file.write(bytes(8))
+    assert_same_draws(ewfit.run(config(), OUTPUT), ewfit.run(config()))
+    assert "Starting afresh, as its draws are damaged" in caplog.text
+
+
+def test_even_force_keeps_an_unfinished_run_of_an_earlier_version(caplog):
+    interrupt(config())
+    settings = json.loads((FOLDER / "settings.json").read_text())
+    del settings["format"]
+    (FOLDER / "settings.json").write_text(json.dumps(settings))
+    before = {path.name: path.read_bytes() for path in FOLDER.iterdir()}
+    assert ewfit.run(config(), OUTPUT, force=True).summary.resumed_from == 0
+    assert {path.name: path.read_bytes() for path in Path("fit.1.h5.partial").iterdir()} == before
+    assert "another version of ewfit" in caplog.text
+
+
+def test_a_file_that_takes_the_name_during_the_run_is_not_replaced():
+    with pytest.raises(ewfit.InputError, match="is not a result"):
+        ewfit.run(config(), OUTPUT, force=True, progress=lambda _: OUTPUT.write_text("notes"))
+    assert OUTPUT.rename("notes").read_text() == "notes"
+    assert ewfit.run(config(), OUTPUT).summary.resumed_from == 3000
+
+
+def test_under_the_rules_of_windows(monkeypatch):
+    """It has no positioned reads and writes, and renames or deletes no file that is open."""
+
+    def unless_open(function):
+        def call(*paths, **options):
+            held = {each.path for each in psutil.Process().open_files()}
+            # filelock has code of its own for the lease on Windows.
+            if held & {os.path.realpath(path) for path in paths if ".lease" not in str(path)}:
+                raise PermissionError(errno.EACCES, "the file is in use")
+            return function(*paths, **options)
+
+        return call
+
+    for name in ("pwrite", "pread", "preadv"):
+        monkeypatch.delattr(os, name)
+    for name in ("replace", "rename", "unlink"):
+        monkeypatch.setattr(os, name, unless_open(getattr(os, name)))
+    monkeypatch.setattr("ewfit.fit.storage.reader.HOLDS_FILE_OPEN", False)
+    earlier = ewfit.run(config(seed=1), OUTPUT)
+    interrupt(config())
+    with OUTPUT.open("rb"), pytest.raises(ewfit.InputError, match=r"in use.*which resumes"):
+        ewfit.run(config(), OUTPUT)
+    assert_same_draws(ewfit.run(config(), OUTPUT), ewfit.run(config()))
+    with pytest.raises(ewfit.InputError, match="has been replaced"):
+        earlier.draws("S")
+
+
 def test_an_earlier_result_stays_until_the_end_and_is_then_numbered(caplog):
     earlier = ewfit.run(config(seed=1), OUTPUT)
     content, draws = OUTPUT.read_bytes(), earlier.draws("mW")
@@ -179,16 +243,15 @@ def test_an_unfinished_run_never_passes_for_a_result(path):
         ewfit.Result.open(path)
 
 
-@pytest.mark.parametrize("call", ["pwrite", "fsync"])
+@pytest.mark.parametrize("call", ["write", "fsync"])
 def test_a_full_disk_loses_nothing(monkeypatch, call):
     def fail(*_):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     interrupt(config())
-    with monkeypatch.context() as patch:
-        patch.setattr(os, call, fail)
-        with pytest.raises(ewfit.InputError, match=r"No space left.*which resumes"):
-            ewfit.run(config(), OUTPUT)
+    refusal = pytest.raises(ewfit.InputError, match=r"disk is full \(No space left.*which resumes")
+    with monkeypatch.context() as patch, refusal:
+        ewfit.run(config(), OUTPUT, progress=lambda _: patch.setattr(os, call, fail))
     resumed = ewfit.run(config(), OUTPUT)
     assert resumed.summary.resumed_from > 0
     assert_same_draws(resumed, ewfit.run(config()))
@@ -214,15 +277,16 @@ def test_a_crash_between_any_two_changes_to_the_disk(monkeypatch, tmp_path):
         def call(*arguments, **options):
             with turn:
                 writes.append(function)
-                if function is not pwrite or len(writes) % 25 == 0:
-                    copies.append(shutil.copytree("live", tmp_path / str(len(copies))))
+                if function is not write or len(writes) % 25 == 0:
+                    copy, lease = tmp_path / str(len(copies)), shutil.ignore_patterns("*.lease")
+                    copies.append(shutil.copytree("live", copy, ignore=lease))
                 return function(*arguments, **options)
 
         return call
 
-    pwrite = os.pwrite
+    write = os.write
     with monkeypatch.context() as patch:
-        for name in ("pwrite", "ftruncate", "fsync", "replace", "rename", "unlink", "rmdir"):
+        for name in ("write", "fsync", "replace", "rename", "unlink", "rmdir"):
             patch.setattr(os, name, with_copy(getattr(os, name)))
         expected = ewfit.run(config(), "live/fit.h5")
     assert len(copies) > 25
@@ -232,13 +296,16 @@ def test_a_crash_between_any_two_changes_to_the_disk(monkeypatch, tmp_path):
         assert not list(copy.glob("*.partial"))
 
 
-@pytest.fixture(params=[None, errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP])
+@pytest.fixture(params=[None, "nolock", errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP])
 def any_file_system(request, monkeypatch):
-    def refuse(*_):
-        raise OSError(request.param, os.strerror(request.param))
+    """On NFS with nolock each node is granted the lock. Others refuse it to all."""
+
+    def flock(*_):
+        if request.param != "nolock":
+            raise OSError(request.param, os.strerror(request.param))
 
     if request.param:
-        monkeypatch.setattr(fcntl, "flock", refuse)
+        monkeypatch.setattr(fcntl, "flock", flock)
 
 
 def test_a_second_run_is_refused_with_or_without_locks(any_file_system):
@@ -263,6 +330,17 @@ def test_without_locks_a_run_killed_on_another_node_is_outwaited(any_file_system
         assert lease.read_text() != left_behind
 
 
+def test_a_run_whose_lease_has_passed_to_another_stops_writing():
+    with exclusive(OUTPUT) as check_still_held:
+        check_still_held()
+        Path("other").write_text("the lease of another node")
+        Path("other").replace("fit.h5.lease")
+        with pytest.raises(OSError, match="another run has taken it over"):
+            for _ in range(3000):
+                time.sleep(0.01)
+                check_still_held()
+
+
 @pytest.mark.parametrize(
     ("output", "message"),
     [
@@ -270,14 +348,17 @@ def test_without_locks_a_run_killed_on_another_node_is_outwaited(any_file_system
         ("notes.txt/fit.h5", "a file is in the way"),
         ("pipe", "not an ordinary file"),
         ("my.cfg", r"name it my\.h5"),
+        ("thesis.tex", "a result is HDF5, not .tex"),
+        ("loop.h5", "links form a loop"),
     ],
 )
 def test_an_impossible_output_is_refused(output, message):
     Path("notes.txt").write_text("notes")
     os.mkfifo("pipe")
+    Path("loop.h5").symlink_to("loop.h5")
     with pytest.raises(ewfit.InputError, match=message):
         ewfit.run(config(), output, force=True)
-    assert files() == ["notes.txt", "pipe"]
+    assert files() == ["loop.h5", "notes.txt", "pipe"]
 
 
 def test_an_output_that_is_a_link_stays_one():
@@ -297,5 +378,6 @@ def test_a_checkpoint_is_written_while_the_chains_run(monkeypatch):
         shares.append(done)
 
     ewfit.run(config(), OUTPUT, progress=progress)
+    assert len(saved) > 1
     for share_before, chain in zip(shares, saved, strict=False):
         assert (chain["burnt"] + chain["drawn"]) / 3200 >= share_before
