@@ -84,6 +84,7 @@ def run(arguments: argparse.Namespace) -> int:
         )
     show(arguments, found.to_json(), [scan_table(found)])
     if arguments.figure:
-        save_figure(figure_of(plot_scan(found, *arguments.show[:1])), arguments.figure)
+        figure = figure_of(plot_scan(found, *arguments.show[:1]))
+        save_figure(figure, arguments.figure, force=arguments.force)
         say(f"Wrote {arguments.figure}")
     return exit_status(found.converged)
