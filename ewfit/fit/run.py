@@ -75,7 +75,8 @@ class Job:
         return self.result(start, store.read, resumed_from=0)
 
     def into_file(self, output: Path, force: bool, check_still_held: Callable[[], None]) -> Result:
-        from ewfit.fit.storage.output import draws_file, publish, resume_or_start
+        from ewfit.fit.resuming import draws_file, resume_or_start
+        from ewfit.fit.storage.output import publish
         from ewfit.fit.storage.reader import Reader
         from ewfit.fit.storage.record import Record
         from ewfit.fit.storage.unfinished import Checkpoints

@@ -64,10 +64,14 @@ def problem_from(document: Mapping[str, Any]) -> Problem:
     data = dict(document["data"])
     texts = data.pop("texts", [])
     data["measurements"] = [
-        {key: texts[v["text"]] if isinstance(v, dict) else v for key, v in row.items()}
+        {key: texts[v["text"]] if _is_shared(v) else v for key, v in row.items()}
         for row in data["measurements"]
     ]
     return Problem.from_json({**document, "data": data})
+
+
+def _is_shared(value: object) -> bool:
+    return isinstance(value, dict) and list(value) == ["text"] and isinstance(value["text"], int)
 
 
 def _is_long(value: object) -> bool:
