@@ -35,7 +35,7 @@ def _tabulated(knots: Any, densities: Any) -> Tabulated | TabulatedGrid:
     return TabulatedGrid(knots if isinstance(knots, list) else [knots], densities)
 
 
-class Form(NamedTuple):
+class Signature(NamedTuple):
     """A prior's maker, with its arguments. Options are always written with their names."""
 
     make: Callable[..., DeclaredPrior]
@@ -45,19 +45,21 @@ class Form(NamedTuple):
 
 
 _CUTS = ("low", "high")
-FORMS = {
-    "flat": Form(Flat),
-    "log_flat": Form(LogFlat),
-    "flat_power": Form(FlatPower, ("low", "high", "power")),
-    "flat_in": Form(flat_in, ("function", "low", "high")),
-    "gaussian": Form(Gaussian, ("mu", "sigma"), _CUTS),
-    "split_gaussian": Form(SplitGaussian, ("mode", "up", "down"), _CUTS),
-    "gaussian_flat": Form(GaussianFlat, ("mu", "sigma", "half_width"), _CUTS),
-    "correlated_gaussian": Form(CorrelatedGaussian, ("mu", "sigma", "correlation"), _CUTS, True),
-    "maxent": Form(Maxent, options=MOMENTS),
-    "tabulated": Form(_tabulated, ("knots", "densities"), takes_lists=True),
-    "jeffreys": Form(_jeffreys, takes_lists=True),
-    "reference": Form(Reference),
+SIGNATURES = {
+    "flat": Signature(Flat),
+    "log_flat": Signature(LogFlat),
+    "flat_power": Signature(FlatPower, ("low", "high", "power")),
+    "flat_in": Signature(flat_in, ("function", "low", "high")),
+    "gaussian": Signature(Gaussian, ("mu", "sigma"), _CUTS),
+    "split_gaussian": Signature(SplitGaussian, ("mode", "up", "down"), _CUTS),
+    "gaussian_flat": Signature(GaussianFlat, ("mu", "sigma", "half_width"), _CUTS),
+    "correlated_gaussian": Signature(
+        CorrelatedGaussian, ("mu", "sigma", "correlation"), _CUTS, True
+    ),
+    "maxent": Signature(Maxent, options=MOMENTS),
+    "tabulated": Signature(_tabulated, ("knots", "densities"), takes_lists=True),
+    "jeffreys": Signature(_jeffreys, takes_lists=True),
+    "reference": Signature(Reference),
 }
 # Other programs' names are not accepted, since their arguments differ from one to the next.
 CALLED_ELSEWHERE = {
@@ -101,18 +103,18 @@ def parse_prior(text: str, location: Location | None = None) -> DeclaredPrior | 
 
 
 def _usage(name: str) -> str:
-    form = FORMS[name]
-    options = f", optionally with {'=, '.join(form.options)}=" if form.options else ""
-    return f"write {name}({', '.join(form.arguments)}){options}"
+    signature = SIGNATURES[name]
+    options = f", optionally with {'=, '.join(signature.options)}=" if signature.options else ""
+    return f"write {name}({', '.join(signature.arguments)}){options}"
 
 
 def _fixed_value(text: str) -> float:
     if word := re.match(r"[A-Za-z_]+", text):
         name = word[0].lower()
-        if name in FORMS:
+        if name in SIGNATURES:
             raise InputError(f"{text[:60]!r} is not a complete prior; {_usage(name)}")
         if name not in ("nan", "inf", "infinity"):
-            raise unknown_name("prior", word[0], FORMS)
+            raise unknown_name("prior", word[0], SIGNATURES)
     try:
         return parse_number(text)
     except InputError as error:
@@ -130,9 +132,9 @@ def _call(written: str, inside: str) -> DeclaredPrior:
     name = written.lower()
     if name in CALLED_ELSEWHERE:
         raise InputError(f"unknown prior {written!r}; {_usage(CALLED_ELSEWHERE[name])}")
-    if name not in FORMS:
-        raise unknown_name("prior", written, FORMS)
-    form, given = FORMS[name], _arguments(name, inside)
+    if name not in SIGNATURES:
+        raise unknown_name("prior", written, SIGNATURES)
+    signature, given = SIGNATURES[name], _arguments(name, inside)
     values: dict[str, Any] = {}
     for key, node in given.items():
         if key == "function":
@@ -141,33 +143,35 @@ def _call(written: str, inside: str) -> DeclaredPrior:
             if (count := len(given["mu"].items())) < 2:
                 raise InputError(f"{name} is for two parameters or more; use gaussian for one")
             values[key] = parse_correlation(node, [f"parameter {k + 1}" for k in range(count)])
-        elif form.takes_lists:
+        elif signature.takes_lists:
             values[key] = _numbers(node, key)
         elif not isinstance(node.content, str):
             raise InputError(f"{name} is for one parameter, and takes no lists; {_usage(name)}")
         else:
             values[key] = parse_number(node.text(), infinite=True)
-    return form.make(**values)
+    return signature.make(**values)
 
 
 def _arguments(name: str, inside: str) -> dict[str, Node]:
-    form, parts = FORMS[name], _split(inside)
+    signature, parts = SIGNATURES[name], _split(inside)
     unnamed = [part for part in parts if "=" not in part]
-    if len(unnamed) > len(form.arguments):
+    if len(unnamed) > len(signature.arguments):
         commas = "; numbers take a decimal point" if re.search(r"\d,\d", inside) else ""
         raise InputError(f"{name} has too many values; {_usage(name)}{commas}")
     if parts[: len(unnamed)] != unnamed:
         raise InputError(f"a value of {name} has no name, after one that has; {_usage(name)}")
-    given = dict(zip(form.arguments, map(_node, unnamed), strict=False))
+    given = dict(zip(signature.arguments, map(_node, unnamed), strict=False))
     for part in parts[len(unnamed) :]:
         written, _, value = part.partition("=")
         key = written.strip().lower()
-        if key not in form.arguments + form.options:
-            raise unknown_name(f"{name} argument", written.strip(), form.arguments + form.options)
+        if key not in signature.arguments + signature.options:
+            raise unknown_name(
+                f"{name} argument", written.strip(), signature.arguments + signature.options
+            )
         if key in given:
             raise InputError(f"{key} is given twice; {_usage(name)}")
         given[key] = _node(value.strip())
-    if missing := [key for key in form.arguments if key not in given]:
+    if missing := [key for key in signature.arguments if key not in given]:
         raise InputError(f"{name} lacks {' and '.join(missing)}; {_usage(name)}")
     return given
 

@@ -9,9 +9,10 @@ from typing import Any
 
 from ewfit.errors import InputError
 from ewfit.inputs.data import Data
-from ewfit.inputs.plugins.sources import STANDARD_MODEL, ModelSource, load_model
+from ewfit.inputs.plugins.sources import STANDARD_MODEL, ModelSource
 from ewfit.inputs.priors import parse_entry, parse_prior
 from ewfit.physics.model import Model
+from ewfit.physics.theory import Theory
 from ewfit.stats.chains import Lengths
 from ewfit.stats.priors.joint import Key, names_of
 from ewfit.stats.priors.placeholders import DeclaredPrior
@@ -22,7 +23,8 @@ class Problem:
     """Everything that defines a fit. Every edit returns a new problem.
 
     `priors` has the sampled parameters, in order, and `fixed` all the others. `observables` are
-    stored besides those that are measured. Two problems are equal if they give the same draws.
+    stored besides those that are measured. `options` has, by scenario, the options that are not at
+    their defaults. Two problems are equal if they give the same draws.
     """
 
     name: str = field(compare=False)
@@ -31,7 +33,10 @@ class Problem:
     priors: Mapping[Key, Any]
     fixed: Mapping[str, float]
     data: Data = field(repr=False)
-    R_l: str = "massless"
+    theory: Theory = field(default_factory=Theory)
+    options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    is_projection: bool = False
+    assume_universality: bool = False
     observables: tuple[str, ...] = ()
     method: str = "auto"
     lengths: Lengths = field(default_factory=Lengths)
@@ -43,10 +48,16 @@ class Problem:
     def sampled(self) -> tuple[str, ...]:
         return tuple(name for key in self.priors for name in names_of(key))
 
+    @property
+    def R_l(self) -> str:
+        return self.theory.R_l
+
     @functools.cached_property
     def model(self) -> Model:
         """The model. For a plug-in, this runs its code."""
-        return load_model(self.models, dict.fromkeys(self.sampled) | dict(self.fixed))
+        listed = dict.fromkeys(self.sampled) | dict(self.fixed)
+        scenarios = [source.load() for source in self.models]
+        return Model(scenarios, listed, theory=self.theory, options=self.options)
 
     def __getstate__(self) -> dict[str, Any]:
         """A loaded model holds functions, which a worker gets by loading it again."""
@@ -77,13 +88,21 @@ class Problem:
         edited.model.parameter(name)
         return edited
 
+    def option_texts(self) -> dict[str, str]:
+        """The options of the theory, by key, and of the scenarios, by ``scenario.key``."""
+        return {key: str(value) for key, value in dataclasses.asdict(self.theory).items()} | {
+            f"{scenario}.{key}": str(value)
+            for scenario, options in self.options.items()
+            for key, value in options.items()
+        }
+
     def settings(self) -> dict[str, str]:
         """Everything but the data that decides the draws, as text."""
         return {
             "model": ", ".join(source.name for source in self.models) or STANDARD_MODEL,
             **{", ".join(names_of(key)): str(prior) for key, prior in self.priors.items()},
             **{name: repr(value) for name, value in self.fixed.items()},
-            "R_l": self.R_l,
+            **self.option_texts(),
             "observables": ", ".join(self.observables) or "none",
             "method": self.method,
             **{name: str(value) for name, value in dataclasses.asdict(self.lengths).items()},
@@ -119,7 +138,10 @@ class Problem:
             ],
             "fixed": dict(self.fixed),
             "data": self.data.to_json(),
-            "R_l": self.R_l,
+            **dataclasses.asdict(self.theory),
+            "options": {scenario: dict(options) for scenario, options in self.options.items()},
+            "is_projection": self.is_projection,
+            "assume_universality": self.assume_universality,
             "observables": list(self.observables),
             "method": self.method,
             "lengths": dataclasses.asdict(self.lengths),
@@ -131,11 +153,15 @@ class Problem:
     def from_json(cls, stored: Mapping[str, Any]) -> "Problem":
         """The inverse of `to_json`. It runs no plug-in."""
         return cls(
-            **{name: stored[name] for name in ("name", "title", "R_l", "method", "seed")},
+            **{name: stored[name] for name in ("name", "title", "method", "seed")},
             models=tuple(map(ModelSource.from_json, stored["models"])),
             priors=dict(parse_entry(key, text) for key, text in stored["priors"]),
             fixed={name: float(value) for name, value in stored["fixed"].items()},
             data=Data.from_json(stored["data"]),
+            theory=Theory.from_json(stored),
+            options=stored.get("options", {}),
+            is_projection=stored.get("is_projection", False),
+            assume_universality=stored.get("assume_universality", False),
             observables=tuple(stored["observables"]),
             lengths=Lengths(**stored["lengths"]),
             config_text=stored["config_text"],

@@ -1,12 +1,13 @@
 """Folds a config's layers into one, and checks it into a `Problem`."""
 
+import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import Field
 
-from ewfit.errors import InputError, Location
+from ewfit.errors import InputError, Location, unknown_name
 from ewfit.inputs.config.data import data_files, data_from_config
 from ewfit.inputs.config.parameters import (
     parse_entries,
@@ -17,10 +18,15 @@ from ewfit.inputs.config.syntax import SECTIONS, Layer, entry_text, list_items, 
 from ewfit.inputs.datafiles.files import split_name
 from ewfit.inputs.parsing.forms import AnyCase, Count, Form, Raw, Text, fill
 from ewfit.inputs.parsing.text import Node
-from ewfit.inputs.plugins.sources import STANDARD_MODEL, ModelSource, load_model, model_source
+from ewfit.inputs.plugins.sources import STANDARD_MODEL, ModelSource, model_source
 from ewfit.inputs.problem import Problem
 from ewfit.inputs.projections.future_data import config_collider, config_projection
 from ewfit.inputs.shipped import DATA_FOLDER, user_path
+from ewfit.physics.model import Model
+from ewfit.physics.options import option_names, read_options
+from ewfit.physics.scenario import Scenario
+from ewfit.physics.standard_model.parameters import THEORY_ERRORS
+from ewfit.physics.theory import Theory
 from ewfit.stats.chains import STATISTICS, Lengths
 from ewfit.stats.priors.joint import names_of
 
@@ -36,11 +42,6 @@ class FitOptions(Form):
     include: Raw | None = None
     title: Text = ""
     model: Raw | None = None
-
-
-class TheoryOptions(Form):
-    errors: Annotated[Literal["present", "future", "none"], AnyCase] = "present"
-    R_l: Annotated[Literal["massless", "averaged"], AnyCase] = "massless"
 
 
 class DataOptions(Form):
@@ -93,6 +94,55 @@ def options(form: type[Options], layers: Sequence[Layer], section: str) -> Optio
     return fill(form, {key: unquoted(node) for key, node in merged(layers, section).items()})
 
 
+def dataclass_options(kind: Any, entries: dict[str, Node], other_keys: Sequence[str] = ()) -> Any:
+    """The options of the theory or of a scenario, which the physics declares as a dataclass."""
+    known = [*other_keys, *option_names(kind)]
+    for key, node in entries.items():
+        if key not in map(str.lower, known):
+            raise unknown_name("key", key, known, node.location)
+    texts = {key: unquoted(node).text() for key, node in entries.items() if key not in other_keys}
+    return read_options(kind, texts, {key: node.location for key, node in entries.items()})
+
+
+def theory_errors(layers: Sequence[Layer]) -> str:
+    node = merged(layers, "theory").get("errors")
+    name = unquoted(node).text().lower() if node else "present"
+    if node and name not in THEORY_ERRORS:
+        raise unknown_name("errors", name, THEORY_ERRORS, node.location)
+    return name
+
+
+def scenario_sections(layers: Sequence[Layer]) -> list[str]:
+    return sorted({name for layer in layers for name in layer.sections}.difference(SECTIONS))
+
+
+def scenario_options(
+    layers: Sequence[Layer], scenarios: Sequence[Scenario]
+) -> dict[str, dict[str, Any]]:
+    """By scenario, the options that are not at their defaults."""
+    kinds, found = {each.name: each.options for each in scenarios if each.file is None}, {}
+    for name in scenario_sections(layers):
+        # The options of a scenario leave with it, when a later file names another model.
+        entries = merged(layers if name in kinds else since(layers, "fit", "model"), name)
+        if not entries:
+            continue
+        if not kinds.get(name):
+            cause = "has no options" if name in kinds else "is not among those under [fit]"
+            location = next(iter(entries.values())).location
+            raise InputError(f"model {name} {cause}; remove the section [{name}]", location)
+        chosen = dataclasses.asdict(dataclass_options(kinds[name], entries))
+        defaults = dataclasses.asdict(kinds[name]())
+        if changed := {key: value for key, value in chosen.items() if value != defaults[key]}:
+            found[name] = changed
+    return found
+
+
+def since(layers: Sequence[Layer], section: str, key: str) -> Sequence[Layer]:
+    """The last layer that has this key, and those on top of it."""
+    depths = [k for k, each in enumerate(layers) if key in map(str.lower, each.sections[section])]
+    return layers[max(depths, default=0) :]
+
+
 def listed(layers: Sequence[Layer], section: str, key: str) -> list[Node]:
     node = merged(layers, section).get(key)
     return list_items(node) if node else []
@@ -118,7 +168,7 @@ def merged_text(layers: Sequence[Layer]) -> str:
     """One config with all that is in force. Its own files have absolute paths."""
     sections = {
         section: {key: str(node.content) for key, node in merged(layers, section).items()}
-        for section in SECTIONS
+        for section in (*SECTIONS, *scenario_sections(layers))
     }
     sections["fit"].pop("include", None)
     sections["measurements"] = measurement_texts(layers)
@@ -156,20 +206,25 @@ def check_size(problem: Problem, entries: dict[str, Node], location: Location) -
 
 
 def problem_from(layers: Sequence[Layer], name: str, location: Location) -> Problem:
-    fit, theory = options(FitOptions, layers, "fit"), options(TheoryOptions, layers, "theory")
+    fit = options(FitOptions, layers, "fit")
+    theory = dataclass_options(Theory, merged(layers, "theory"), ["errors"])
     sampler = options(SamplerOptions, layers, "sampler")
     output = options(OutputOptions, layers, "output")
     options(DataOptions, layers, "data")
 
     sources, entries = model_sources(layers), parse_entries(merged(layers, "parameters"))
     by_name = {name: entry for entry in entries for name in names_of(entry.key)}
-    model = load_model(
-        sources,
+    scenarios = [source.load() for source in sources]
+    chosen = scenario_options(layers, scenarios)
+    model = Model(
+        scenarios,
         {name: e.setting if isinstance(e.setting, float) else None for name, e in by_name.items()},
         {name: entry.location for name, entry in by_name.items()}
         | ({"model": fit.model.location} if fit.model else {}),
+        theory,
+        chosen,
     )
-    priors, fixed = priors_and_values(entries, model, theory.errors)
+    priors, fixed = priors_and_values(entries, model, theory_errors(layers))
     if not priors or not entries:
         raise InputError(
             "there is nothing to fit; give a parameter a prior under [parameters], such as "
@@ -204,7 +259,8 @@ def problem_from(layers: Sequence[Layer], name: str, location: Location) -> Prob
         priors=priors,
         fixed=fixed,
         data=data,
-        R_l=theory.R_l,
+        theory=theory,
+        options=chosen,
         observables=tuple(dict.fromkeys(stored)),
         method=sampler.method,
         lengths=Lengths(sampler.chains, sampler.draws, sampler.burn_in, sampler.thin),

@@ -4,13 +4,15 @@ Unlike `configparser`, this knows each entry's line, and takes an indented key f
 """
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ewfit.errors import InputError, Location, unknown_name
 from ewfit.inputs.parsing.text import MAX_ENTRIES, Node, composed, read_text, too_many
+from ewfit.physics.scenario import shipped_names
 
-# The keys of these sections are options, in any letter case.
+# The keys of these sections, and of a scenario's own, are options, in any letter case.
 OPTION_SECTIONS = ("fit", "theory", "data", "sampler", "output")
 # The keys of these are the names of parameters or measurements, whose case matters.
 NAME_SECTIONS = ("parameters", "measurements", "error_on_error", "projection")
@@ -31,11 +33,15 @@ class Layer:
     """The entries of one file, or the edits on top of it. Paths are relative to `folder`."""
 
     folder: Path
-    sections: dict[str, dict[str, Node]] = field(default_factory=lambda: {s: {} for s in SECTIONS})
+    sections: dict[str, dict[str, Node]] = field(default_factory=lambda: defaultdict(dict))
+
+
+def is_section(name: str) -> bool:
+    return name in SECTIONS or name in shipped_names()
 
 
 def section_name(written: str, location: Location | None) -> str:
-    if written.lower() not in SECTIONS:
+    if not is_section(written.lower()):
         raise unknown_name("section", written, SECTIONS, location)
     return written.lower()
 
@@ -43,7 +49,7 @@ def section_name(written: str, location: Location | None) -> str:
 def key_name(section: str, written: str) -> str:
     """One spelling for each key."""
     key = ", ".join(part.strip() for part in composed(written).split(","))
-    return key.lower() if section in OPTION_SECTIONS else key
+    return key if section in NAME_SECTIONS else key.lower()
 
 
 def unquoted(node: Node) -> Node:
@@ -83,7 +89,9 @@ def parse_layer(text: str, file: str, folder: Path) -> Layer:
         may_continue = bool(key) and (line[0].isspace() or value.endswith(","))
         in_brackets = bool(key) and key != "title" and is_open(value)
         is_heading = heading and (
-            heading[1].lower() in SECTIONS or not (in_brackets or may_continue)
+            heading[1].lower() in SECTIONS
+            or (is_section(heading[1].lower()) and (key != "model" or value))
+            or not (in_brackets or may_continue)
         )
         if heading and is_heading:
             section, key = section_name(heading[1], location), ""

@@ -94,7 +94,7 @@ def at_predictions(
                     location,
                 )
     quantities = [each.quantity for each in problem.data]
-    predicted = predictions(problem.model, point, quantities, problem.R_l)
+    predicted = predictions(problem.model, point, quantities)
     if missing := [name for name, value in predicted.items() if not math.isfinite(value)]:
         raise InputError(
             f"{missing[0]} has no prediction at mH = {point['mH']:g}; exclude it or move mH",
