@@ -1,25 +1,19 @@
-"""The one place that calls Numba. Importing it is slow, so it is imported on first use."""
+"""Compiles kernels and stages. Importing Numba is slow, so this is imported on first use."""
 
-import functools
 import hashlib
-import logging
+import threading
 import types as python_types
 from collections.abc import Callable
 from typing import Any
 
 import numba
 import numpy as np
-from numba.core import event
-from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import overload, register_jitable
 
-from ewfit.compiled import elementary, formula, pipeline, updates
-from ewfit.compiled.cache import cache_folder
-from ewfit.compiled.defaults import allow_omitted_fields
+from ewfit.compiled import calls, elementary, formula
 from ewfit.compiled.intrinsics import call_address, call_record, matrix_at
+from ewfit.compiled.numba_internals import Cache, cached_cfunc, use_cache
 from ewfit.compiled.table import STRIDE
-
-logger = logging.getLogger(__name__)
 
 # Fused multiply-adds and reciprocals, but none of the flags that assume away NaN and infinity.
 OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"contract", "arcp"}}
@@ -27,6 +21,8 @@ OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"contract", "arc
 OWN_OPTIONS = OPTIONS | {"_nrt": False}
 STAGE_SIGNATURE = "void(int64, int64, int64)"
 UNBOUNDED_ROWS = 2**20
+
+registering = threading.Lock()
 
 
 def compile_as(function: Callable[..., Any], body: Callable[..., Any], **options: Any) -> None:
@@ -38,9 +34,8 @@ def call_stage(address: int, table: int, n: int, record: int) -> None:
     call_address(address, table, n, record)
 
 
-allow_omitted_fields()
-compile_as(pipeline.call_stage, call_stage, forceinline=True)
-compile_as(updates.call_update, lambda address, rng: call_record(address, rng))
+compile_as(calls.call_stage, call_stage, forceinline=True)
+compile_as(calls.call_update, lambda address, rng: call_record(address, rng))
 compile_as(elementary.log, elementary.log, forceinline=True)
 for name in ("log", "log1p", "exp", "sqrt"):
     compile_as(getattr(formula, name), getattr(elementary, name), forceinline=True)
@@ -48,48 +43,35 @@ for name in ("log", "log1p", "exp", "sqrt"):
 
 def register_marked_functions() -> None:
     """Tell Numba about the functions marked since the last call."""
-    while formula.unregistered:
-        function, wishes = formula.unregistered.pop()
-        fastmath = OPTIONS["fastmath"] | ({"reassoc"} if wishes.get("reorder") else set())
-        options = OWN_OPTIONS | {"fastmath": fastmath, "forceinline": "inline" in wishes}
-        register_jitable(**options)(function)
+    with registering:
+        while formula.unregistered:
+            function, wishes = formula.unregistered.pop()
+            fastmath = OPTIONS["fastmath"] | ({"reassoc"} if wishes.get("reorder") else set())
+            options = OWN_OPTIONS | {"fastmath": fastmath, "forceinline": "inline" in wishes}
+            register_jitable(**options)(function)
 
 
-class CompilationNotice(event.Listener):  # type: ignore[misc]
-    """Says, once, why the first run is slow."""
-
-    def __init__(self) -> None:
-        self.given = False
-
-    def on_start(self, started: Any) -> None:
-        if not self.given and started.data["dispatcher"].py_func.__module__.startswith("ewfit."):
-            self.given = True
-            logger.info("Compiling with Numba; ewfit's own code is cached for later runs.")
-
-    def on_end(self, ended: Any) -> None:
-        pass
-
-
-event.register("numba:compile", CompilationNotice())
-
-
-def build(decorator: Callable[..., Any], function: Callable[..., Any], cached: bool) -> Any:
-    """Apply a Numba decorator, with the cache in ewfit's folder and the user's left alone."""
-    folder = cache_folder() if cached else None
-    with global_compiler_lock:
-        register_marked_functions()
-        previous = numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = str(folder or previous)
-        try:
-            return decorator(cache=folder is not None)(function)
-        finally:
-            numba.config.CACHE_DIR = previous
+def is_in_package(function: Callable[..., Any]) -> bool:
+    """Other code is never cached: it can depend on files that the cache's name does not cover."""
+    return (function.__module__ or "").startswith("ewfit.")
 
 
 def compile_kernel(function: Callable[..., Any], cached: bool = True) -> Any:
     """A dispatcher that Python can call, and that releases the GIL."""
-    jit = functools.partial(numba.njit, nogil=True, no_cfunc_wrapper=True, **OPTIONS)
-    return build(jit, function, cached)
+    register_marked_functions()
+    dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, **OPTIONS)(function)
+    if cached and is_in_package(function):
+        use_cache(dispatcher, Cache(function, function))
+    return dispatcher
+
+
+def compile_entry(entry: Callable[..., Any], signature: str, own: Callable[..., Any] | None) -> Any:
+    """The C function of `entry`, made around the function `own` or, if that is None, a user's."""
+    register_marked_functions()
+    with calls.failures_raised():  # LLVM calls back into Python too
+        if own is not None and is_in_package(own):
+            return cached_cfunc(entry, signature, OWN_OPTIONS, Cache(entry, own))
+        return numba.cfunc(signature, **(OPTIONS if own is None else OWN_OPTIONS))(entry)
 
 
 def specialise(template: Callable[..., Any], key: str, **names: Any) -> Callable[..., Any]:
@@ -104,7 +86,7 @@ body: Callable[..., None]  # bound by `specialise`
 
 def stage_entry(table: int, n: int, record: int) -> None:
     """The C entry point of a stage: rebuilds its arrays from the addresses in its record."""
-    fields = matrix_at(record, 1, pipeline.RECORD_LENGTH, np.int64)
+    fields = matrix_at(record, 1, calls.RECORD_LENGTH, np.int64)
     body(  # noqa: F821
         matrix_at(table, UNBOUNDED_ROWS, STRIDE, np.float64),
         n,
@@ -113,14 +95,17 @@ def stage_entry(table: int, n: int, record: int) -> None:
     )
 
 
-def compile_stage(function: Callable[..., None], key: str | None) -> Any:
+def compile_stage(
+    function: Callable[..., None], own: Callable[..., Any] | None, variant: str = ""
+) -> Any:
     """The C function that runs ``function(table, n, integers, reals)``.
 
-    `key` names it in the cache. Users' code has none: it can depend on files that ewfit cannot
-    watch, so it is compiled afresh in each process.
+    It is cached under `variant` and the name of `own`, the function that it was made from. That is
+    None for users' code, which may allocate.
     """
-    options = OPTIONS if key is None else OWN_OPTIONS
-    inlined = numba.njit(forceinline=True, no_cpython_wrapper=True, **options)(function)
-    entry = specialise(stage_entry, key or "", body=inlined)
-    cfunc = functools.partial(numba.cfunc, STAGE_SIGNATURE, **options)
-    return build(cfunc, entry, cached=key is not None)
+    options = OPTIONS if own is None else OWN_OPTIONS
+    inlined = numba.njit(
+        forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **options
+    )(function)
+    key = f"{own.__module__}.{own.__qualname__}{variant}" if own else ""
+    return compile_entry(specialise(stage_entry, key, body=inlined), STAGE_SIGNATURE, own)

@@ -1,12 +1,10 @@
 """The few operations that Numba offers no Python spelling for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, cast
 
 from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.core.errors import TypingError
+from numba import TypingError, types
 from numba.extending import intrinsic as numba_intrinsic
 
 from ewfit.compiled.table import STRIDE
@@ -74,61 +72,95 @@ def call_record(_: Any, record: Any, rng: Any) -> Any:
         word = ir.IntType(64)
         pointer = ir.FunctionType(ir.DoubleType(), [word, word]).as_pointer()
         function = builder.load(builder.inttoptr(args[0], pointer.as_pointer()))
-        generator = builder.ptrtoint(cgutils.alloca_once_value(builder, args[1]), word)
-        return builder.call(function, [generator, args[0]])
+        with builder.goto_entry_block():  # so that a loop does not grow the stack
+            generator = builder.alloca(args[1].type)
+        builder.store(args[1], generator)
+        return builder.call(function, [builder.ptrtoint(generator, word), args[0]])
 
     return types.float64(types.int64, rng), generate
 
 
-def cell(builder: Any, table: Any, row: int, lane: Any) -> Any:
-    """Pointer to a cell. A constant offset is what proves to LLVM that rows do not overlap."""
-    column = builder.gep(table, [lane], inbounds=True)
-    return builder.gep(column, [ir.IntType(64)(row * STRIDE)], inbounds=True)
+def record_type(record: Any) -> Any:
+    """Numba's type of a named tuple of floats."""
+    return types.NamedUniTuple(types.float64, len(record._fields), record)
 
 
-def record_loader(records: list[tuple[type, int]]) -> Callable[..., Any]:
-    """Compiled ``load(table, lane)``: named tuples, each read from its first row onwards."""
-    tuple_types = [
-        types.NamedUniTuple(types.float64, len(record._fields), record)  # type: ignore[attr-defined]
-        for record, _ in records
-    ]
-    result = types.Tuple(tuple_types)
+def mark(builder: Any, access: Any, is_result: bool) -> Any:
+    """Promise LLVM that results and arguments do not overlap, which lets a loop vectorise."""
+    metadata = builder.module.add_metadata
+    results = metadata([metadata(["results", metadata(["stage"])])])
+    access.set_metadata("alias.scope" if is_result else "noalias", results)
+    return access
 
-    def load(_: Any, table: Any, lane: Any) -> Any:
-        def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
-            data = context.make_array(table)(context, builder, args[0]).data
-            loaded = [
-                context.make_tuple(
-                    builder,
-                    kind,
-                    [builder.load(cell(builder, data, row + k, args[1])) for k in range(len(kind))],
-                )
-                for kind, (_, row) in zip(tuple_types, records, strict=True)
-            ]
-            return context.make_tuple(builder, result, loaded)
 
-        return result(table, types.int64), generate
+class Lane:
+    """Generates the accesses of ``(table, rows, lane)``, where `rows` has first rows."""
+
+    def __init__(self, context: Any, builder: Any, signature: Any, args: Any) -> None:
+        self.builder, self.lane = builder, args[2]
+        self.table, self.rows = (
+            context.make_array(signature.args[k])(context, builder, args[k]).data for k in (0, 1)
+        )
+
+    def load(self, pointer: Any) -> Any:
+        return mark(self.builder, self.builder.load(pointer), is_result=False)
+
+    def integer(self, k: int) -> Any:
+        return self.load(self.builder.gep(self.rows, [ir.IntType(64)(k)], inbounds=True))
+
+    def cells(self, k: int, count: int) -> list[Any]:
+        """Pointers to the rows of record k. Constant offsets prove that they do not overlap."""
+        builder, word = self.builder, ir.IntType(64)
+        first = builder.gep(self.table, [builder.mul(self.integer(k), word(STRIDE))], inbounds=True)
+        column = builder.gep(first, [self.lane], inbounds=True)
+        return [builder.gep(column, [word(row * STRIDE)], inbounds=True) for row in range(count)]
+
+
+def record_loader(records: Sequence[Any]) -> Callable[..., Any]:
+    """Compiled ``load(table, rows, lane)``: named tuples, from the rows at ``rows[0, 1:]`` on.
+
+    For `int` in the place of a record, it gives that entry of `rows` itself.
+    """
+    kinds = [types.int64 if record is int else record_type(record) for record in records]
+    result = types.Tuple(kinds)
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        lane = Lane(context, builder, signature, args)
+        loaded = [
+            lane.integer(k)
+            if kind == types.int64
+            else context.make_tuple(builder, kind, [*map(lane.load, lane.cells(k, len(kind)))])
+            for k, kind in enumerate(kinds, 1)
+        ]
+        return context.make_tuple(builder, result, loaded)
+
+    def load(_: Any, table: Any, rows: Any, lane: Any) -> Any:
+        return result(table, rows, types.int64), generate
 
     return intrinsic(load)
 
 
-def record_storer(record: type | None, row: int) -> Callable[..., Any]:
-    """Compiled ``store(table, lane, values)`` for a named tuple or, without one, a number."""
+def record_storer(record: type | None) -> Callable[..., Any]:
+    """Compiled ``store(table, rows, lane, values)``, from row ``rows[0, 0]`` on.
 
-    def store(_: Any, table: Any, lane: Any, values: Any) -> Any:
+    The values are a named tuple or, without a `record`, a number.
+    """
+
+    def store(_: Any, table: Any, rows: Any, lane: Any, values: Any) -> Any:
         if getattr(values, "instance_class", None) is not record:
             raise TypingError(f"the function must return {getattr(record, '__name__', 'a number')}")
+        kinds = list(values) if record else [values]
+        if any(isinstance(kind, types.Complex) for kind in kinds):
+            raise TypingError("the function must return real numbers")
 
-        def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
-            data = context.make_array(table)(context, builder, args[0]).data
-            fields = cgutils.unpack_tuple(builder, args[2]) if record else [args[2]]
-            for k, (field, kind) in enumerate(
-                zip(fields, values if record else [values], strict=True)
-            ):
+        def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            cells = Lane(context, builder, signature, args).cells(0, len(kinds))
+            for k, (cell, kind) in enumerate(zip(cells, kinds, strict=True)):
+                field = builder.extract_value(args[3], k) if record else args[3]
                 number = context.cast(builder, field, kind, types.float64)
-                builder.store(number, cell(builder, data, row + k, args[1]))
+                mark(builder, builder.store(number, cell), is_result=True)
             return context.get_dummy_value()
 
-        return types.void(table, types.int64, values), generate
+        return types.void(table, rows, types.int64, values), generate
 
     return intrinsic(store)

@@ -6,7 +6,6 @@ compiles only the stages that it uses.
 
 import ctypes
 import functools
-import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, ParamSpec, Protocol, TypeVar
@@ -15,16 +14,22 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ewfit.arrays import Floats, Integers
+from ewfit.compiled.calls import (
+    C_STAGE,
+    RECORD_LENGTH,
+    call_stage,
+    failure,
+    failures_raised,
+    has_callbacks,
+    keep,
+)
+from ewfit.compiled.calls import raise_failure as raise_failure
 from ewfit.compiled.formula import routine
 from ewfit.compiled.table import BLOCK, LOG_LIKELIHOOD, LOG_PRIOR, STRIDE, new_table
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
 StageBody = Callable[[Floats, int, Integers, Floats], None]
-
-# A stage's record: its address, then the address and shape of its integers and of its reals.
-RECORD_LENGTH = 7
-C_STAGE = ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
 
 
 class kernel(Generic[Arguments, Returned]):
@@ -41,7 +46,10 @@ class kernel(Generic[Arguments, Returned]):
         return compile_kernel(self.function)
 
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Returned:
-        return self.compiled(*args, **kwargs)
+        if not has_callbacks.is_set():
+            return self.compiled(*args, **kwargs)
+        with failures_raised():
+            return self.compiled(*args, **kwargs)
 
 
 class Code(Protocol):
@@ -81,7 +89,7 @@ class stage:
     def compiled(self) -> Any:
         from ewfit.compiled.compiler import compile_stage
 
-        return compile_stage(self.function, f"{self.function.__module__}.{self.function.__name__}")
+        return compile_stage(self.function, self.function)
 
     def __call__(self, integers: ArrayLike = (), reals: ArrayLike = ()) -> Stage:
         return Stage(
@@ -89,22 +97,6 @@ class stage:
             np.array(integers, np.int64, order="C", ndmin=2),
             np.array(reals, np.float64, order="C", ndmin=2),
         )
-
-
-class Failure(threading.local):
-    """What a Python stage raised in this thread: an exception cannot cross compiled code."""
-
-    error: BaseException | None = None
-
-
-failure = Failure()
-
-
-def raise_failure() -> None:
-    """Raise what a Python stage raised in this thread since the last call, if anything."""
-    error, failure.error = failure.error, None
-    if error is not None:
-        raise error
 
 
 class PythonCode:
@@ -120,16 +112,12 @@ class PythonCode:
                     function(table, n)
                     return
             except BaseException as error:
-                failure.error = error
-            table[LOG_PRIOR, :n] = np.nan  # stops the sampler, whose caller raises the error
+                keep(error)
+            table[LOG_PRIOR, :BLOCK] = np.nan  # stops the sampler, whose caller raises the error
 
+        has_callbacks.set()
         self.callback = C_STAGE(call)
         self.address = ctypes.cast(self.callback, ctypes.c_void_p).value or 0
-
-
-def call_stage(address: int, table: int, n: int, record: int) -> None:
-    """Call the stage at `address`."""
-    C_STAGE(int(address))(table, n, record)
 
 
 @routine
@@ -199,5 +187,4 @@ class Pipeline:
             raise ValueError(f"expected {len(input_rows)} rows of inputs, not {inputs.shape}")
         outputs = np.empty((len(output_rows), inputs.shape[1]))
         run_blocks(self.program, self.new_table(), input_rows, inputs, output_rows, outputs)
-        raise_failure()
         return outputs

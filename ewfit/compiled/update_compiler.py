@@ -1,6 +1,5 @@
 """Compiles updates to C functions, which take the addresses of a generator and of a record."""
 
-import functools
 import itertools
 from collections.abc import Callable
 from typing import Any
@@ -10,7 +9,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from ewfit.compiled.compiler import OPTIONS, OWN_OPTIONS, build, specialise
+from ewfit.compiled.compiler import OPTIONS, OWN_OPTIONS, compile_entry, specialise
 from ewfit.compiled.intrinsics import intrinsic
 
 WORD = ir.IntType(64)
@@ -80,4 +79,4 @@ def compile_update(function: Callable[..., float], arguments: Any, cached: bool)
         body=numba.njit(forceinline=True, no_cpython_wrapper=True, **options)(function),
         load=argument_loader(kind),
     )
-    return build(functools.partial(numba.cfunc, "float64(int64, int64)", **options), entry, cached)
+    return compile_entry(entry, "float64(int64, int64)", function if cached else None)

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from ewfit.arrays import Floats, Integers
-from ewfit.compiled.pipeline import failure
+from ewfit.compiled.calls import C_UPDATE, failure, has_callbacks, keep
+from ewfit.compiled.calls import call_update as call_update
 
 UpdateBody = Callable[[np.random.Generator, Floats, Any], float]
-C_UPDATE = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_int64, ctypes.c_int64)
 
 
 def flatten(value: Any) -> Iterator[int]:
@@ -60,18 +60,14 @@ class update:
 
 
 def python_update(function: Callable[[], float]) -> BoundUpdate:
-    """An update that runs in the interpreter. If it raises, it gives NaN: see `raise_failure`."""
+    """An update that runs in the interpreter. If it raises, it gives NaN: see `calls`."""
 
     def call(_rng: int, _record: int) -> float:
         try:
-            return function()
+            return function() if failure.error is None else np.nan
         except BaseException as error:
-            failure.error = error
+            keep(error)
             return np.nan
 
+    has_callbacks.set()
     return BoundUpdate(C_UPDATE(call))
-
-
-def call_update(address: int, rng: np.random.Generator) -> float:
-    """Run the `BoundUpdate` at `address`."""
-    raise NotImplementedError("only compiled code can call an update")

@@ -1,19 +1,28 @@
 """Compiles users' plain Python functions, together with the helpers that they call."""
 
 import contextlib
+import inspect
 import re
 import sysconfig
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextvars import ContextVar
 from types import CellType, CodeType, FunctionType
 from typing import Any
 
 import numba
-from numba.core.errors import NumbaWarning
 
-from ewfit.compiled.compiler import OPTIONS, register_marked_functions
+from ewfit.compiled.calls import failures_raised
+from ewfit.compiled.compiler import register_marked_functions
+from ewfit.compiled.intrinsics import record_type
+from ewfit.compiled.numba_internals import REWRITTEN
 
 LIBRARY_FOLDERS = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
+# No fastmath, so that it rounds as Python does.
+USER_OPTIONS = {"error_model": "numpy", "fastmath": False, "boundscheck": True, "forceinline": True}
+
+#: The dispatchers that have been made within `compiling`.
+made: ContextVar[list[Any]] = ContextVar("made")
 
 
 class NotCompilable(Exception):
@@ -31,13 +40,19 @@ class NotCompilable(Exception):
 @contextlib.contextmanager
 def compiling() -> Iterator[None]:
     """Turns any failure to compile into `NotCompilable`: Numba's errors share no base class."""
+    token = made.set([])
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", NumbaWarning)
+        with warnings.catch_warnings(), failures_raised():
+            warnings.simplefilter("ignore", numba.NumbaWarning)
             register_marked_functions()
             yield
+        for function in (each.py_func for each in made.get() if each.signatures):
+            if function.__code__ not in function.__globals__[REWRITTEN]:
+                raise TypeError(f"Numba {numba.__version__} would not give it Python's integers")
     except Exception as error:
         raise NotCompilable(str(error)) from error
+    finally:
+        made.reset(token)
 
 
 def names_used(code: CodeType) -> set[str]:
@@ -54,20 +69,56 @@ def is_helper(value: Any) -> bool:
     )
 
 
-def jit_with_helpers(function: Callable[..., Any], callers: tuple[Any, ...] = ()) -> Any:
-    """A lazily compiled copy of `function`, which calls compiled copies of its helpers."""
-    function = getattr(function, "py_func", function)
-    if not isinstance(function, FunctionType) or function in callers:
+def jit_with_helpers(function: Callable[..., Any], known: dict[Any, Any] | None = None) -> Any:
+    """Within `compiling`: a lazily compiled copy, which calls compiled copies of its helpers.
+
+    Only compiled code can call it. Functions that are given the same `known` share their helpers.
+    """
+    function, known = getattr(function, "py_func", function), {} if known is None else known
+    if known.get(function):
+        return known[function]
+    if not isinstance(function, FunctionType) or function in known:
         raise TypeError(f"{function!r} is recursive, or is not a plain function")
+    known[function] = None
 
     def compiled(value: Any) -> Any:
-        return jit_with_helpers(value, (*callers, function)) if is_helper(value) else value
+        return jit_with_helpers(value, known) if is_helper(value) else value
 
     used = names_used(function.__code__) & function.__globals__.keys()
+    helpers = {name: compiled(function.__globals__[name]) for name in used}
     copy = FunctionType(
         function.__code__,
-        function.__globals__ | {name: compiled(function.__globals__[name]) for name in used},
+        function.__globals__ | helpers | {REWRITTEN: set()},
         argdefs=function.__defaults__,
         closure=tuple(CellType(compiled(c.cell_contents)) for c in function.__closure__ or ()),
     )
-    return numba.njit(forceinline=True, boundscheck=True, **OPTIONS)(copy)
+    jit = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **USER_OPTIONS)
+    known[function] = jit(copy)
+    made.get().append(known[function])
+    return known[function]
+
+
+def jit_number(function: Callable[..., Any], records: Sequence[Any], known: dict[Any, Any]) -> Any:
+    """`jit_with_helpers`, compiled at once for these named tuples. It must give a real number."""
+    with compiling():
+        jitted = jit_with_helpers(function, known)
+        others = list(inspect.signature(jitted.py_func).parameters.values())[len(records) :]
+        omitted = [numba.types.Omitted(each.default) for each in others]
+        jitted.compile((*map(record_type, records), *omitted))
+        real = numba.types.Float | numba.types.Integer | numba.types.Boolean
+        if not all(isinstance(each.return_type, real) for each in jitted.nopython_signatures):
+            raise TypeError("it does not always return a real number")
+    return jitted
+
+
+def jit_choice(functions: Mapping[int, tuple[Any, int]], arity: int) -> Any:
+    """Compiled ``choose(k, *arguments)``, which calls function k with as many as that takes."""
+    names = [f"a{k}" for k in range(arity)]
+    lines = [f"def choose(k, {', '.join(names)}):"]
+    for k, (_, taken) in functions.items():
+        lines.append(f"    if k == {k}: return 1.0 * f{k}({', '.join(names[:taken])})")
+    scope = {f"f{k}": function for k, (function, _) in functions.items()}
+    exec("\n".join([*lines, "    return 0.0"]), scope)
+    return numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **USER_OPTIONS)(
+        scope["choose"]
+    )
