@@ -15,6 +15,7 @@ from ewfit.cli import commands
 from ewfit.cli.messages import messages_on_stderr, say
 from ewfit.cli.output import BAD_INPUT, DONE
 from ewfit.errors import InputError, unknown_name
+from ewfit.files.writing import protecting_inputs
 from ewfit.version import __version__
 
 # What a shell reports for SIGINT and SIGPIPE.
@@ -83,7 +84,7 @@ def main(words: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        with messages_on_stderr():
+        with messages_on_stderr(), protecting_inputs():
             status = dispatch(list(sys.argv[1:] if words is None else words))
         sys.stdout.flush()
     except InputError as error:

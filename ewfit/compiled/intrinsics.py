@@ -81,7 +81,9 @@ def call_record(_: Any, record: Any, rng: Any) -> Any:
 
 
 def record_type(record: Any) -> Any:
-    """Numba's type of a named tuple of floats."""
+    """Numba's type of a named tuple of floats or, for None, of one float."""
+    if record is None:
+        return types.float64
     return types.NamedUniTuple(types.float64, len(record._fields), record)
 
 
@@ -126,13 +128,15 @@ def record_loader(records: Sequence[Any]) -> Callable[..., Any]:
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         lane = Lane(context, builder, signature, args)
-        loaded = [
-            lane.integer(k)
-            if kind == types.int64
-            else context.make_tuple(builder, kind, [*map(lane.load, lane.cells(k, len(kind)))])
-            for k, kind in enumerate(kinds, 1)
-        ]
-        return context.make_tuple(builder, result, loaded)
+
+        def argument(k: int, kind: Any) -> Any:
+            if kind == types.int64:
+                return lane.integer(k)
+            if kind == types.float64:
+                return lane.load(lane.cells(k, 1)[0])
+            return context.make_tuple(builder, kind, [*map(lane.load, lane.cells(k, len(kind)))])
+
+        return context.make_tuple(builder, result, [argument(*at) for at in enumerate(kinds, 1)])
 
     def load(_: Any, table: Any, rows: Any, lane: Any) -> Any:
         return result(table, rows, types.int64), generate

@@ -134,7 +134,9 @@ def joint_user_code(
 
 def of_column(function: Callable[..., Any], arguments: Sequence[Rows]) -> Callable[..., Any]:
     """The function, of one column of the table as a list."""
-    return lambda column: function(*(r.record(*column[r.first : r.end]) for r in arguments))
+    return lambda column: function(
+        *((rows.record or float)(*column[rows.first : rows.end]) for rows in arguments)
+    )
 
 
 def user_stage(

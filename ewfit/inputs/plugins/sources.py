@@ -11,10 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from ewfit.errors import InputError, Location, unknown_name
+from ewfit.files.writing import note_input
 from ewfit.inputs.parsing.text import read_text
 from ewfit.inputs.plugins.loading import load_plugin, parse_plugin
 from ewfit.physics.model import Model
 from ewfit.physics.scenario import Scenario, shipped_names, shipped_scenario
+from ewfit.physics.theory import Theory
 
 STANDARD_MODEL = "sm"
 
@@ -75,6 +77,7 @@ def code_digest(tree: ast.Module) -> str:
 
 
 def plugin_source(path: Path, location: Location | None = None) -> ModelSource:
+    note_input(path)
     text = read_text(path, location)
     file = str(path.absolute())
     return ModelSource(path.name, file, text, code_digest(parse_plugin(file, text)), trusted=True)
@@ -97,7 +100,9 @@ def load_model(
     sources: Iterable[ModelSource],
     listed: Mapping[str, float | None] | None = None,
     locations: Mapping[str, Location] | None = None,
+    theory: Theory | None = None,
+    options: Mapping[str, Mapping[str, Any]] | None = None,
 ) -> Model:
     """The model of these sources. `Model` describes the other arguments."""
     scenarios = [source.load() for source in sources if source.name != STANDARD_MODEL]
-    return Model(scenarios, listed, locations)
+    return Model(scenarios, listed, locations, theory, options)
