@@ -104,6 +104,9 @@ class Seeds:
     def evidence(self) -> np.random.Generator:
         return self.stream(2)
 
+    def modes(self) -> np.random.Generator:
+        return self.stream(3)
+
 
 @dataclass
 class Chain:

@@ -68,6 +68,8 @@ class Density:
     """Where to begin. With a proper prior it is only one more guess; without one it is required."""
     explain: Callable[[dict[str, float]], None] | None = None
     """Called at a point with a NaN density, to raise a better error if it knows one."""
+    is_familiar: bool = False
+    """Its kind is known to have wide basins, so fewer fresh starts check the search for modes."""
 
     @property
     def dimension(self) -> int:

@@ -1,5 +1,6 @@
 """Samples any log-density from Python, into memory."""
 
+import functools
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ewfit.arrays import Floats
-from ewfit.errors import InputError, unknown_name
+from ewfit.errors import InputError, unknown_name, warn
 from ewfit.stats.chains import (
     STATISTICS,
     Chain,
@@ -21,15 +22,21 @@ from ewfit.stats.chains import (
 )
 from ewfit.stats.density import Density
 from ewfit.stats.models import LogDensity, density_from_function
-from ewfit.stats.proposal.log_scale import OnLogScale
+from ewfit.stats.proposal.approximation import Approximation
+from ewfit.stats.proposal.log_scale import LogScale, OnLogScale
+from ewfit.stats.proposal.modes import visits_of
+from ewfit.stats.proposal.search import ModeSearch
 from ewfit.stats.samplers.auto import Auto
 from ewfit.stats.samplers.random_walk import RandomWalk
 from ewfit.stats.samplers.tempered import Tempered
+from ewfit.stats.summaries.diagnostics import diagnose
 
 if TYPE_CHECKING:
     import pandas as pd
 
 METHODS: dict[str, Method] = {"auto": Auto(), "random_walk": RandomWalk(), "tempered": Tempered()}
+# Labelling more draws by their modes would take longer than making them.
+MOST_JUDGED_DRAWS = 2**17
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +48,19 @@ class Samples:
     """As (quantity, chain, draw): the quantities are `names`, then the sampler's `STATISTICS`."""
     seed: int
     tuning: Tuning = field(default_factory=dict, repr=False)
+    warnings: tuple[str, ...] = ()
+    """Why the chains may have missed a mode, or weighed it wrongly."""
+
+    @functools.cached_property
+    def converged(self) -> bool:
+        """There are no `warnings`, and R-hat and the effective sample sizes pass."""
+        return not self.warnings and all(diagnose(self.draws(n)).converged for n in self.names)
+
+    @property
+    def smallest_basin(self) -> float | None:
+        """The search finds a mode that this share of its starts lead to, 95 times in 100."""
+        search = ModeSearch.from_tuning(self.tuning)
+        return search.smallest_basin if search else None
 
     def draws(self, name: str) -> Floats:
         """A parameter, or `log_prior`, `log_likelihood` or `acceptance`, as (chain, draw)."""
@@ -87,6 +107,17 @@ def run_kernel(
     return Samples(kernel.names, values, seeds.seed)
 
 
+def mode_faults(density: Density, tuning: Tuning, chains: Floats, seeds: Seeds) -> list[str]:
+    """Of a method that searches for modes, in the coordinates in which it does so."""
+    if (search := ModeSearch.from_tuning(tuning)) is None:
+        return []
+    faults = list(search.faults)
+    spaced = chains[:, :: max(1, chains[..., 0].size // MOST_JUDGED_DRAWS)]
+    if not visits_of(density, Approximation.from_tuning(tuning), spaced, seeds.modes()).is_complete:
+        faults.append('the chains do not move between all the modes; use "tempered", or more draws')
+    return faults
+
+
 def sample(
     density: Density | LogDensity,
     method: Method | str = "auto",
@@ -115,4 +146,11 @@ def sample(
         density = density_from_function(density, np.asarray(start))
     tuning = method.tune(density, seeds.tuning())
     samples = run_kernel(method.kernel(density, tuning), lengths, seeds.seed, threads)
-    return Samples(samples.names, samples.values, seeds.seed, tuning)
+    points = samples.points[..., : density.dimension]
+    if isinstance(method, OnLogScale):
+        scale = LogScale.of(density)
+        density, points = scale.density, scale.forth(points)
+    faults = mode_faults(density, tuning, points, seeds)
+    for fault in faults:
+        warn(f"the chains have not converged: {fault}")
+    return Samples(samples.names, samples.values, seeds.seed, tuning, tuple(faults))

@@ -15,8 +15,9 @@ from ewfit.stats.gibbs.engine import Block, Gibbs, Start, positions
 from ewfit.stats.gibbs.linearised import MOST_VARIABLES, LinearisedBlock, slope_steps
 from ewfit.stats.gibbs.metropolis import DEFAULT_TRIES, IndependenceBlock, RandomWalkBlock
 from ewfit.stats.priors.joint import JointPrior
-from ewfit.stats.proposal.approximation import Approximation, approximate
+from ewfit.stats.proposal.approximation import Approximation
 from ewfit.stats.proposal.mixture import Mixture
+from ewfit.stats.proposal.search import searched
 from ewfit.stats.samplers.metropolis import starting_state
 
 # Below this efficiency of the mixture, the posterior is far from Gaussian and needs more steps.
@@ -58,7 +59,7 @@ class GibbsMethod:
     posterior: Posterior
 
     def tune(self, density: Density, rng: np.random.Generator) -> Tuning:
-        return approximate(density, rng).to_tuning()
+        return searched(density, rng)
 
     def kernel(self, density: Density, tuning: Tuning) -> Gibbs:
         """The order of the blocks matters: this is a partially collapsed Gibbs sampler.

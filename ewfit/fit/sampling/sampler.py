@@ -6,12 +6,13 @@ import pickle
 import time
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from ewfit.compiled.table import BLOCK
+from ewfit.fit.misfit import refuse_misfit
 from ewfit.fit.parallel.executors import executor_for
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.sampling.methods import method_for
@@ -29,6 +30,7 @@ from ewfit.stats.chains import (
     take_segments,
 )
 from ewfit.stats.proposal.approximation import Approximation
+from ewfit.stats.proposal.search import ModeSearch
 
 logger = logging.getLogger(__name__)
 
@@ -61,6 +63,12 @@ class Sampler:
         }
         if burn_in := min(self.lengths.burn_in, STORED_BURN_IN):
             self.layout[BURN_IN] = Group(quantities, (chains, burn_in))
+
+    @property
+    def search_faults(self) -> tuple[str, ...]:
+        """Why the search for modes may have missed part of the posterior."""
+        search = ModeSearch.from_tuning(self.tuning)
+        return search.faults if search else ()
 
     def values_at_landmarks(self) -> list[float]:
         """Numbers that change if a formula does, be it in a module that a plug-in imports."""
@@ -145,7 +153,10 @@ class Start:
     @classmethod
     def afresh(cls, posterior: Posterior) -> "Start":
         seeds = Seeds.given_or_new(posterior.problem.seed)
-        sampler = Sampler(posterior, method_for(posterior).tune(posterior.density, seeds.tuning()))
+        refuse_misfit(posterior)
+        is_shipped = all(source.text is None for source in posterior.problem.models)
+        density = replace(posterior.density, is_familiar=is_shipped)
+        sampler = Sampler(posterior, method_for(posterior).tune(density, seeds.tuning()))
         indices = range(sampler.lengths.chains)
         return cls(seeds.seed, sampler, [Chain.start(sampler.kernel, seeds, k) for k in indices])
 

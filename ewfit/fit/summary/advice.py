@@ -3,8 +3,10 @@
 import math
 from collections.abc import Iterator, Mapping
 
-from ewfit.fit.summary.values import QuantitySummary
+from ewfit.fit.summary.best_fit import BestFit
+from ewfit.fit.summary.values import EvidenceSummary, QuantitySummary
 from ewfit.inputs.problem import Problem
+from ewfit.stats.evidence.bridge import LARGEST_ERROR
 from ewfit.stats.summaries.diagnostics import MAX_R_HAT, MIN_ESS
 
 # The density at a bound, over the highest, from which a posterior counts as piled against it.
@@ -41,6 +43,22 @@ def convergence_faults(
         yield (
             f"the effective sample size of {name} is {math.floor(ess)}{kind}, below {MIN_ESS}; "
             f"raise draws under [sampler] to {enough:.0f} or more"
+        )
+
+
+def result_faults(evidence: EvidenceSummary, best: BestFit, share_error: float) -> Iterator[str]:
+    """The numbers that can fail although the chains pass. `share_error` is of the allowed prior."""
+    if share_error >= LARGEST_ERROR:
+        yield (
+            "the model allows too small a share of the prior to count, which leaves ln evidence "
+            "uncertain; narrow the priors to where it is allowed"
+        )
+    elif not evidence.reliable:
+        yield "the weights behind ln evidence are too uneven to trust; raise draws under [sampler]"
+    if not best.is_reached:
+        yield (
+            "chi2 was still falling at the limit on Newton steps, so chi2_min is too high; "
+            "narrow the priors, or fix a parameter that the data leave free"
         )
 
 

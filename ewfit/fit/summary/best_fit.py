@@ -1,4 +1,4 @@
-"""The maximum of the posterior, and the minimum of chi2."""
+"""The maximum of the posterior, the minimum of chi2, and its degrees of freedom."""
 
 import math
 from dataclasses import dataclass
@@ -9,8 +9,17 @@ from ewfit.arrays import Floats
 from ewfit.fit.posterior import Posterior
 from ewfit.stats.optimise import Maxima, maximise
 
-# An eigenvalue of the curvature, scaled to a unit diagonal, below which a direction is flat.
-FLAT = 1e-6
+# A singular value of the balanced slopes, over the largest, below which a direction is flat.
+FLAT = 1e-4
+# The slopes are taken at several draws, since one can vanish at a special point such as the peak.
+PROBES = 5
+# A step is this share of the posterior's width, but large enough to rise above rounding.
+STEP, SMALLEST_STEP = 1e-4, 1e-6
+# A smaller change of a prediction, relative to its size, is rounding.
+ROUNDING = 1e-13
+BALANCING_ROUNDS = 10
+# A climb that is still under way is carried on, until it gains less than is printed of chi2.
+MOST_CLIMBS, UNPRINTED_GAIN = 8, 0.002
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +31,8 @@ class BestFit:
     chi2_min: float
     dof: int
     p_value: float
+    is_reached: bool
+    """Whether chi2 had stopped falling within the limit on Newton steps."""
 
 
 def minimise_chi2(posterior: Posterior, starts: Floats) -> Maxima:
@@ -30,33 +41,61 @@ def minimise_chi2(posterior: Posterior, starts: Floats) -> Maxima:
     return maximise(lambda x, _: -posterior.chi2(x) / 2, starts, density.lower, density.upper)
 
 
-def constrained_directions(posterior: Posterior, point: Floats, curvature: Floats) -> int:
-    """The rank of the derivatives of the whitened residuals."""
-    density = posterior.density
-    with np.errstate(divide="ignore"):
-        sigma = np.abs(np.diagonal(curvature)) ** -0.5
-    steps = 1e-3 * np.minimum(sigma, np.minimum(density.upper - density.lower, 1e3))
-    ends = np.clip(
-        point + np.array([np.diag(steps), -np.diag(steps)]), density.lower, density.upper
-    )
-    residuals = np.concatenate([np.moveaxis(posterior.residuals(ends), 0, -1),
-                                posterior.prior.residuals(ends)], axis=-1)  # fmt: skip
-    slopes = np.nan_to_num(residuals[0] - residuals[1])
-    lengths = np.linalg.norm(slopes, axis=1)
-    slopes = slopes[lengths > 1e-12] / lengths[lengths > 1e-12, None]
-    return int((np.linalg.eigvalsh(slopes @ slopes.T) > FLAT).sum())
+def lowest_chi2(posterior: Posterior, starts: Floats) -> tuple[Floats, float, bool]:
+    """The best point, its chi2, and whether that is a minimum."""
+    height = -math.inf
+    for _ in range(MOST_CLIMBS):
+        minima = minimise_chi2(posterior, starts)
+        best = minima.values.argmax()
+        is_reached = minima.converged[best] or minima.values[best] - height < UNPRINTED_GAIN
+        starts, height = minima.points[best], float(minima.values[best])
+        if is_reached:
+            break
+    return starts, max(0.0, -2 * height), bool(is_reached)
 
 
-def best_fit(posterior: Posterior, starts: Floats) -> BestFit:
-    """Climb from `starts`, given as (point, parameter): the known modes, and the best draws."""
+def balanced_rank(slopes: Floats) -> int:
+    """The rank, whatever the units of the rows and the columns (Ruiz, RAL-TR-2001-034)."""
+    slopes = slopes[slopes.any(axis=1)][:, slopes.any(axis=0)]
+    if not slopes.size:
+        return 0
+    for _ in range(BALANCING_ROUNDS):
+        slopes = slopes / np.linalg.norm(slopes, axis=1, keepdims=True)
+        slopes = slopes / np.linalg.norm(slopes, axis=0)
+    return int(np.linalg.matrix_rank(slopes, rtol=FLAT))
+
+
+def constrained_directions(posterior: Posterior, measured: list[str], draws: Floats) -> int:
+    """The rank of the slopes of the measured quantities and the Gaussian priors.
+
+    No error enters, so one very precise measurement cannot drown the others.
+    """
+    density, quantities = posterior.density, list(dict.fromkeys(measured))
+    ranks = []
+    widths = draws.std(axis=0)
+    for point in draws[np.linspace(0, len(draws) - 1, PROBES).astype(int)]:
+        size = np.minimum(density.upper - density.lower, np.maximum(np.abs(point), 1))
+        steps = np.diag(np.maximum(STEP * widths, SMALLEST_STEP * size))
+        ends = np.clip(point + np.array([steps, -steps]), density.lower, density.upper)
+        predicted = np.moveaxis(posterior.predict(ends, quantities), 0, -1)
+        above, below = np.concatenate([predicted, posterior.prior.residuals(ends)], axis=-1)
+        changes = np.nan_to_num(above - below)
+        ranks.append(balanced_rank((changes * (np.abs(changes) > ROUNDING * np.abs(above))).T))
+    return int(np.median(ranks))
+
+
+def best_fit(posterior: Posterior, starts: Floats, draws: Floats) -> BestFit:
+    """Climb from `starts`: the known modes, then the best draw. Points are (point, parameter)."""
     from scipy.special import chdtrc
 
     density = posterior.density
     peaks = maximise(lambda x, _: density(x), starts, density.lower, density.upper)
-    minima = minimise_chi2(posterior, peaks.points)
-    best = minima.values.argmax()
-    ml_point, chi2_min = minima.points[best], max(0.0, -2 * float(minima.values[best]))
-    terms = len(posterior.problem.data) + posterior.prior.constraints
-    dof = terms - constrained_directions(posterior, ml_point, minima.curvatures[best])
+    ml_point, chi2_min, is_reached = lowest_chi2(posterior, peaks.points)
+    if posterior.chi2(starts[-1]) < chi2_min:  # the prior has drawn every climb away from it
+        ml_point, chi2_min, is_reached = lowest_chi2(posterior, starts[-1])
+    measured = [each.quantity for each in posterior.problem.data]
+    terms = len(measured) + posterior.prior.constraints
+    dof = terms - constrained_directions(posterior, measured, draws)
     p_value = float(chdtrc(dof, chi2_min)) if dof > 0 else math.nan
-    return BestFit(peaks.points[peaks.values.argmax()], ml_point, chi2_min, dof, p_value)
+    map_point = peaks.points[peaks.values.argmax()]
+    return BestFit(map_point, ml_point, chi2_min, dof, p_value, is_reached)

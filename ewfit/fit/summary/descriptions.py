@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ewfit.arrays import Floats
-from ewfit.fit.result import Result
+from ewfit.fit.summary.sampled_fit import SampledFit
 from ewfit.stats.chains import available_cores
 from ewfit.stats.summaries.diagnostics import Diagnostics, diagnose
 from ewfit.stats.summaries.intervals import Marginal, Shape
@@ -68,7 +68,7 @@ def standardise(values: Floats, marginal: Marginal) -> None:
         values /= math.sqrt(np.einsum("ij,ij", values, values))
 
 
-def describe_result(result: Result, threads: int | None = None) -> DescribedDraws:
+def describe_result(result: SampledFit, threads: int | None = None) -> DescribedDraws:
     names, lengths = result.names, result.problem.lengths
     size = lengths.chains * lengths.draws
     step = math.ceil(size / MOST_POINTS)

@@ -1,13 +1,14 @@
 """Which results of a fit need a mark: on a flat direction, or outside a formula's range."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from ewfit.arrays import Floats
 from ewfit.fit.posterior import Posterior
-from ewfit.fit.result import Result
 from ewfit.fit.summary.flat_directions import FlatDirections, flat_directions
+from ewfit.fit.summary.sampled_fit import SampledFit
 from ewfit.physics.catalogue import exceeded_ranges
 from ewfit.physics.standard_model.parameters import INPUTS
 
@@ -15,6 +16,28 @@ from ewfit.physics.standard_model.parameters import INPUTS
 NOTABLE_SHARE = 0.01
 # Enough draws to tell that share to a tenth of itself.
 ENOUGH_POINTS = 2**14
+
+
+@dataclass(frozen=True)
+class Excess:
+    """The share of a posterior that has one input outside the range of some formulas."""
+
+    name: str
+    low: float
+    high: float
+    share: float
+    affected: tuple[str, ...]
+
+    @property
+    def limits(self) -> str:
+        return f"{self.low:g} < {self.name} < {self.high:g}"
+
+    @property
+    def warning(self) -> str:
+        return (
+            f"{self.share:.0%} of the posterior has {self.name} outside {self.low:g} to "
+            f"{self.high:g}, the range of the formulas for {', '.join(self.affected)}"
+        )
 
 
 @dataclass(frozen=True)
@@ -34,32 +57,38 @@ class Marks:
         return self.flat.prior_driven
 
 
-def marks_of(result: Result) -> Marks:
+def marks_of(result: SampledFit) -> Marks:
     """The marks of a fit, at a small part of the cost of its summary. This loads its model."""
     return marks_at(Posterior(result.problem), result, result.points(at_most=ENOUGH_POINTS))
 
 
-def marks_at(posterior: Posterior, result: Result, points: Floats) -> Marks:
-    """The same, from the fit's posterior and some of its draws, given as (draw, parameter)."""
+def range_shares(result: SampledFit) -> dict[str, float]:
+    """Only `Marks.outside_range`, for which no model is loaded."""
+    return {
+        each.limits: each.share for each in excesses(result, result.points(None, ENOUGH_POINTS))
+    }
+
+
+def excesses(result: SampledFit, points: Floats) -> Iterator[Excess]:
     values = dict(result.problem.fixed) | dict(zip(result.ranges, points.T, strict=True))
     exceeded = exceeded_ranges(result.quantities.values(), {name: values[name] for name in INPUTS})
-    measured = set(posterior.measured)
-    shares, warnings = {}, []
-    extrapolated: set[str] = set()
     for name, (low, high), is_outside, affected in exceeded:
-        shares[f"{low:g} < {name} < {high:g}"] = share = float(np.mean(is_outside))
-        if share > NOTABLE_SHARE:
-            extrapolated.update([name, *affected])
-            if measured.intersection(affected):
-                # What has no measurement of its own is inferred through those formulas.
-                extrapolated.update(set(result.names) - measured)
-            warnings.append(
-                f"{share:.0%} of the posterior has {name} outside {low:g} to {high:g}, "
-                f"the range of the formulas for {', '.join(affected)}"
-            )
+        yield Excess(name, low, high, float(np.mean(is_outside)), tuple(affected))
+
+
+def marks_at(posterior: Posterior, result: SampledFit, points: Floats) -> Marks:
+    """As `marks_of`, from the fit's posterior and some of its draws, as (draw, parameter)."""
+    found, measured = list(excesses(result, points)), set(posterior.measured)
+    notable = [each for each in found if each.share > NOTABLE_SHARE]
+    extrapolated: set[str] = set()
+    for each in notable:
+        extrapolated.update([each.name, *each.affected])
+        if measured.intersection(each.affected):
+            # What has no measurement of its own is inferred through those formulas.
+            extrapolated.update(set(result.names) - measured)
     return Marks(
         flat_directions(posterior, points),
-        shares,
+        {each.limits: each.share for each in found},
         frozenset(extrapolated.intersection(result.names)),
-        tuple(warnings),
+        tuple(each.warning for each in notable),
     )

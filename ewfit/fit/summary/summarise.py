@@ -6,54 +6,60 @@ import math
 import numpy as np
 
 from ewfit.arrays import Floats
+from ewfit.fit.misfit import misfit_warnings
 from ewfit.fit.posterior import Posterior
-from ewfit.fit.result import Result
-from ewfit.fit.summary.advice import convergence_faults, edge_warnings
+from ewfit.fit.prior_cuts import prior_cuts
+from ewfit.fit.summary.advice import convergence_faults, edge_warnings, result_faults
 from ewfit.fit.summary.best_fit import best_fit
 from ewfit.fit.summary.descriptions import DescribedDraws, describe_result
 from ewfit.fit.summary.inflation import error_inflations
 from ewfit.fit.summary.marks import Marks, marks_at
 from ewfit.fit.summary.physics_warnings import higgs_range_warnings, universality_warnings
+from ewfit.fit.summary.sampled_fit import SampledFit
 from ewfit.fit.summary.values import (
     EvidenceSummary,
     MeasurementSummary,
     ModeSummary,
     QuantitySummary,
+    SearchSummary,
     Summary,
 )
 from ewfit.stats.chains import Seeds, Tuning
-from ewfit.stats.evidence.bridge import estimate_evidence
+from ewfit.stats.evidence.bridge import LARGEST_ERROR, estimate_evidence
 from ewfit.stats.priors.joint import names_of
-from ewfit.stats.proposal.approximation import Approximation
-from ewfit.stats.proposal.modes import find_modes
+from ewfit.stats.proposal.approximation import GOOD_EFFICIENCY, Approximation
+from ewfit.stats.proposal.modes import Visits, visits_of
+from ewfit.stats.proposal.search import ModeSearch
 
-NOTABLE_SHARE = 0.01
 # The minimiser starts from this many of the highest peaks, and from the best draw.
 MOST_STARTS = 16
 
 
 def summarise(
-    posterior: Posterior, tuning: Tuning, result: Result, resumed_from: int, threads: int | None
+    posterior: Posterior, tuning: Tuning, result: SampledFit, resumed_from: int, threads: int | None
 ) -> Summary:
     problem, density, scale = result.problem, posterior.density, posterior.scale
     draws = describe_result(result, threads)
     points = draws.chains.reshape(-1, density.dimension)
     approximation = Approximation.from_tuning(tuning)
+    search = ModeSearch.from_tuning(tuning)
+    assert search is not None  # every method of a fit searches
 
     best_draw = points[result.statistic("log_likelihood")[:, :: draws.step].argmax()]
     peaks = scale.back(approximation.modes[:MOST_STARTS])
-    best = best_fit(posterior, np.vstack([peaks, best_draw]))
-    chains = scale.forth(draws.chains)
-    evidence = estimate_evidence(
-        scale.density, approximation.mixture, Seeds(result.seed).evidence(), chains
-    )
-    modes, jumps, modes_communicate = summarise_modes(posterior, approximation, chains)
+    best = best_fit(posterior, np.vstack([peaks, best_draw]), points)
+    chains, seeds = scale.forth(draws.chains), Seeds(result.seed)
+    evidence = summarise_evidence(posterior, approximation, chains, seeds)
+    visits = visits_of(scale.density, approximation, chains, seeds.modes())
     marks = marks_at(posterior, result, points)
     quantities = summarise_quantities(result, draws, marks)
 
-    faults = list(convergence_faults(problem, quantities, modes_communicate))
+    faults = [*search.faults, *convergence_faults(problem, quantities, visits.is_complete)]
+    if not faults:
+        faults += result_faults(evidence, best, posterior.log_prior_norm_error)
     cut_by_tables = list(higgs_range_warnings(posterior, points))
-    remarks = [*universality_warnings(posterior, points), *cut_by_tables]
+    faults += cut_by_tables
+    remarks = list(universality_warnings(posterior, points))
     remarks += [
         warning
         for name, bounds in result.ranges.items()
@@ -61,8 +67,7 @@ def summarise(
         for warning in edge_warnings(name, bounds, draws.descriptions[name].edge_heights)
     ]
     remarks += marks.warnings
-    if not evidence.reliable:
-        remarks.append("the weights behind ln evidence are too uneven to trust; raise draws")
+    remarks += misfit_warnings(posterior, best.ml_point, best.chi2_min)
 
     return Summary(
         name=problem.name,
@@ -84,15 +89,19 @@ def summarise(
         p_value=best.p_value,
         map_point=quantities_at(posterior, best.map_point),
         ml_point=quantities_at(posterior, best.ml_point),
-        ln_evidence=EvidenceSummary(
-            evidence.value,
-            math.hypot(evidence.error, posterior.log_prior_norm_error),
-            bool(evidence.reliable) and not faults,
-        ),
-        modes=modes,
-        jumps=jumps,
+        ln_evidence=dataclasses.replace(evidence, reliable=evidence.reliable and not faults),
+        modes=summarise_modes(posterior, visits),
+        jumps=visits.jumps,
         flat_directions=marks.flat.directions,
         outside_range=marks.outside_range,
+        prior_cuts=prior_cuts(problem.models),
+        search=SearchSummary(
+            search.starts,
+            search.finished,
+            search.smallest_basin,
+            approximation.efficiency,
+            approximation.efficiency < GOOD_EFFICIENCY,
+        ),
     )
 
 
@@ -102,7 +111,7 @@ def quantities_at(posterior: Posterior, point: Floats) -> dict[str, float]:
 
 
 def summarise_quantities(
-    result: Result, draws: DescribedDraws, marks: Marks
+    result: SampledFit, draws: DescribedDraws, marks: Marks
 ) -> dict[str, QuantitySummary]:
     problem = result.problem
     inflations = error_inflations(problem.data, result.draws)
@@ -110,8 +119,9 @@ def summarise_quantities(
     measured: dict[str, list[MeasurementSummary]] = {name: [] for name in result.names}
     for each in problem.data:
         errors = (each.error_up, each.error_down, each.flat_error)
+        bound = ""
         measured[each.quantity].append(
-            MeasurementSummary(each.name, each.value, *errors, inflations.get(each.name))
+            MeasurementSummary(each.name, each.value, *errors, inflations.get(each.name), bound)
         )
     return {
         name: QuantitySummary(
@@ -129,25 +139,21 @@ def summarise_quantities(
     }
 
 
-def summarise_modes(
-    posterior: Posterior, approximation: Approximation, chains: Floats
-) -> tuple[tuple[ModeSummary, ...], int, bool]:
-    """The modes that the chains visit, their jumps, and whether those join all that matter.
-
-    The chains are given in the coordinates of the posterior's `scale`.
-    """
-    modes = find_modes(posterior.scale.density, approximation, chains)
-    labels = modes.labels(chains)
-    shares = [(labels == mode).mean(axis=1) for mode in range(len(modes.peaks))]
+def summarise_modes(posterior: Posterior, visits: Visits) -> tuple[ModeSummary, ...]:
+    """The modes that the chains visit, heaviest first."""
     found = [
         ModeSummary(quantities_at(posterior, peak), float(share.mean()), tuple(share.tolist()))
-        for peak, share in zip(posterior.scale.back(modes.peaks), shares, strict=True)
+        for peak, share in zip(posterior.scale.back(visits.peaks), visits.shares, strict=True)
         if share.any()
     ]
-    found.sort(key=lambda mode: -mode.weight)
-    if len(modes.peaks) == 1:
-        return tuple(found), 0, True
-    from ewfit.stats.summaries.markov import mode_jumps  # most fits are spared SciPy's graphs
+    return tuple(sorted(found, key=lambda mode: -mode.weight))
 
-    jumps = mode_jumps(labels, np.flatnonzero(modes.expected_weights > NOTABLE_SHARE).tolist())
-    return tuple(found), jumps.total, jumps.communicate
+
+def summarise_evidence(
+    posterior: Posterior, approximation: Approximation, chains: Floats, seeds: Seeds
+) -> EvidenceSummary:
+    """The chains are given in the coordinates of the posterior's `scale`."""
+    density = posterior.scale.density
+    evidence = estimate_evidence(density, approximation.mixture, seeds.evidence(), chains)
+    error = math.hypot(evidence.error, posterior.log_prior_norm_error)
+    return EvidenceSummary(evidence.value, error, bool(evidence.reliable and error < LARGEST_ERROR))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from ewfit.display import Displayed
 from ewfit.serialise import jsonable
 from ewfit.stats.summaries.diagnostics import Diagnostics
 from ewfit.stats.summaries.intervals import Marginal
@@ -20,6 +21,8 @@ class MeasurementSummary:
     """The half-width of a flat error beside the Gaussian one, or zero."""
     inflation: float | None
     """The factor by which the fit widened the error, if it has an error on the error."""
+    bound: str = ""
+    """An upper limit or a flat window, as config text. The numbers above then only stand for it."""
 
 
 @dataclass(frozen=True)
@@ -57,8 +60,24 @@ class ModeSummary:
     chain_weights: tuple[float, ...]
 
 
+@dataclass(frozen=True)
+class SearchSummary:
+    """How thoroughly the modes were looked for, and how well the proposal covers them."""
+
+    starts: int
+    """The fresh starts against which the modes were checked."""
+    finished: int
+    """Those whose climb reached a peak within the limit on Newton steps."""
+    smallest_basin: float
+    """A mode that this share of the prior leads to is found 95 times in 100."""
+    efficiency: float
+    """The effective share of the proposal's draws."""
+    tuning_stopped: bool
+    """The fit of the proposal stalled, or reached its limit on rounds, short of its aim."""
+
+
 @dataclass(frozen=True, repr=False)
-class Summary:
+class Summary(Displayed):
     """Everything that `ewfit summary` shows."""
 
     name: str
@@ -97,6 +116,10 @@ class Summary:
     """Combinations of parameters that the data leave free, as coefficients by name."""
     outside_range: dict[str, float]
     """The share of the posterior outside each range of validity that it leaves."""
+    prior_cuts: tuple[str, ...] = ()
+    """Where a model's `allowed` cuts the prior, in words."""
+    search: SearchSummary | None = None
+    """None in a result whose modes were not checked against fresh starts."""
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -106,8 +129,3 @@ class Summary:
         from ewfit.report.display import summary_text
 
         return summary_text(self)
-
-    def _repr_html_(self) -> str:
-        from ewfit.report.display import summary_html
-
-        return summary_html(self)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 from ewfit.fit.summary.descriptions import MOST_POINTS
-from ewfit.fit.summary.values import MeasurementSummary, QuantitySummary, Summary
+from ewfit.fit.summary.values import MeasurementSummary, QuantitySummary, SearchSummary, Summary
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS, is_new_physics
 from ewfit.report.cells import Content, Estimate, Interval, Label, Marked, Number, Rounded
 from ewfit.report.table import Section, Table
@@ -57,7 +57,11 @@ def posterior_table(summary: Summary) -> Table:
     parameters = main_parameters(summary)
     observables = [name for name in summary.quantities if name not in summary.parameters]
     measurements = [each for q in summary.quantities.values() for each in q.measurements]
-    flat = [measurement for measurement in measurements if measurement.flat_error]
+    flat = [
+        measurement
+        for measurement in measurements
+        if measurement.flat_error and not measurement.bound
+    ]
     is_inflated = any(measurement.inflation is not None for measurement in measurements)
 
     def row(name: str, measured: MeasurementSummary | None) -> list[Content]:
@@ -67,7 +71,7 @@ def posterior_table(summary: Summary) -> Table:
         inflation = measured.inflation if measured else None
         return [
             quantity_label(summary, name, tag),
-            Estimate(measured.value, measured.error_up, measured.error_down) if measured else None,
+            _measured(measured) if measured else None,
             *([None if inflation is None else Number(inflation)] if is_inflated else []),
             _posterior(quantity),
         ]
@@ -103,6 +107,7 @@ def fit_notes(summary: Summary) -> list[str]:
         f"ln evidence = {Estimate(evidence.value, evidence.error)}{doubt}.",
         f"{summary.chains} × {summary.draws:,} draws by {summary.method}, seed {summary.seed}, "
         f"acceptance {Number(summary.acceptance, '.0%')}.",
+        *_search_notes(summary.search),
         f"{'Converged' if summary.converged else 'Not converged'}: "
         f"largest R-hat {Number(r_hat, '.4f')}, smallest ESS {Number(ess, ',.0f')}.",
     ]
@@ -193,7 +198,8 @@ def priors_table(summary: Summary) -> Table:
         if name in summary.parameters
     ]
     fixed = ", ".join(f"{name} = {value:.10g}" for name, value in summary.fixed.items())
-    notes = [*_marks(summary, summary.parameters), *[f"Fixed: {fixed}."] * bool(fixed)]
+    notes = [*summary.prior_cuts, *_marks(summary, summary.parameters)]
+    notes += [f"Fixed: {fixed}."] * bool(fixed)
     columns = ["Parameter", "Prior", "Posterior"]
     title = "Priors, with the theory errors"
     return Table("priors", title, columns, rows, notes, fit_warnings(summary))
@@ -220,6 +226,25 @@ def diagnostics_table(summary: Summary) -> Table:
     notes = [f"Burn-in of {summary.burn_in:,} steps, then one draw kept in {summary.thin}."]
     title = "Diagnostics of the kept draws"
     return Table("diagnostics", title, columns, rows, notes, fit_warnings(summary))
+
+
+def _measured(measured: MeasurementSummary) -> Content:
+    return measured.bound or Estimate(measured.value, measured.error_up, measured.error_down)
+
+
+def _search_notes(search: SearchSummary | None) -> list[str]:
+    if search is None:
+        return []
+    basin = Number(100 * search.smallest_basin, ".2g" if search.smallest_basin < 0.99 else ".0f")
+    notes = [f"The search finds a mode whose basin is over {basin} % of the prior, 19 times in 20."]
+    if restless := search.starts - search.finished:
+        notes.append(
+            f"{restless:,} of its {search.starts:,} climbs ran out of steps, and do not count."
+        )
+    if search.tuning_stopped:
+        share = Number(100 * search.efficiency, ".2g")
+        notes.append(f"Tuning stopped at an efficiency of {share} %, which slows the chains.")
+    return notes
 
 
 def _posterior(quantity: QuantitySummary) -> Content:

@@ -18,6 +18,8 @@ STRETCHES_PER_CHAIN = 16
 # With fewer effective points than this, the error is itself too uncertain to mean much.
 FEWEST_EFFECTIVE = 200
 LARGEST_ERROR = 0.2
+# A bridge between samples that overlap settles in under ten.
+MOST_ITERATIONS = 200
 
 
 @dataclass(frozen=True)
@@ -65,21 +67,20 @@ def bridge_evidence(at_proposal: Floats, at_posterior: Floats) -> Evidence:
     the proposal misses part of the posterior.
     """
     value, posterior_size = float(np.median(at_posterior)), float(at_posterior.size)
-    for _ in range(200):
+    for _ in range(MOST_ITERATIONS):
         offset = math.log(posterior_size / len(at_proposal)) - value
         above = at_proposal - np.logaddexp(0, at_proposal + offset)
         below = -np.logaddexp(0, at_posterior + offset)
         value, previous = log_mean_exp(above) - log_mean_exp(below), value
-        if abs(value - previous) < 1e-6:
+        if has_settled := abs(value - previous) < 1e-6:
             break
         # Correlated draws count for less, in the bridge as in the error.
         independent = relative_variance(below.ravel()) + 1e-300
         posterior_size = below.size / max(1.0, chain_variance(below) / independent)
     error = math.sqrt(relative_variance(above) + chain_variance(below))
     size = min(effective_size(above), effective_size(below.ravel()))
-    return Evidence(
-        value, error, size >= FEWEST_EFFECTIVE and error < LARGEST_ERROR, "bridge", size
-    )
+    is_reliable = has_settled and size >= FEWEST_EFFECTIVE and error < LARGEST_ERROR
+    return Evidence(value, error, is_reliable, "bridge", size)
 
 
 def estimate_evidence(

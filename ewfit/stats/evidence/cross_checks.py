@@ -20,7 +20,7 @@ from ewfit.stats.evidence.bridge import (
 from ewfit.stats.optimise import maximise
 from ewfit.stats.proposal.approximation import effective_size
 from ewfit.stats.proposal.mixture import Mixture
-from ewfit.stats.proposal.peaks import find_peaks
+from ewfit.stats.proposal.peaks import MOST_PEAKS, find_peaks
 
 # Laplace's approximation needs the log-density to fall as a Gaussian's does, so many standard
 # deviations out, to within this share.
@@ -60,6 +60,8 @@ def too_few(size: float, points: str) -> str:
 def laplace(density: Density, seed: int = 0) -> CrossCheck:
     """ln Z from the height and the curvature of each peak."""
     starts = [peak.point for peak in find_peaks(density, np.random.default_rng(seed), None)]
+    if len(starts) == MOST_PEAKS:
+        return CrossCheck.judged(math.nan, math.nan, f"there are {MOST_PEAKS} peaks or more")
     maxima = maximise(lambda x, _: density(x), starts, density.lower, density.upper)
     log_masses, is_gaussian = [], []
     for point, height, curvature in zip(
@@ -115,7 +117,7 @@ def log_ordinate(
     Chen, J. Am. Stat. Assoc. 89 (1994) 818, which unlike a histogram also serves in the tails. Its
     weight function is the conditional Gaussian of other draws, the `guide`, without the region that
     the posterior avoids. The number of trials until one misses that region makes up the
-    normalisation.
+    normalisation. If that takes too many for some draw, the terms are NaN.
     """
     points, guide = (each.reshape(-1, density.dimension) for each in (draws, guide))
     own = [density.names.index(name) for name in point]
@@ -143,6 +145,7 @@ def log_ordinate(
         waiting = waiting[tried + (others[waiting] + (z**2).sum(axis=1)) / 2 <= floor]
         if not len(waiting):
             break
+    trials[waiting] = math.nan
     log_norm = np.log(math.sqrt(2 * math.pi) * factor.diagonal()).sum()
     at_point = with_own(np.arange(len(points)), np.array(list(point.values())))
     with np.errstate(divide="ignore"):
@@ -184,6 +187,8 @@ def savage_dickey(
     # A Gaussian fitted to the very draws that it weighs would bias ln B by dimension² / draws.
     rng, halves = np.random.default_rng(seed), np.array_split(draws, 2, axis=1)
     terms = np.hstack([log_ordinate(larger, halves[k], halves[1 - k], point, rng) for k in (0, 1)])
+    if np.isnan(terms).any():
+        return refused(f"the posterior is too far from a Gaussian for {MOST_TRIALS:,} trials")
     return CrossCheck.judged(
         log_priors[0] - log_mean_exp(terms),
         math.sqrt(chain_variance(terms)),

@@ -54,7 +54,7 @@ def tabulate(density: DensityFunction, ranges: Sequence[Range]) -> TabulatedGrid
 
     unsettled = {k: np.arange(len(axes[k]) - 1) for k in varying}
     misplaced = 0.0
-    for _ in range(MOST_HALVINGS):
+    for halving in range(1, MOST_HALVINGS + 1):
         for k, cells in list(unsettled.items()):
             middles = (axes[k][cells] + axes[k][cells + 1]) / 2
             exact = on_grid(density, [*axes[:k], middles, *axes[k + 1 :]])
@@ -69,6 +69,8 @@ def tabulate(density: DensityFunction, ranges: Sequence[Range]) -> TabulatedGrid
             if values.size * (1 + split.sum() / len(axes[k])) > MOST_NODES:
                 misplaced += masses.sum()
                 split[:] = False
+            if halving == MOST_HALVINGS:
+                misplaced += masses[split].sum()
             places = cells[split] + 1
             axes[k] = np.insert(axes[k], places, middles[split])
             values = np.insert(values, places, exact.compress(split, k), k)

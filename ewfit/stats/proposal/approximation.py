@@ -6,6 +6,7 @@ allows. A nearly Gaussian posterior passes the first round unchanged.
 """
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,23 +14,32 @@ from ewfit.arrays import Floats
 from ewfit.stats.chains import Tuning
 from ewfit.stats.density import Density
 from ewfit.stats.proposal.mixture import Mixture
-from ewfit.stats.proposal.peaks import find_peaks, mixture_of
+from ewfit.stats.proposal.peaks import Peak, find_peaks, mixture_of
+from ewfit.stats.proposal.refitting import patched, refitted, split
 
+# A mixture this efficient has found a nearly Gaussian density, and is left as it is.
+GAUSSIAN_EFFICIENCY = 0.8
+# Any other density is likely to have more surprises in its tails, so more draws go there.
+WARY_TAIL_SHARE = 0.2
 # Beyond this, more components cost a draw more than they gain, as long as no weight is too large.
 GOOD_EFFICIENCY, TOLERABLE_WEIGHT = 0.45, 24
+# A point with this many times the mean weight marks a region in which a chain would stick.
+LARGE_WEIGHT = 12
+# Enough to measure an efficiency to a few per cent, which is all that a Gaussian density needs.
 FIRST_DRAWS = 4096
 # The most in a round: 64 for each entry of a covariance, within these limits.
 MOST_DRAWS = (16384, 32768)
-MOST_ROUNDS = 24
-PATIENCE = 4
-MOST_SPLIT_COMPONENTS = 12
-MOST_PATCHES = 12
-# A point with this many times the mean weight marks a region in which a chain would stick.
-LARGE_WEIGHT = 12
-# A density that is not nearly Gaussian is likely to have more surprises in its tails.
-GAUSSIAN_EFFICIENCY, WARY_TAIL_SHARE = 0.8, 0.2
+# These bound the time of tuning. The chains are exact with any mixture: a poor one slows them down,
+# which their diagnostics show.
+MOST_ROUNDS, MOST_PATCHES = 24, 12
+# The fit has stalled if so many rounds gain less than this factor, which is the noise of a round.
+PATIENCE, LEAST_GAIN = 4, 1.05
+# The components settle before any is split, and the halves before a gap counts as real.
+ROUNDS_BEFORE_SPLITS, ROUNDS_BEFORE_PATCHES = 2, 4
+# More steps on one sample would fit its noise.
 EM_ITERATIONS = 2
-LEAST_WEIGHT = 0.05
+# With fewer points of non-zero density for each parameter, the mixture is far too wide to refit.
+FEWEST_POINTS, SHRINKAGE = 10, 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,110 +91,94 @@ def flattened(log_weights: Floats, wanted: float) -> Floats:
     return normalised(log_weights)
 
 
-def shares(mixture: Mixture, points: Floats, weights: Floats) -> Floats:
-    """Each point's weight, divided among the components, as (component, point)."""
-    affinities = mixture.log_affinities(points)
-    affinities = np.exp(affinities - affinities.max(axis=0))
-    return affinities * (weights / affinities.sum(axis=0))
+class Trial(NamedTuple):
+    """An importance sample of `size` draws, of which those of non-zero density are kept."""
 
+    points: Floats
+    log_weights: Floats
+    size: int
 
-def refitted(mixture: Mixture, points: Floats, weights: Floats) -> Mixture:
-    """One step of expectation-maximisation. Components with few points keep their old shape."""
-    own = shares(mixture, points, weights) + 1e-100
-    means, covariances = mixture.means.copy(), mixture.covariances
-    for k, share in enumerate(own):
-        near = np.flatnonzero(share > 1e-2 * share.mean())
-        share = share[near] / share[near].sum()
-        trust = 1 / (1 + 2 * mixture.dimension * (share**2).sum())
-        offsets = points[near] - means[k]
-        shift = trust * share @ offsets
-        spread = (offsets.T * share) @ offsets
-        covariances[k] += trust * (spread - covariances[k]) - np.outer(shift, shift)
-        means[k] += shift
-    return Mixture.from_covariances(own.sum(axis=1) + LEAST_WEIGHT / len(own), means, covariances)
-
-
-def split(mixture: Mixture, points: Floats, weights: Floats) -> Mixture:
-    """Halve each component that has points to spare, across its least Gaussian direction.
-
-    That direction is the extreme one of the fourth-moment matrix (Cardoso, ICASSP 1989).
-    """
-    dimension = mixture.dimension
-    components = list(zip(mixture.weights, mixture.means, mixture.covariances, strict=True))
-    own = shares(mixture, points, weights) + 1e-100
-    for k in np.argsort(-mixture.weights)[: max(0, MOST_SPLIT_COMPONENTS - len(components))]:
-        share = own[k] / own[k].sum()
-        if 1 / (share**2).sum() < 100 + 2 * dimension**2:
-            continue
-        white = mixture.whitened(k, points)
-        moments, directions = np.linalg.eigh((white.T * share * (white**2).sum(axis=1)) @ white)
-        extreme = np.abs(moments - (dimension + 2)).argmax()
-        shift = 0.7 * mixture.factors[k] @ directions[:, extreme]
-        weight, mean, covariance = components[k]
-        narrowed = covariance - np.outer(shift, shift)
-        components[k] = (weight / 2, mean + shift, narrowed)
-        components.append((weight / 2, mean - shift, narrowed))
-    return Mixture.from_covariances(*map(np.array, zip(*components, strict=True)))
-
-
-def patched(mixture: Mixture, point: Floats, weight: float) -> Mixture:
-    """Add a component at a badly covered point (Raftery and Bao, Biometrics 66 (2010) 1162)."""
-    nearest = mixture.log_affinities(point[None]).argmax()
-    return Mixture.from_covariances(
-        np.append(mixture.weights, weight),
-        np.vstack([mixture.means, point]),
-        mixture.covariances[[*range(len(mixture.weights)), nearest]],
-    )
-
-
-def fitted(
-    density: Density, mixture: Mixture, rng: np.random.Generator
-) -> tuple[Mixture, float, float]:
-    """The mixture after as many refits as help, its efficiency and its log mean weight."""
-    size, dimension = FIRST_DRAWS, density.dimension
-    efficiencies: list[float] = []
-    patches = 0
-    while True:
+    @classmethod
+    def of(cls, density: Density, mixture: Mixture, rng: np.random.Generator, size: int) -> "Trial":
         points, log_proposal = mixture.sample(rng, size)
         log_weights = density(points) - log_proposal
         inside = log_weights > -np.inf
-        points, log_weights = np.ascontiguousarray(points[inside]), log_weights[inside]
-        log_mean = float(np.logaddexp.reduce(log_weights, initial=-np.inf) - np.log(size))
-        efficiencies.append(effective_size(log_weights) / size)
-        if len(efficiencies) == MOST_ROUNDS:
+        return cls(np.ascontiguousarray(points[inside]), log_weights[inside], size)
+
+    @property
+    def log_mean_weight(self) -> float:
+        return float(np.logaddexp.reduce(self.log_weights, initial=-np.inf) - np.log(self.size))
+
+    @property
+    def efficiency(self) -> float:
+        return effective_size(self.log_weights) / self.size
+
+    @property
+    def largest_weight(self) -> float:
+        """Over the mean weight."""
+        return float(normalised(self.log_weights).max() * len(self.points))
+
+
+def has_stalled(efficiencies: list[float]) -> bool:
+    earlier, recent = efficiencies[:-PATIENCE], efficiencies[-PATIENCE:]
+    return len(earlier) > PATIENCE and max(recent) < LEAST_GAIN * max(earlier)
+
+
+def improved(mixture: Mixture, trial: Trial, splits: bool, patches: bool) -> Mixture:
+    """The mixture after one round."""
+    # A refit needs some fifty effective points for each parameter.
+    weights = flattened(trial.log_weights, 50 * mixture.dimension + 100)
+    if splits:
+        mixture = split(mixture, trial.points, weights)
+    for _ in range(EM_ITERATIONS):
+        mixture = refitted(mixture, trial.points, weights)
+    if patches:
+        mixture = patched(mixture, trial.points[weights.argmax()])
+    return replace(mixture, tail_share=WARY_TAIL_SHARE)
+
+
+def draws_for_refit(mixture: Mixture, efficiency: float) -> int:
+    """Enough for eight effective points on each entry of each covariance, and 500 to spare."""
+    entries = mixture.dimension**2
+    wanted = len(mixture.weights) * (500 + 4 * entries) / max(efficiency, 0.01)
+    return int(np.clip(wanted, 2 * FIRST_DRAWS, np.clip(64 * entries, *MOST_DRAWS)))
+
+
+def fitted(density: Density, peaks: list[Peak], rng: np.random.Generator) -> Approximation:
+    """The mixture of the peaks, after as many refits as help."""
+    modes, mixture = np.array([peak.point for peak in peaks]), mixture_of(peaks)
+    size, patches = FIRST_DRAWS, 0
+    efficiencies: list[float] = []
+    while True:
+        trial = Trial.of(density, mixture, rng, size)
+        efficiencies.append(efficiency := trial.efficiency)
+        if (rounds := len(efficiencies)) == MOST_ROUNDS:
             break
-        if len(points) < 10 * dimension:
-            mixture = replace(mixture, factors=mixture.factors / 3)
+        if len(trial.points) < FEWEST_POINTS * density.dimension:
+            mixture = replace(mixture, factors=mixture.factors / SHRINKAGE)
             continue
-        largest = normalised(log_weights).max() * len(points)
-        has_gap = largest > LARGE_WEIGHT
-        earlier, recent = efficiencies[:-PATIENCE], efficiencies[-PATIENCE:]
-        if efficiencies[-1] > GAUSSIAN_EFFICIENCY and not has_gap:
-            return mixture, efficiencies[-1], log_mean
+        has_gap = trial.largest_weight > LARGE_WEIGHT
+        if efficiency > GAUSSIAN_EFFICIENCY and not has_gap:
+            return Approximation(modes, mixture, efficiency, trial.log_mean_weight)
         mixture = replace(mixture, tail_share=WARY_TAIL_SHARE)
-        if efficiencies[-1] > GOOD_EFFICIENCY and largest < TOLERABLE_WEIGHT:
-            return mixture, efficiencies[-1], log_mean
-        is_stalled = len(earlier) > PATIENCE and max(recent) < 1.05 * max(earlier)
-        if is_stalled and (patches == MOST_PATCHES or not has_gap):
+        if efficiency > GOOD_EFFICIENCY and trial.largest_weight < TOLERABLE_WEIGHT:
+            return Approximation(modes, mixture, efficiency, trial.log_mean_weight)
+        can_patch = has_gap and patches < MOST_PATCHES
+        if has_stalled(efficiencies) and not can_patch:
             break
-        weights = flattened(log_weights, 50 * dimension + 100)
-        if len(efficiencies) > 2:
-            mixture = split(mixture, points, weights)
-        for _ in range(EM_ITERATIONS):
-            mixture = refitted(mixture, points, weights)
-        if len(efficiencies) > 4 and has_gap and patches < MOST_PATCHES:
-            mixture = patched(mixture, points[weights.argmax()], 0.01)
-            patches += 1
-        mixture = replace(mixture, tail_share=WARY_TAIL_SHARE)
-        wanted = len(mixture.weights) * (500 + 4 * dimension**2) / max(efficiencies[-1], 0.01)
-        size = int(np.clip(wanted, 2 * FIRST_DRAWS, np.clip(64 * dimension**2, *MOST_DRAWS)))
-    return mixture, float(np.median(efficiencies[-3:])), log_mean
+        adds_patch = can_patch and rounds > ROUNDS_BEFORE_PATCHES
+        mixture = improved(mixture, trial, rounds > ROUNDS_BEFORE_SPLITS, adds_patch)
+        patches += adds_patch
+        size = draws_for_refit(mixture, efficiency)
+    # One large weight can spoil the efficiency of a single round.
+    return Approximation(modes, mixture, float(np.median(efficiencies[-3:])), trial.log_mean_weight)
 
 
 def approximate(
     density: Density, rng: np.random.Generator, hints: Floats | None = None
 ) -> Approximation:
-    """Find a density's peaks, also from the points `hints`, and fit a mixture to it."""
-    peaks = find_peaks(density, rng, hints)
-    modes = np.array([peak.point for peak in peaks])
-    return Approximation(modes, *fitted(density, mixture_of(peaks), rng))
+    """Find a density's peaks, also from the points `hints`, and fit a mixture to it.
+
+    Chains need more than this: see `search.searched`.
+    """
+    return fitted(density, find_peaks(density, rng, hints), rng)

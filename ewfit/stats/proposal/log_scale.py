@@ -91,6 +91,7 @@ class LogScale:
             prior=self,
             start=None if original.start is None else self.forth(original.start),
             explain=lambda point: original.fail_at(self.back(np.array([*point.values()]))),
+            is_familiar=original.is_familiar,
         )
 
 

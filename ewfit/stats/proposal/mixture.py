@@ -16,7 +16,7 @@ from ewfit.arrays import Floats
 from ewfit.compiled.formula import exp, formula, log, routine, sqrt
 from ewfit.compiled.pipeline import copy_lanes, kernel
 from ewfit.compiled.table import BLOCK, new_table
-from ewfit.stats.samplers.deviates import fill_exponential, fill_normal, fill_uniform
+from ewfit.stats.deviates import fill_exponential, fill_normal, fill_uniform
 
 TAIL_SHARE = 0.04
 # So many numbers stay in the processor's cache.

@@ -10,16 +10,23 @@ import numpy as np
 
 from ewfit.arrays import Floats, Integers
 from ewfit.stats.density import Density
-from ewfit.stats.proposal.approximation import Approximation
+from ewfit.stats.proposal.approximation import Approximation, Trial, normalised
 from ewfit.stats.proposal.mixture import Mixture
+from ewfit.stats.proposal.search import MISSED_SHARE
 
 # How far the log-density may dip below the lower end of a straight path.
 VALLEY_DEPTH = 1.0
+# The paths between all pairs of these draws cost about as much as a default run.
 STEPPING_STONES = 160
 # The lowest draws lie in the valleys, and would join what is separate.
 LOWEST_SHARE = 0.1
+# Coarse to fine, so that most closed paths are dropped at the first point.
 PATH_FRACTIONS = (1 / 2, 1 / 4, 3 / 4, 1 / 8, 3 / 8, 5 / 8, 7 / 8, 1 / 16, 15 / 16)
 LABELLED_AT_ONCE = 16384
+# These put sixteen points on a share of a thousandth.
+WEIGHING_DRAWS = 16384
+# Chains that could reach a mode would not all miss it, if they owed it so many draws.
+EXPECTED_VISITS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,11 +38,13 @@ class Modes:
     mixture: Mixture
     mode_of_component: Integers
 
-    @property
-    def expected_weights(self) -> Floats:
-        """Each mode's share of the mixture. Chains that never visit a heavy one have missed it."""
-        belongs = self.mode_of_component == np.arange(len(self.peaks))[:, None]
-        return belongs @ self.mixture.weights
+    def weights(self, density: Density, rng: np.random.Generator) -> Floats:
+        """Each mode's share of the density, by importance sampling, which needs no chain."""
+        trial = Trial.of(density, self.mixture, rng, WEIGHING_DRAWS)
+        if not len(trial.points):
+            return np.zeros(len(self.peaks))
+        weights = normalised(trial.log_weights)
+        return np.asarray(np.bincount(self.labels(trial.points), weights, len(self.peaks)), float)
 
     def labels(self, points: Floats) -> Integers:
         """The mode of each point; the last axis of `points` runs over the parameters."""
@@ -86,3 +95,32 @@ def find_modes(density: Density, approximation: Approximation, draws: Floats) ->
         is_open = lowest_on_path > np.minimum(density(mean), density(peaks)) - VALLEY_DEPTH
         nearest_peak.append(np.lexsort([distance, ~is_open])[0])
     return Modes(peaks[highest], mixture, mode_of_peak[nearest_peak])
+
+
+@dataclass(frozen=True, eq=False)
+class Visits:
+    """How chains moved among the separate modes."""
+
+    peaks: Floats
+    shares: Floats
+    """Of each chain's draws, as (mode, chain)."""
+    jumps: int
+    is_complete: bool
+    """The jumps join all the modes that were visited, and the others hold next to nothing."""
+
+
+def visits_of(
+    density: Density, approximation: Approximation, chains: Floats, rng: np.random.Generator
+) -> Visits:
+    """For chains given as (chain, draw, parameter)."""
+    modes = find_modes(density, approximation, chains)
+    if len(modes.peaks) == 1:
+        return Visits(modes.peaks, np.ones((1, len(chains))), 0, True)
+    from ewfit.stats.summaries.markov import mode_jumps  # most fits are spared SciPy's graphs
+
+    labels = modes.labels(chains)
+    counts = np.array([np.bincount(each, minlength=len(modes.peaks)) for each in labels]).T
+    unvisited = modes.weights(density, rng)[~counts.any(axis=1)].sum()
+    jumps = mode_jumps(labels)
+    is_complete = jumps.communicate and unvisited < max(MISSED_SHARE, EXPECTED_VISITS / labels.size)
+    return Visits(modes.peaks, counts / labels.shape[1], jumps.total, bool(is_complete))

@@ -10,14 +10,21 @@ from ewfit.stats.density import Density
 from ewfit.stats.optimise import Maxima, maximise
 from ewfit.stats.proposal.mixture import Mixture
 
+# These miss a basin of a tenth of the prior one time in thirty. Fresh starts check them later.
 FIRST_STARTS = 32
 # Where there are two peaks, a third is likely.
 STARTS_FOR_SEVERAL_PEAKS = 128
-MOST_STARTS = 512
-MOST_PEAKS = 128
+# On a flat ridge every climb ends at a new peak, so the search has to stop somewhere. What these
+# limits leave out, the fresh starts find.
+MOST_STARTS, MOST_PEAKS = 512, 128
+# In floats. It bounds the search for starts where the density is zero over most of the prior.
 MOST_PRIOR_DRAWS = 2**20
+# A smooth peak takes about ten.
+NEWTON_STEPS = 50
 # A peak with less than exp(-NEGLIGIBLE) of the largest mass is dropped.
 NEGLIGIBLE = 20.0
+# In ln, for each parameter: no peak makes up for its height by being over 10^11 times as wide.
+WIDTH_ALLOWANCE = 25
 # A peak with this share of its range's variance is 4.5 standard deviations from either end.
 WELL_INSIDE = 0.15
 
@@ -107,10 +114,20 @@ def merged(peaks: list[Peak]) -> list[Peak]:
     return distinct[:MOST_PEAKS]
 
 
+def climb(density: Density, starts: Floats, steps: int = NEWTON_STEPS) -> Maxima:
+    """The search takes derivatives nowhere else."""
+    return maximise(lambda points, _: density(points), starts, density.lower, density.upper, steps)
+
+
+def lowest_that_matters(highest: float, dimension: int) -> float:
+    """Beside a peak of this height, one below the result is negligible at any width."""
+    return highest - NEGLIGIBLE - WIDTH_ALLOWANCE * dimension
+
+
 def climb_from(density: Density, starts: Floats) -> list[Peak]:
     """The peak above each start, leaving out those that are too low to matter at any width."""
-    maxima = maximise(lambda points, _: density(points), starts, density.lower, density.upper, 50)
-    lowest = maxima.values.max() - NEGLIGIBLE - 25 * density.dimension
+    maxima = climb(density, starts)
+    lowest = lowest_that_matters(maxima.values.max(), density.dimension)
     return [gaussian_at(density, maxima, int(k)) for k in np.flatnonzero(maxima.values > lowest)]
 
 

@@ -17,9 +17,10 @@ from ewfit.compiled.pipeline import copy_lanes, kernel
 from ewfit.compiled.table import BLOCK, LOG_LIKELIHOOD, LOG_PRIOR, new_table
 from ewfit.stats.chains import Tuning
 from ewfit.stats.density import Density, Target, evaluate_block, log_density_at
-from ewfit.stats.proposal.approximation import Approximation, approximate
+from ewfit.stats.deviates import fill_exponential
+from ewfit.stats.proposal.approximation import Approximation
 from ewfit.stats.proposal.mixture import Proposal, pick_component, proposal_density, propose_block
-from ewfit.stats.samplers.deviates import fill_exponential
+from ewfit.stats.proposal.search import searched
 from ewfit.stats.samplers.metropolis import (
     NOT_A_NUMBER,
     OPTIMAL_SCALE,
@@ -253,7 +254,7 @@ class Auto:
     """Finds the modes, fits a proposal to the density, freezes it, and samples in blocks."""
 
     def tune(self, density: Density, rng: np.random.Generator) -> Tuning:
-        return approximate(density, rng).to_tuning()
+        return searched(density, rng)
 
     def kernel(self, density: Density, tuning: Tuning) -> AutoKernel:
         return AutoKernel(density, Approximation.from_tuning(tuning))

@@ -16,7 +16,8 @@ from ewfit.compiled.table import BLOCK
 from ewfit.errors import InputError
 from ewfit.stats.chains import Tuning
 from ewfit.stats.density import Density, Target
-from ewfit.stats.proposal.approximation import Approximation, approximate
+from ewfit.stats.proposal.approximation import Approximation
+from ewfit.stats.proposal.search import searched
 from ewfit.stats.samplers.metropolis import (
     NOT_A_NUMBER,
     OPTIMAL_SCALE,
@@ -121,7 +122,7 @@ class RandomWalk:
     step: ArrayLike | None = None
 
     def tune(self, density: Density, rng: np.random.Generator) -> Tuning:
-        return approximate(density, rng).to_tuning() if self.step is None else {}
+        return searched(density, rng) if self.step is None else {}
 
     def kernel(self, density: Density, tuning: Tuning) -> RandomWalkKernel:
         if self.step is None:

@@ -20,6 +20,7 @@ from ewfit.stats.chains import STATISTICS, Tuning
 from ewfit.stats.density import Density, Target, log_density_at
 from ewfit.stats.proposal.approximation import Approximation, approximate
 from ewfit.stats.proposal.mixture import Proposal
+from ewfit.stats.proposal.search import searched
 from ewfit.stats.samplers.auto import log_weight_of, offer_block, take_offer
 from ewfit.stats.samplers.metropolis import (
     OPTIMAL_SCALE,
@@ -217,8 +218,8 @@ class Tempered:
         for stretch in range(PILOT_STRETCHES):
             pilot.advance(state, rng, discarded, 1, adapt=True)
             hints += [*rungs[[0, 1 + stretch % (len(rungs) - 2)], : density.dimension]]
-        second = approximate(density, rng, np.array(hints))
-        return second.to_tuning() | ladder_for(density, second, rng)._asdict()
+        tuning = searched(density, rng, np.array(hints))
+        return tuning | ladder_for(density, Approximation.from_tuning(tuning), rng)._asdict()
 
     def kernel(self, density: Density, tuning: Tuning) -> TemperedKernel:
         ladder = Ladder(*(np.array(tuning[name], order="C") for name in Ladder._fields))

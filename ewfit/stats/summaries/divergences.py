@@ -137,7 +137,8 @@ def balance(at_first: Floats, at_second: Floats) -> float:
         there, back = expit(at_first - shift).mean(), expit(shift - at_second).mean()
         if not there or not back:
             break
-        shift += (step := math.log(there / back))
+        # The logarithm's slope is between 1 and 2, and at 2 a whole step would never settle.
+        shift += (step := math.log(there / back) * 2 / 3)
         if abs(step) < 1e-9:
             break
     return shift

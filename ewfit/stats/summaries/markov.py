@@ -1,6 +1,5 @@
 """The structure of a Markov chain on finitely many states, and the jumps between modes."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -129,7 +128,7 @@ class ModeJumps:
     counts: list[list[int]]
     """``counts[i][j]`` draws in mode i were followed by one in mode j."""
     communicate: bool
-    """Whether the jumps that were seen lead from every mode to every other."""
+    """Whether the jumps that were seen lead from every visited mode to every other."""
 
     @property
     def total(self) -> int:
@@ -137,13 +136,9 @@ class ModeJumps:
         return int(np.sum(self.counts) - np.trace(self.counts))
 
 
-def mode_jumps(labels: ArrayLike, required: Iterable[int] = ()) -> ModeJumps:
-    """The jumps in chains of mode numbers, given as (chain, draw).
-
-    The modes that must communicate are those visited and those `required`: the ones known to carry
-    weight, which the chains may have missed altogether.
-    """
-    modes = sorted({*np.unique(np.asarray(labels, np.int64)).tolist(), *required})
+def mode_jumps(labels: ArrayLike) -> ModeJumps:
+    """The jumps among the modes that chains visit, from their numbers, given as (chain, draw)."""
+    modes = np.unique(np.asarray(labels, np.int64)).tolist()
     counts = count_transitions(labels, modes[-1] + 1)
     # One more stay in each mode defines the rows of those that were never left or never entered.
     seen = counts[np.ix_(modes, modes)] + np.eye(len(modes))

@@ -46,3 +46,10 @@ def test_a_curved_one():
     expected = {"kV": 1, "kF": kF / kV, "BR_und": 2 * (1 - BR_und) / kV}
     assert found.flat_directions == (approx(expected, rel=0.05),)
     assert prior_driven(found) == {"kV", "kF", "BR_und", "Gamma_H"}
+
+
+def test_everything_on_a_printed_direction_is_marked():
+    """The data bound phid so loosely that the direction adds little to its variance."""
+    found = summary("smeft.cfg", "parameters.phiWB=flat(-2, 2)", "parameters.phiD=flat(-2, 2)")
+    assert "phid" in found.flat_directions[1]
+    assert prior_driven(found) >= set().union(*found.flat_directions)

@@ -70,15 +70,14 @@ def test_jumps_are_counted_within_chains():
 
 
 @pytest.mark.parametrize(
-    ("labels", "required", "communicate"),
+    ("labels", "communicate"),
     [
-        ([[0, 0, 0], [1, 1, 1]], [], False),
-        ([[1, 0, 0], [0, 0, 0]], [], False),
-        ([[0, 0, 0]], [0, 1], False),
-        ([[0, 0, 0]], [0], True),
-        ([[0, 2, 0]], [0], True),
-        ([[0, 1, 2, 0]], [], True),
+        ([[0, 0, 0], [1, 1, 1]], False),
+        ([[1, 0, 0], [0, 0, 0]], False),
+        ([[0, 0, 0]], True),
+        ([[0, 2, 0]], True),
+        ([[0, 1, 2, 0]], True),
     ],
 )
-def test_modes_communicate_only_if_jumps_lead_both_ways(labels, required, communicate):
-    assert mode_jumps(labels, required).communicate is communicate
+def test_modes_communicate_only_if_jumps_lead_both_ways(labels, communicate):
+    assert mode_jumps(labels).communicate is communicate

@@ -5,8 +5,8 @@ import pytest
 from pytest import approx
 from scipy import stats
 
+from ewfit.stats.deviates import on_circle, uniform_at
 from ewfit.stats.proposal.mixture import Mixture
-from ewfit.stats.samplers.deviates import on_circle, uniform_at
 
 
 def test_the_sequence_is_splitmix64():
