@@ -124,8 +124,3 @@ class Summary(Displayed):
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
         return jsonable(self)
-
-    def __repr__(self) -> str:
-        from ewfit.report.display import summary_text
-
-        return summary_text(self)
