@@ -9,8 +9,6 @@ from ewfit.compiled.pipeline import Pipeline
 from ewfit.compiled.table import LOG_LIKELIHOOD
 from ewfit.inputs.measurement import Measurement
 from ewfit.inputs.problem import Problem
-from ewfit.physics.higgs.catalogue import HIGHEST_MASS, LOWEST_MASS
-from ewfit.physics.higgs.observables import is_higgs_observable
 from ewfit.prediction.predictor import Predictor
 from ewfit.stats.errors_on_errors import student_dof
 from ewfit.stats.fisher import GaussianExperiment
@@ -34,7 +32,7 @@ def information_of(measurement: Measurement) -> float:
 def experiment_of(problem: Problem) -> GaussianExperiment:
     """The Gaussian measurements that carry the same Fisher information as the problem's data."""
     measured = [measurement.quantity for measurement in problem.data]
-    predictor = Predictor(problem.model, measured, problem.fixed, problem.R_l, measured)
+    predictor = Predictor(problem.model, measured, problem.fixed, measured=measured, hold=True)
     pipeline = Pipeline(predictor.stages, predictor.n_rows, predictor.constants)
     inputs = [predictor.rows[name] for name in problem.sampled]
     outputs = [LOG_LIKELIHOOD, *(predictor.rows[name] for name in measured)]
@@ -48,17 +46,16 @@ def experiment_of(problem: Problem) -> GaussianExperiment:
 
 
 def predicted_priors(problem: Problem) -> dict[Key, Any]:
-    """The priors, with that of mH cut to where the measured Higgs rates are predicted."""
+    """The priors, cut to where the measured quantities are predicted."""
     priors = dict(problem.priors)
-    if not any(is_higgs_observable(each.quantity) for each in problem.data):
+    domain = problem.model.domain(each.quantity for each in problem.data)
+    if not domain:
         return priors
     for key, prior in problem.priors.items():
-        is_mass = np.equal(names_of(key), "mH")
-        low, high = np.transpose(prior.ranges)
-        low = np.where(is_mass, low.clip(min=LOWEST_MASS), low)
-        high = np.where(is_mass, high.clip(max=HIGHEST_MASS), high)
-        if key == "mH" and low < high:
-            priors[key] = prior.truncated(LOWEST_MASS, HIGHEST_MASS)
+        lowest, highest = np.transpose([domain.get(n, (-np.inf, np.inf)) for n in names_of(key)])
+        low, high = np.clip(np.transpose(prior.ranges), lowest, highest)
+        if key in domain and low < high:
+            priors[key] = prior.truncated(*domain[key])
         elif isinstance(prior, JointJeffreys) and (low < high).all():
             priors[key] = JointJeffreys(low, high)
     return priors

@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 
 from ewfit.arrays import Booleans, Floats, Integers
 from ewfit.compiled.pipeline import Pipeline, stage
-from ewfit.compiled.table import LOG_LIKELIHOOD, LOG_PRIOR
+from ewfit.compiled.table import LOG_PRIOR
 from ewfit.errors import InputError
 from ewfit.fit.likelihood import Likelihood
 from ewfit.inputs.problem import Problem
-from ewfit.physics.higgs.catalogue import HIGHEST_MASS, LOWEST_MASS
+from ewfit.prediction.plugin_stages import check_compiled
 from ewfit.prediction.predictor import Predictor
 from ewfit.stats.density import Density
 from ewfit.stats.priors.joint import JointPrior
@@ -23,6 +23,8 @@ from ewfit.stats.proposal.log_scale import LogScale
 ALLOWED_SHARE_ERROR = 0.002
 MOST_PRIOR_DRAWS = 2**21
 PRIOR_BATCH = 2**13
+# Draws from the prior at which a compiled plug-in must agree with its Python.
+PLUGIN_PROBES = 16
 
 
 @stage
@@ -32,9 +34,9 @@ def raise_prior(table: Floats, n: int, _: Integers, amount: Floats) -> None:
 
 
 def predictor_for(
-    problem: Problem, names: Sequence[str], measured: Sequence[str] = ()
+    problem: Problem, names: Sequence[str], measured: Sequence[str] = (), hold: bool = False
 ) -> Predictor:
-    return Predictor(problem.model, names, fixed=problem.fixed, R_l=problem.R_l, measured=measured)
+    return Predictor(problem.model, names, problem.fixed, measured=measured, hold=hold)
 
 
 class Posterior:
@@ -54,12 +56,15 @@ class Posterior:
         wanted = dict.fromkeys((*self.measured, *problem.observables))
         self.stored = tuple(name for name in wanted if name not in self.names)
         """The observables that a result holds besides the sampled parameters."""
-        self.predictor = predictor_for(problem, self.measured, self.measured)
+        self.predictor = predictor_for(problem, self.measured, self.measured, hold=True)
         self.likelihood = Likelihood(problem.data)
         self.rows = np.array([self.predictor.rows[name] for name in self.names], np.int64)
         self.residual_rows = self.predictor.n_rows + np.arange(len(problem.data))
         """Where the density's table holds the whitened residuals."""
         self.predictors: dict[tuple[str, ...], Predictor] = {}
+        if any(scenario.file for scenario in problem.model.scenarios):
+            probes = self.prior.sample(np.random.default_rng(0), PLUGIN_PROBES)
+            check_compiled(self.predictor.pipeline, self.names, self.rows, probes, every=1)
 
         self.log_prior_norm, self.log_prior_norm_error = self.allowed_share()
         """The logarithm of the share of `prior` that the scenarios allow, and its error."""
@@ -70,20 +75,40 @@ class Posterior:
         """The coordinates in which the chains move, and in which their tuning is given."""
         return LogScale.of(self.density)
 
+    @functools.cached_property
+    def linear(self) -> tuple[str, ...]:
+        """The sampled parameters in which all measured predictions are linear, given the others."""
+        linear = self.problem.model.linear_in(self.measured)
+        return tuple(name for name in linear if name in self.names)
+
+    def slopes(self, point: Floats, steps: ArrayLike = 1.0) -> Floats:
+        """The Jacobian of the measured predictions, as (measurement, parameter of `linear`).
+
+        A secant is exact here, whatever the `steps`. A step that the model rules out gives NaN.
+        """
+        sizes = np.broadcast_to(np.asarray(steps, float), len(self.linear))
+        points = np.tile(point, (len(sizes) + 1, 1)).astype(float)
+        points[1 + np.arange(len(sizes)), [self.names.index(n) for n in self.linear]] += sizes
+        values = self.predict(points, self.measured)
+        return (values[:, 1:] - values[:, :1]) / sizes
+
     def bounds(self) -> tuple[Floats, Floats]:
-        """The priors' ranges, with that of mH cut to where measured Higgs rates are predicted."""
+        """The priors' ranges, cut to where the measured quantities are predicted."""
         lower, upper = self.prior.lower.copy(), self.prior.upper.copy()
-        if self.predictor.higgs_is_measured:
-            if "mH" in self.names:
-                k = self.names.index("mH")
-                lower[k], upper[k] = max(lower[k], LOWEST_MASS), min(upper[k], HIGHEST_MASS)
+        for name, (low, high) in self.predictor.domain.items():
+            if name in self.names:
+                k = self.names.index(name)
+                lower[k], upper[k] = max(lower[k], low), min(upper[k], high)
                 is_covered = lower[k] < upper[k]
             else:
-                is_covered = LOWEST_MASS <= self.problem.fixed["mH"] <= HIGHEST_MASS
+                is_covered = low <= self.predictor.values[name] <= high
             if not is_covered:
+                model = self.problem.model
+                bound = [each for each in self.measured if name in model.domain([each])]
+                ends = f"{low:g} to {high:g} {model.parameters[name].unit}".rstrip()
                 raise InputError(
-                    f"Higgs rates are predicted only for mH from {LOWEST_MASS:g} to "
-                    f"{HIGHEST_MASS:g} GeV; let mH reach that range, or remove the Higgs data"
+                    f"{bound[0]} and data of its kind are predicted only for {name} from {ends}; "
+                    f"let {name} reach that range, or remove those data"
                 )
         return lower, upper
 
@@ -140,15 +165,13 @@ class Posterior:
         """Parameters and observables at each point, as (name, ...). NaN where there is none."""
         key = tuple(names)
         if key not in self.predictors:
-            self.predictors[key] = predictor_for(self.problem, key)
+            self.predictors[key] = predictor_for(self.problem, key, hold=True)
         predictor, points = self.predictors[key], np.asarray(points, float)
-        rows = [LOG_PRIOR, LOG_LIKELIHOOD, *(predictor.rows[name] for name in key)]
         inputs = points.reshape(math.prod(points.shape[:-1]), len(self.names)).T
-        values = predictor.pipeline.evaluate(
-            [predictor.rows[name] for name in self.names], inputs, rows
-        )
-        values[2:, ~np.isfinite(values[0] + values[1])] = np.nan
-        return values[2:].reshape(len(key), *points.shape[:-1])
+        values = predictor.at(self.names, inputs)
+        if len(values) < len(key):
+            values = values[[predictor.quantities.index(name) for name in key]]
+        return values.reshape(len(key), *points.shape[:-1])
 
     def stored_at(self, draws: Floats) -> Floats:
         """The stored observables, as (name, draw). A plug-in's must exist at every draw."""

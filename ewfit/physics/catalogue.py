@@ -1,4 +1,4 @@
-"""Every observable's label, unit, description, paper and range of validity."""
+"""The package's list of sectors, and the label, paper and range of validity of each observable."""
 
 from collections.abc import Iterable, Iterator, Mapping
 
@@ -6,21 +6,38 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ewfit.arrays import Booleans
-from ewfit.physics.higgs import catalogue as higgs
+from ewfit.physics.higgs.sectors import HIGGS
 from ewfit.physics.quantity import Quantity
-from ewfit.physics.standard_model import catalogue as standard_model
+from ewfit.physics.sector import Part, Sector
 from ewfit.physics.standard_model.parameters import INPUTS
+from ewfit.physics.standard_model.sectors import W_AND_Z
+from ewfit.physics.theory import Theory
 
-# Higgs rates are listed at 13 TeV and for single production modes; `find_quantity` knows them all.
-OBSERVABLES: dict[str, Quantity] = {
-    quantity.name: quantity
-    for quantity in (*INPUTS.values(), *standard_model.quantities(), *higgs.quantities())
-}
+PARTS: list[Part] = [W_AND_Z, HIGGS]
+
+
+def sectors_on_demand(names: Iterable[str]) -> list[Sector]:
+    return [sector for name in names for part in PARTS for sector in part.on_demand(name)]
+
+
+def described(sectors: Iterable[Sector]) -> dict[str, Quantity]:
+    return {each.name: each for sector in sectors for each in sector.observables}
+
+
+def listed_observables(theory: Theory) -> dict[str, Quantity]:
+    """The inputs, and what the parts give. Of names that hold arguments, it has the examples."""
+    found: dict[str, Quantity] = {}
+    for part in PARTS:
+        found |= described([*part.sectors(theory), *sectors_on_demand(part.examples)])
+    return {name: each for name, each in INPUTS.items() if name not in found} | found
+
+
+OBSERVABLES = listed_observables(Theory())
 
 
 def find_quantity(name: str) -> Quantity | None:
     """The observable of this name, if there is one."""
-    return OBSERVABLES.get(name) or higgs.rate_quantity(name)
+    return OBSERVABLES.get(name) or described(sectors_on_demand([name])).get(name)
 
 
 def exceeded_ranges(

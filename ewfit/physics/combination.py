@@ -4,32 +4,59 @@ Departures from the Standard Model add, and Higgs coupling modifiers multiply. A
 coupling of any scenario replaces that loop.
 """
 
-from ewfit.compiled.formula import formula
-from ewfit.physics.shifts import RESOLVED, Shifts
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-ADD, MULTIPLY, EFFECTIVE, TOP_LOOP = range(4)
-RULES = (
-    dict.fromkeys(Shifts._fields, ADD)
-    | dict.fromkeys(["kW", "kZ", "kt", "kb", "kc", "ks", "ktau", "kmu"], MULTIPLY)
-    | dict.fromkeys(["kg", "kgam", "kZgam"], EFFECTIVE)
-    | {"dkt_loop": TOP_LOOP}
-)
+from ewfit.compiled.formula import formula
+from ewfit.physics.sector import FormulaSector, Record, Sector, TableSector
+from ewfit.physics.shifts import RESOLVED, SHIFTS, Shifts
+
+
+class Modifiers(NamedTuple):
+    """The fields of `Shifts` that do not add."""
+
+    kW: float
+    kZ: float
+    kt: float
+    kb: float
+    kc: float
+    ks: float
+    ktau: float
+    kmu: float
+    kg: float
+    kgam: float
+    kZgam: float
+    dkt_loop: float
 
 
 @formula
-def combine_field(
-    rule: int, standard: float, a: float, b: float, kt_a: float, kt_b: float
-) -> float:
-    """One field of two scenarios' shifts, whose Standard Model value is `standard`."""
-    if rule == ADD:
-        return a + (b - standard)
-    if rule == MULTIPLY:
-        return a * b
-    if rule == EFFECTIVE:
-        return b if a == RESOLVED else a if b == RESOLVED else a * b
-    return (kt_a + a) * (kt_b + b) - kt_a * kt_b
+def effective(a: float, b: float) -> float:
+    return b if a == RESOLVED else a if b == RESOLVED else a * b
 
 
-def combine(a: Shifts, b: Shifts) -> Shifts:
-    fields = zip(RULES.values(), Shifts(), a, b, strict=True)
-    return Shifts(*(combine_field(*field, a.kt, b.kt) for field in fields))
+@formula
+def multiplied(a: Modifiers, b: Modifiers) -> Modifiers:
+    top_loop = (a.kt + a.dkt_loop) * (b.kt + b.dkt_loop) - a.kt * b.kt
+    # fmt: off
+    return Modifiers(
+        a.kW * b.kW, a.kZ * b.kZ, a.kt * b.kt, a.kb * b.kb, a.kc * b.kc, a.ks * b.ks,
+        a.ktau * b.ktau, a.kmu * b.kmu,
+        effective(a.kg, b.kg), effective(a.kgam, b.kgam), effective(a.kZgam, b.kZgam), top_loop,
+    )
+    # fmt: on
+
+
+def combining(records: Sequence[Record]) -> Iterator[Sector]:
+    """The sectors that give `SHIFTS` from two or more records of shifts."""
+    terms, base = {}, {}
+    for k, (name, standard) in enumerate(zip(SHIFTS.names, Shifts(), strict=True)):
+        if Shifts._fields[k] not in Modifiers._fields:
+            terms[name] = {record.names[k]: 1.0 for record in records}
+            base[name] = (1 - len(records)) * standard
+    yield TableSector.of(terms, base)
+
+    total, *others = (Record(Modifiers, record.named(Modifiers._fields)) for record in records)
+    for k, more in enumerate(others, 1):
+        product = Record.of(Modifiers, "shifts." if k == len(others) else f"product{k}.")
+        yield FormulaSector(multiplied, (total, more), product)
+        total = product

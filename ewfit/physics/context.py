@@ -34,9 +34,3 @@ def context(inputs: Inputs, standard: Electroweak) -> Context:
     s2 = (1 - math.copysign(sqrt(abs(discriminant)), discriminant)) / 2
     mZ, mH, mt, alpha_s, dalpha_had5 = inputs
     return Context(mZ, mH, mt, alpha_s, dalpha_had5, standard.mW, alpha, VEV, s2, 1 - s2)
-
-
-@formula
-def lacks_real_angle(s2: float, mW: float, mZ: float) -> bool:
-    """Whether the tree-level or the on-shell weak angle is not real: no scenario applies there."""
-    return (s2 <= 0) | (s2 >= 0.5) | (mW >= mZ)

@@ -7,12 +7,13 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from ewfit.errors import InputError, Location, unknown_name
-from ewfit.physics.catalogue import OBSERVABLES, find_quantity
-from ewfit.physics.higgs.catalogue import VALIDITY
-from ewfit.physics.higgs.observables import is_higgs_observable
+from ewfit.physics.catalogue import PARTS, described, listed_observables, sectors_on_demand
+from ewfit.physics.chain import linear_parameters, pruned
+from ewfit.physics.new_physics import new_physics_sectors
+from ewfit.physics.options import read_options
 from ewfit.physics.quantity import Parameter, Quantity
 from ewfit.physics.scenario import Scenario, shipped_names, shipped_scenario
-from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
+from ewfit.physics.sector import Outside, Sector
 from ewfit.physics.theory import Theory
 
 
@@ -21,7 +22,8 @@ class Model:
 
     `listed` has the parameters that the user names: the value of each, or None if it is sampled.
     Some exist only if they are listed, such as an effective Higgs coupling in place of a loop.
-    `locations` says where each of them, and ``model`` itself, was written.
+    `locations` says where each of them, and ``model`` itself, was written. `options` has each
+    scenario's own, under its name.
     """
 
     def __init__(
@@ -35,24 +37,35 @@ class Model:
         self.theory, self.options = theory or Theory(), options or {}
         self.scenarios = tuple(scenarios)
         listed, locations = listed or {}, locations or {}
+        self.listed = listed
         for first, second in itertools.combinations(self.scenarios, 2):
             refuse_overlap(first, second, locations.get("model"))
 
-        self.parameters: dict[str, Parameter] = INPUTS | THEORY_PARAMETERS
-        self.own_observables: dict[str, Quantity] = {}
+        standard = [sector for part in PARTS for sector in part.sectors(self.theory)]
+        effects = [name for part in PARTS for name in part.effects]
+        own = list(new_physics_sectors(self.scenarios, self.options, listed, self.theory, effects))
+        self.sectors = (*standard, *own)
+        self.standard_observables, self.own_observables = described(standard), described(own)
+        self.parameters: dict[str, Parameter] = {
+            each.name: each for sector in self.sectors for each in sector.parameters
+        }
         for scenario in self.scenarios:
             self.parameters |= {
                 parameter.name: parameter
                 for parameter in scenario.parameters
                 if parameter.name in listed or parameter.name not in scenario.unlisted
             }
-            quantities = (observable.quantity for observable in scenario.observables)
-            self.own_observables |= {quantity.name: quantity for quantity in quantities}
 
         for name in listed:
             self.parameter(name, locations.get(name))
         for scenario in self.scenarios:
             refuse_mixes(scenario, listed, locations)
+
+    def with_R_l(self, R_l: str | None) -> "Model":
+        if R_l in (None, self.theory.R_l):
+            return self
+        theory = read_options(Theory, {"R_l": R_l})
+        return Model(self.scenarios, self.listed, None, theory, self.options)
 
     @property
     def name(self) -> str:
@@ -61,26 +74,43 @@ class Model:
     @functools.cached_property
     def observables(self) -> dict[str, Quantity]:
         """What the model predicts, the inputs included."""
-        known = {name: each for name, each in OBSERVABLES.items() if not self.refusal(name)}
+        listed = listed_observables(self.theory)
+        known = {name: each for name, each in listed.items() if not self.refusal(name)}
         return known | self.own_observables
 
-    @property
-    def linear(self) -> tuple[str, ...]:
-        """Parameters in which all predictions are jointly linear, given the other parameters."""
-        names = tuple(name for scenario in self.scenarios for name in scenario.linear)
-        others = sum(len(scenario.parameters) for scenario in self.scenarios) - len(names)
-        # What another scenario keeps to all orders acts on the linear terms too.
-        return () if others and len(self.scenarios) > 1 else names
+    def chain(self, names: Iterable[str]) -> list[Sector]:
+        """The sectors that these values need, and those that rule points out, in order."""
+        names = list(dict.fromkeys(names))
+        return pruned([*self.sectors, *sectors_on_demand(names)], self.parameters, names)
 
     def domain(self, names: Iterable[str]) -> dict[str, tuple[float, float]]:
         """The parameters' ranges outside which one of these quantities has no prediction."""
-        return dict(VALIDITY) if any(map(is_higgs_observable, names)) else {}
+        ranges: dict[str, tuple[float, float]] = {}
+        for sector in self.chain(names):
+            for name, (low, high) in sector.domain.items():
+                if sector.outside is Outside.NO_VALUE and name in self.parameters:
+                    lowest, highest = ranges.get(name, (low, high))
+                    ranges[name] = (max(low, lowest), min(high, highest))
+        return ranges
+
+    def linear_in(self, names: Iterable[str]) -> tuple[str, ...]:
+        """Parameters in which these quantities are jointly linear, given the other parameters."""
+        return linear_parameters(self.chain(names), list(self.parameters))
+
+    def is_intermediate(self, name: str) -> bool:
+        """Whether this is a value that sectors pass between them, such as ``shifts.T``."""
+        return "." in name and any(name in sector.gives for sector in self.sectors)
+
+    def observable(self, name: str) -> Quantity | None:
+        """The observable of this name, even if a scenario cannot predict it."""
+        found = self.own_observables.get(name) or self.standard_observables.get(name)
+        return found or described(sectors_on_demand([name])).get(name)
 
     def parameter(self, name: str, location: Location | None = None) -> Parameter:
         """The parameter of this name, or an error with the nearest names."""
         if name in self.parameters:
             return self.parameters[name]
-        if name in self.own_observables or find_quantity(name):
+        if self.observable(name):
             raise InputError(
                 f"{name} is predicted, so it cannot be set as a parameter; "
                 "to constrain it, give it as a measurement",
@@ -97,7 +127,7 @@ class Model:
         found = self.parameters.get(name) or self.own_observables.get(name)
         if found:
             return found
-        found = find_quantity(name)
+        found = self.observable(name)
         if found is None:
             raise unknown_name("observable", name, self.observables | self.parameters, location)
         if refusal := self.refusal(name):
@@ -106,8 +136,7 @@ class Model:
 
     def predicts(self, name: str) -> bool:
         """Whether this is one of the model's observables, other than an input."""
-        is_known = name in self.own_observables or bool(find_quantity(name))
-        return is_known and name not in self.parameters and not self.refusal(name)
+        return bool(self.observable(name)) and not self.refusal(name)
 
     def refusal(self, name: str) -> str | None:
         """Why the model has no prediction for one of the Standard Model's observables."""

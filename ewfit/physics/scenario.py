@@ -5,13 +5,14 @@ import importlib
 import inspect
 import pkgutil
 from collections import namedtuple
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from types import ModuleType
 from typing import Any
 
 from ewfit.physics import scenarios
 from ewfit.physics.quantity import Parameter, Quantity
+from ewfit.physics.sector import Sector, Setting
 from ewfit.physics.shifts import Shifts
 
 # Effects that two scenarios must not both describe.
@@ -48,6 +49,11 @@ class Observable:
         return len(inspect.signature(self.function).parameters) > 2
 
 
+def no_shifts(p: Any, sm: Any) -> Shifts:
+    """Stands for `Scenario.shifts` where the scenario's `sectors` give them."""
+    return Shifts()
+
+
 @dataclass(frozen=True, eq=False)
 class Scenario:
     """New physics: parameters, and a function that turns them into `Shifts`.
@@ -59,8 +65,8 @@ class Scenario:
     description: str
     #: The file of a plug-in, for messages; None for a shipped scenario.
     file: str | None
-    parameters: Sequence[Parameter]
-    shifts: Callable[..., Shifts]
+    parameters: Sequence[Parameter] = ()
+    shifts: Callable[..., Shifts] = no_shifts
     #: ``allowed(p, sm)`` is False where the prior vanishes.
     allowed: Callable[..., bool] | None = None
     observables: Sequence[Observable] = ()
@@ -78,6 +84,9 @@ class Scenario:
     cannot_predict: Mapping[str, str] = field(default_factory=dict)
     #: A shipped scenario's options: a frozen dataclass, with a field for each key of its section.
     options: Any = None
+    #: A shipped scenario's ``sectors(setting)``, beside or in place of the function `shifts`. They
+    #: may bring parameters and observables, which so can depend on the options.
+    sectors: Callable[[Setting], Iterable[Sector]] | None = None
 
     @functools.cached_property
     def record(self) -> Any:
@@ -91,11 +100,16 @@ class Scenario:
 
     @classmethod
     def from_module(cls, module: ModuleType, name: str, file: str | None = None) -> "Scenario":
-        variables = {key: value for key, value in vars(module).items() if key in MODULE_VARIABLES}
+        known = MODULE_VARIABLES if file else (*MODULE_VARIABLES, *SHIPPED_ONLY)
+        variables = {key: value for key, value in vars(module).items() if key in known}
         return cls(name, (module.__doc__ or "").strip().partition("\n")[0], file, **variables)
 
 
-MODULE_VARIABLES = tuple(each.name for each in fields(Scenario)[3:-1])
+# A plug-in may use these names for its own ends.
+SHIPPED_ONLY = ("options", "sectors")
+MODULE_VARIABLES = tuple(
+    each.name for each in fields(Scenario)[3:] if each.name not in SHIPPED_ONLY
+)
 
 
 def shipped_names() -> list[str]:

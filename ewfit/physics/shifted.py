@@ -5,18 +5,22 @@ angle is used for them throughout, which keeps the flat directions of the SMEFT 
 observables are then expanded about the best Standard Model predictions.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ewfit.compiled.formula import formula
 from ewfit.physics.context import Context
 from ewfit.physics.shifts import Shifts
-from ewfit.physics.standard_model.electroweak import Electroweak
+from ewfit.physics.standard_model.electroweak import Electroweak, ZDecay, fields_of
 
 # Weak isospin and charge.
 NEUTRINO = (0.5, 0.0)
 LEPTON = (-0.5, -1.0)
 UP = (0.5, 2 / 3)
 DOWN = (-0.5, -1 / 3)
+
+E, MU, TAU, U, C, D, S, B = map(fields_of, ["e", "mu", "tau", "u", "c", "d", "s", "b"])
+# The shifts that are not expanded.
+IN_FULL = ("dgL_b", "dgR_b", "N_nu")
 
 
 class Universal(NamedTuple):
@@ -87,10 +91,31 @@ def w_boson(standard: Electroweak, sm: Context, shifts: Shifts) -> tuple[float, 
     )
 
 
+class Common(NamedTuple):
+    """What the changes of all fermions' observables share."""
+
+    A_e: float  # in the Standard Model
+    dA_e: float
+    had: float  # the relative change of Gamma_had, to first order
+    had_factor: float  # what is kept in full multiplies Gamma_had by this
+
+
 @formula
-def forward_backward(A_f: float, f: Response, A_e: float, e: Response) -> float:
-    """The first-order change of 3/4 A_e A_f."""
-    return 0.75 * (A_f * e.asymmetry + A_e * f.asymmetry)
+def moved(f: ZDecay, change: Response, R: float, common: Common) -> tuple[float, ...]:
+    """The fields of a fermion's `ZDecay` with new physics. AFB is 3/4 A_e A_f, to first order."""
+    AFB = f.AFB + 0.75 * (f.A * common.dA_e + common.A_e * change.asymmetry)
+    return f.Gamma * (1 + change.width), R, f.A + change.asymmetry, AFB, f.sin2 + change.sin2
+
+
+@formula
+def lepton(f: ZDecay, change: Response, common: Common) -> tuple[float, ...]:
+    return moved(f, change, f.R * (1 + (common.had - change.width)) * common.had_factor, common)
+
+
+@formula
+def quark(f: ZDecay, change: Response, common: Common) -> tuple[float, ...]:
+    R = f.R * (1 + (change.width - common.had)) * (1 / common.had_factor)
+    return moved(f, change, R, common)
 
 
 @formula
@@ -119,7 +144,7 @@ def shifted(o: Electroweak, sm: Context, shifts: Shifts) -> Electroweak:
     d_total = d_hadrons + d_leptons + o.Gamma_inv * nu.width
     had = d_hadrons / o.Gamma_had
     Gamma_had, Gamma_Z = o.Gamma_had + d_hadrons, o.Gamma_Z + d_total
-    Gamma_b, Gamma_nu = o.Gamma_b * (1 + b.width), o.Gamma_nu * (1 + nu.width)
+    Gamma_nu = o.Gamma_nu * (1 + nu.width)
     sigma_had = o.sigma_had * (1 + (e.width + had - 2 * d_total / o.Gamma_Z))
 
     # What is kept to all orders: the mirror solution in gR needs it.
@@ -129,46 +154,30 @@ def shifted(o: Electroweak, sm: Context, shifts: Shifts) -> Electroweak:
     more_b = o.Gamma_b * (full_norm - norm) / standard_norm
     more_A_b = full_A_b - A_b
     more_total = more_b + (shifts.N_nu - 3) * Gamma_nu
-    had_factor = 1 + more_b / Gamma_had
-    per_had = 1 / had_factor
+    common = Common(o.A_e, e.asymmetry, had, 1 + more_b / Gamma_had)
 
-    R_e = o.R_e * (1 + (had - e.width)) * had_factor
-    R_mu = o.R_mu * (1 + (had - mu.width)) * had_factor
-    R_tau = o.R_tau * (1 + (had - tau.width)) * had_factor
-    R_u = o.R_u * (1 + (u.width - had)) * per_had
-    R_c = o.R_c * (1 + (c.width - had)) * per_had
-    A_e, sin2_e, Gamma_e = o.A_e + e.asymmetry, o.sin2_e + e.sin2, o.Gamma_e * (1 + e.width)
-    AFB_e = o.AFB_e + forward_backward(o.A_e, e, o.A_e, e)
-    w = w_boson(o, sm, shifts)
-    # fmt: off
-    return Electroweak(
-        mW=w[0], Gamma_W=w[1], BR_W_l=w[2], BR_W_e=w[3], BR_W_mu=w[4], BR_W_tau=w[5],
-        BR_W_had=w[6], R_Wc=w[7], R_W_mu_e=w[8], R_W_tau_mu=w[9],
-        Gamma_Z=Gamma_Z + more_total, Gamma_had=Gamma_had + more_b,
-        Gamma_inv=shifts.N_nu * Gamma_nu, Gamma_nu=Gamma_nu, Gamma_l=Gamma_e, Gamma_e=Gamma_e,
-        Gamma_mu=o.Gamma_mu * (1 + mu.width), Gamma_tau=o.Gamma_tau * (1 + tau.width),
-        Gamma_u=o.Gamma_u * (1 + u.width), Gamma_c=o.Gamma_c * (1 + c.width),
-        Gamma_d=o.Gamma_d * (1 + d.width), Gamma_s=o.Gamma_s * (1 + s.width),
-        Gamma_b=Gamma_b + more_b,
-        sigma_had=sigma_had * had_factor / (1 + more_total / Gamma_Z) ** 2,
-        R_l=R_e, R_l_averaged=(R_e + R_mu + R_tau) / 3, R_e=R_e, R_mu=R_mu, R_tau=R_tau,
-        R_u=R_u, R_c=R_c, R_uc=(R_u + R_c) / 2,
-        R_d=o.R_d * (1 + (d.width - had)) * per_had, R_s=o.R_s * (1 + (s.width - had)) * per_had,
-        R_b=o.R_b * (1 + (b.width - had)) * (1 + more_b / Gamma_b) * per_had,
-        A_l=A_e, A_e=A_e, A_mu=o.A_mu + mu.asymmetry, A_tau=o.A_tau + tau.asymmetry,
-        A_u=o.A_u + u.asymmetry, A_c=o.A_c + c.asymmetry, A_d=o.A_d + d.asymmetry,
-        A_s=o.A_s + s.asymmetry, A_b=o.A_b + b.asymmetry + more_A_b,
-        AFB_l=AFB_e, AFB_e=AFB_e,
-        AFB_mu=o.AFB_mu + forward_backward(o.A_mu, mu, o.A_e, e),
-        AFB_tau=o.AFB_tau + forward_backward(o.A_tau, tau, o.A_e, e),
-        AFB_u=o.AFB_u + forward_backward(o.A_u, u, o.A_e, e),
-        AFB_c=o.AFB_c + forward_backward(o.A_c, c, o.A_e, e),
-        AFB_d=o.AFB_d + forward_backward(o.A_d, d, o.A_e, e),
-        AFB_s=o.AFB_s + forward_backward(o.A_s, s, o.A_e, e),
-        AFB_b=o.AFB_b + forward_backward(o.A_b, b, o.A_e, e) + 0.75 * A_e * more_A_b,
-        sin2_l=sin2_e, sin2_e=sin2_e, sin2_mu=o.sin2_mu + mu.sin2, sin2_tau=o.sin2_tau + tau.sin2,
-        sin2_nu=o.sin2_nu + nu.sin2, sin2_u=o.sin2_u + u.sin2, sin2_c=o.sin2_c + c.sin2,
-        sin2_d=o.sin2_d + d.sin2, sin2_s=o.sin2_s + s.sin2,
-        sin2_b=o.sin2_b + b.sin2 + (full_sin2_b - sin2_b),
+    fields: Any = o  # mypy cannot tell the length of a slice
+    electron = lepton(ZDecay(*fields[E]), e, common)
+    muon, tauon = lepton(ZDecay(*fields[MU]), mu, common), lepton(ZDecay(*fields[TAU]), tau, common)
+    up, charm = quark(ZDecay(*fields[U]), u, common), quark(ZDecay(*fields[C]), c, common)
+    down, strange = quark(ZDecay(*fields[D]), d, common), quark(ZDecay(*fields[S]), s, common)
+    first = ZDecay(*quark(ZDecay(*fields[B]), b, common))
+    bottom = (
+        first.Gamma + more_b,
+        first.R * (1 + more_b / first.Gamma),
+        first.A + more_A_b,
+        first.AFB + 0.75 * (o.A_e + e.asymmetry) * more_A_b,
+        first.sin2 + (full_sin2_b - sin2_b),
     )
-    # fmt: on
+    totals = (
+        Gamma_Z + more_total,
+        Gamma_had + more_b,
+        shifts.N_nu * Gamma_nu,
+        Gamma_nu,
+        o.sin2_nu + nu.sin2,
+        sigma_had * common.had_factor / (1 + more_total / Gamma_Z) ** 2,
+        (ZDecay(*electron).R + ZDecay(*muon).R + ZDecay(*tauon).R) / 3,
+        (ZDecay(*up).R + ZDecay(*charm).R) / 2,
+    )
+    leptons, quarks = electron + electron + muon + tauon, up + charm + down + strange + bottom
+    return Electroweak(*w_boson(o, sm, shifts) + totals + leptons + quarks)

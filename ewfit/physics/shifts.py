@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+from ewfit.physics.sector import Record
+
 # The value of kg, kgam or kZgam that has the loop computed from the other couplings.
 RESOLVED = math.inf
 
@@ -84,3 +86,11 @@ class Shifts(NamedTuple):
     delta_Zgam: float = 0.0
     delta_WW: float = 0.0
     delta_ZZ: float = 0.0
+
+
+# The shifts of all of a model's scenarios together, and the fields that are kept to first order.
+SHIFTS = Record.of(Shifts, "shifts.")
+FIRST_ORDER = (
+    *("S", "T", "U", "dG"),
+    *(name for name in Shifts._fields if name.startswith(("DL_", "DR_", "DW_", "delta_"))),
+)

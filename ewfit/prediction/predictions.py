@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from typing import Any
 
-from ewfit.errors import InputError, Location, unknown_name
-from ewfit.physics.higgs.observables import higgs_observables
+from ewfit.errors import InputError, Location
 from ewfit.physics.model import Model
-from ewfit.physics.standard_model.couplings import couplings
-from ewfit.physics.standard_model.electroweak import R_L_FIELDS, electroweak
-from ewfit.physics.standard_model.parameters import Inputs, TheoryErrors
-from ewfit.prediction.scenario_values import scenario_values
+from ewfit.physics.sector import FormulaSector
+from ewfit.physics.standard_model.sectors import STANDARD, unphysical
+from ewfit.prediction.plan import Plan, call_formula
 
 # In GeV. A mass must be positive, and this much keeps every power of it finite.
 LIGHTEST = 1e-6
@@ -36,33 +35,26 @@ def full_point(model: Model, values: Mapping[str, float]) -> dict[str, float]:
     return {name: float(values.get(name, each.default)) for name, each in model.parameters.items()}
 
 
+def call_strictly(sector: FormulaSector, *arguments: Any) -> Any:
+    """Also refuses a mass, width or angle of the Standard Model that cannot be."""
+    given = call_formula(sector, *arguments)
+    if sector.result == STANDARD:
+        for name, value in given._asdict().items():
+            highest = 1 if name.startswith("sin2") else math.inf
+            if name.startswith(("mW", "Gamma", "sin2")) and (value <= 0 or value >= highest):
+                raise InputError(unphysical(name, value))
+    return given
+
+
 def predictions(
     model: Model, point: Mapping[str, float], names: Iterable[str], R_l: str | None = None
 ) -> dict[str, float]:
     """The named quantities at a `full_point`. One that has no formula there is NaN."""
-    R_l = R_l or model.theory.R_l
-    if R_l not in R_L_FIELDS:
-        raise unknown_name("definition of R_l", R_l, R_L_FIELDS)
-    names = list(names)
-    inputs = Inputs(*(point[name] for name in Inputs._fields))
+    plan = Plan(model.with_R_l(R_l), names)
     try:
-        standard = electroweak(inputs, TheoryErrors(*(point[n] for n in TheoryErrors._fields)))
-        for name, value in standard._asdict().items():
-            is_angle = name.startswith("sin2")
-            if name.startswith(("mW", "Gamma", "sin2")) and (
-                value <= 0 or (is_angle and value >= 1)
-            ):
-                shown = ", ".join(f"{key} = {each:g}" for key, each in inputs._asdict().items())
-                raise InputError(
-                    f"these inputs are unphysical, as they give {name} = {value:.4g}: {shown}; "
-                    "check them, with masses in GeV"
-                )
-        shifts, shifted, own = scenario_values(model, point, inputs, standard)
-        found = shifted._asdict() | couplings(inputs, shifted)._asdict()
-        found |= higgs_observables(names, inputs, shifts) | own | dict(point)
+        values = plan.at(point, call_strictly)
     except ArithmeticError as error:
         raise InputError(
             "the formulas have no finite result at this point; move it closer to the Standard Model"
         ) from error
-    found["R_l"] = found[R_L_FIELDS[R_l]]
-    return {name: found[name] for name in names}
+    return {name: values[name] for name in plan.names}

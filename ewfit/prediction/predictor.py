@@ -1,59 +1,37 @@
-"""Lays a model's parameters and predictions out in the work table, with the stages to fill it."""
+"""A plan as a compiled pipeline."""
 
+import contextlib
 import functools
-import math
-import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ewfit.arrays import Floats, Integers
-from ewfit.compiled.pipeline import Pipeline, Stage, stage
+from ewfit.arrays import Floats
+from ewfit.compiled.pipeline import Pipeline, Stage
 from ewfit.compiled.records import Rows, formula_stage
-from ewfit.compiled.table import FIRST_FREE_ROW, LOG_LIKELIHOOD, LOG_PRIOR
+from ewfit.compiled.table import LOG_LIKELIHOOD, LOG_PRIOR
 from ewfit.errors import unknown_name
-from ewfit.physics.higgs.catalogue import HIGHEST_MASS, LOWEST_MASS
-from ewfit.physics.higgs.observables import is_higgs_observable
 from ewfit.physics.model import Model
-from ewfit.physics.shifts import Shifts
-from ewfit.physics.standard_model.couplings import Couplings, couplings
-from ewfit.physics.standard_model.electroweak import R_L_FIELDS, Electroweak, electroweak
-from ewfit.physics.standard_model.parameters import Inputs, TheoryErrors
-from ewfit.prediction.higgs_stages import HIGGS_ROWS, HiggsStages
-from ewfit.prediction.scenario_stages import ScenarioStages
-
-# Compiled stages have their rows built in, so these are the same in every fit.
-INPUTS = Rows(Inputs, FIRST_FREE_ROW)
-THEORY = Rows(TheoryErrors, INPUTS.end)
-STANDARD = Rows(Electroweak, THEORY.end)
-COUPLINGS = Rows(Couplings, STANDARD.end)
-SHIFTS = Rows(Shifts, COUPLINGS.end + HIGGS_ROWS)
-
-POSITIVE = (sys.float_info.min, math.inf)
+from ewfit.physics.new_physics import ScenarioFormula
+from ewfit.physics.sector import Outside, Sector
+from ewfit.physics.standard_model.sectors import STANDARD
+from ewfit.prediction.layout import Step, Sum
+from ewfit.prediction.plan import Plan, RuledOut
+from ewfit.prediction.plugin_stages import check_compiled, plugin_stage
+from ewfit.prediction.stages import blank_outside, sums_stage, veto
 
 
-@stage
-def require_ranges(table: Floats, n: int, rows: Integers, ranges: Floats) -> None:
-    """Make the likelihood zero where a row is outside its range. A NaN does not count as that."""
-    log_likelihood = table[LOG_LIKELIHOOD]
-    for k in range(len(rows)):
-        values, low, high = table[rows[k, 0]], ranges[k, 0], ranges[k, 1]
-        for lane in range(n):
-            outside = (values[lane] < low) | (values[lane] > high)
-            log_likelihood[lane] = -math.inf if outside else log_likelihood[lane]
-
-
-def veto(ranges: Mapping[int, tuple[float, float]]) -> Stage:
-    return require_ranges([[row] for row in ranges], list(ranges.values()))
+def is_users(sector: Sector) -> bool:
+    return isinstance(sector, ScenarioFormula) and sector.scenario.file is not None
 
 
 class Predictor:
     """Computes the named quantities of a model, and nothing that they do not need.
 
-    Parameters that are neither `fixed` nor written to their rows have their defaults. Where there
-    is no prediction, the log-likelihood is minus infinity: where a mass is not positive, and, if a
-    Higgs observable is `measured`, where mH is outside its tables.
+    Parameters that are neither `fixed` nor written to their rows have their defaults. The
+    log-likelihood is minus infinity where the model has no prediction at all, and, in `stages`,
+    where it has none for what is `measured`. With `hold`, nobody writes to the rows of `fixed`.
     """
 
     def __init__(
@@ -61,60 +39,73 @@ class Predictor:
         model: Model,
         quantities: Iterable[str],
         fixed: Mapping[str, float] | None = None,
-        R_l: str = "massless",
+        *,
         measured: Iterable[str] = (),
+        hold: bool = False,
     ) -> None:
-        self.model = model
+        self.model, self.measured = model, tuple(measured)
         self.quantities = tuple(dict.fromkeys(quantities))
         for name in self.quantities:
-            model.quantity(name)
+            if not model.is_intermediate(name):
+                model.quantity(name)
         self.values = {name: each.default for name, each in model.parameters.items()}
         self.values |= fixed or {}
 
-        self.scenarios = (
-            ScenarioStages(model, INPUTS, STANDARD, SHIFTS.first) if model.scenarios else None
-        )
-        self.electroweak = self.scenarios.electroweak if self.scenarios else STANDARD
-        higgs_names = list(filter(is_higgs_observable, self.quantities))
-        free_row = self.scenarios.end if self.scenarios else SHIFTS.end
-        self.higgs = HiggsStages(higgs_names, INPUTS, SHIFTS, COUPLINGS.end, free_row)
-        self.higgs_is_measured = any(map(is_higgs_observable, measured))
+        self.plan = Plan(model, self.quantities, fixed if hold else None)
+        layout, parameters = self.plan.layout, self.plan.parameters
+        self.rows = {name: layout.row(name) for name in (*parameters, *self.quantities)}
+        self.constants = layout.constants | {self.rows[n]: self.values[n] for n in parameters}
+        self.zero_row, self.n_rows = layout.n_rows, layout.n_rows + 1
 
-        rows = INPUTS.by_name() | THEORY.by_name() | self.electroweak.by_name()
-        rows |= {"R_l": rows[R_L_FIELDS[R_l]]} | COUPLINGS.by_name() | self.higgs.rows
-        rows |= self.scenarios.rows if self.scenarios else {}
-        self.rows = {name: rows[name] for name in (*model.parameters, *self.quantities)}
+    @functools.cached_property
+    def domain(self) -> dict[str, tuple[float, float]]:
+        """The parameters' ranges outside which a measured quantity has no prediction."""
+        return self.model.domain(self.measured)
 
-        self.constants = {rows[name]: value for name, value in self.values.items()}
-        if self.scenarios:
-            self.constants = self.scenarios.constants | self.constants
-        elif higgs_names:
-            self.constants |= dict(enumerate(Shifts(), SHIFTS.first))
-        self.n_rows = self.higgs.end if self.scenarios or higgs_names else COUPLINGS.end
+    def formula_stage(self, step: Step) -> Stage:
+        sector, arguments, result, _ = step
+        if not (isinstance(sector, ScenarioFormula) and sector.scenario.file):
+            return formula_stage(sector.function, arguments, result)
+        if sector.returns is float:
+            # A plug-in's observables share one code, which loads predictions even if unused.
+            unused = Rows(STANDARD.kind, self.plan.layout.row(STANDARD.names[0]))
+            arguments = (*arguments, unused)[:3]
+        return plugin_stage(sector.scenario, sector.function, sector.returns, arguments, result)
+
+    def stages_of(self, sector: Sector, is_measured: bool) -> Iterator[Stage]:
+        layout = self.plan.layout
+        step = layout.steps.get(sector)
+        sums = [*step.copies] if step else layout.sums[sector]
+        if step and is_users(sector) and sector.outside is Outside.NO_PRIOR:
+            # A user's `allowed` gives nothing where it fails or is skipped: that rules nothing out.
+            sums.append(Sum(step.result.first, 1.0))
+        if sums:
+            yield sums_stage(sums, self.zero_row)
+        if step:
+            yield self.formula_stage(step)
+
+        ranges = [(layout.row(name), ends) for name, ends in sector.domain.items()]
+        if ranges and (is_measured or sector.outside is not Outside.NO_VALUE):
+            yield veto(ranges, LOG_PRIOR if sector.outside is Outside.NO_PRIOR else LOG_LIKELIHOOD)
+        if sector.outside is Outside.NO_VALUE:
+            for row, ends in ranges:
+                yield blank_outside([row, *map(layout.row, sector.gives)], ends)
 
     @functools.cached_property
     def pipeline(self) -> Pipeline:
         """The predictions alone, with no regard to what is measured."""
-        rows = INPUTS.by_name() | STANDARD.by_name()
-        stages = [
-            formula_stage(electroweak, (INPUTS, THEORY), STANDARD),
-            veto({rows[name]: POSITIVE for name in ("mZ", "mH", "mt", "mW")}),
-        ]
-        if self.scenarios:
-            stages += self.scenarios.stages(self.quantities)
-        if not set(self.quantities).isdisjoint(Couplings._fields):
-            stages.append(formula_stage(couplings, (INPUTS, self.electroweak), COUPLINGS))
-        if self.higgs.rows:
-            stages += self.higgs.stages()
+        stages = [stage for each in self.plan.sectors for stage in self.stages_of(each, False)]
         return Pipeline(stages, self.n_rows, self.constants)
 
-    @property
+    @functools.cached_property
     def stages(self) -> list[Stage]:
         """What must run before the likelihood."""
-        stages = list(self.pipeline.stages)
-        if self.higgs_is_measured:
-            stages.append(veto({self.rows["mH"]: (LOWEST_MASS, HIGHEST_MASS)}))
-        return stages
+        needed = {name for each in self.model.chain(self.measured) for name in each.gives}
+        return [
+            stage
+            for each in self.plan.sectors
+            for stage in self.stages_of(each, not needed.isdisjoint(each.gives))
+        ]
 
     def evaluate(self, parameters: Mapping[str, ArrayLike]) -> dict[str, Floats]:
         """Each quantity at points given as arrays, which broadcast. NaN where there is none."""
@@ -122,16 +113,21 @@ class Predictor:
             raise unknown_name("parameter", name, self.model.parameters)
         given = {"mZ": self.values["mZ"], **parameters}
         points = np.array(np.broadcast_arrays(*given.values()), float)
-        outputs = self.pipeline.evaluate(
-            [self.rows[name] for name in given],
-            points.reshape(len(given), -1),
-            [LOG_PRIOR, LOG_LIKELIHOOD, *(self.rows[name] for name in self.quantities)],
-        )
-        outputs[2:, ~np.isfinite(outputs[0] + outputs[1])] = np.nan
+        outputs = self.at(list(given), points.reshape(len(given), -1))
         shape = points.shape[1:]
-        return {name: outputs[k].reshape(shape) for k, name in enumerate(self.quantities, 2)}
+        return {name: outputs[k].reshape(shape) for k, name in enumerate(self.quantities)}
+
+    def at(self, names: Sequence[str], points: Floats) -> Floats:
+        """The same as (quantity, point), for the named parameters as (parameter, point)."""
+        rows = [self.rows[name] for name in names]
+        check_compiled(self.pipeline, names, rows, points.T)
+        wanted = [LOG_PRIOR, LOG_LIKELIHOOD, *(self.rows[name] for name in self.quantities)]
+        outputs = self.pipeline.evaluate(rows, points, wanted)
+        outputs[2:, ~np.isfinite(outputs[0] + outputs[1])] = np.nan
+        return outputs[2:]
 
     def explain(self, point: Mapping[str, float]) -> None:
         """If a plug-in is at fault at this point, raise an error that gives the user's line."""
-        if self.scenarios:
-            self.scenarios.explain(self.values | dict(point))
+        if given := [n for each in self.model.sectors if is_users(each) for n in each.gives]:
+            with contextlib.suppress(RuledOut, ArithmeticError):
+                Plan(self.model, given).at(self.values | dict(point))

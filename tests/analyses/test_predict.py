@@ -39,9 +39,9 @@ def test_higgs_rates_are_null_at_60_GeV():
 
 def test_extrapolations_are_named():
     with pytest.warns(EwfitWarning) as caught:
-        prediction = predict({"mH": 600})
+        prediction = predict({"mH": 15})
     (message,) = (str(each.message) for each in caught if "extrapolated" in str(each.message))
-    assert "mH = 600 is outside 25 to 225" in message
+    assert "mH = 15 is outside 25 to 1000" in message
     assert "Gamma_Z" in message and "sin2_l" in message and "mW" not in message
     assert "Gamma_Z" in prediction.extrapolated and "mW" not in prediction.extrapolated
 

@@ -30,7 +30,7 @@ def test_todays_inputs_are_within_every_range():
 
 def test_points_outside_a_range_are_found_by_name():
     quantities = [OBSERVABLES[name] for name in ("mW", "Gamma_Z", "Gamma_H", "mt")]
-    points = DEFAULTS | {"mH": [125, 60, 300, 125], "mt": [172, 172, 172, 200]}
+    points = DEFAULTS | {"mH": [125, 60, 15, 125], "mt": [172, 172, 172, 200]}
     found = exceeded_ranges(quantities, points)
     assert {(name, *affected): list(outside) for name, _, outside, affected in found} == {
         ("mt", "mW", "Gamma_Z"): [False, False, False, True],

@@ -132,8 +132,8 @@ def test_points_without_a_prediction():
 
 
 def test_linear_parameters():
-    assert model("oblique").linear == ("S", "T", "U")
-    assert model("oblique zbb").linear == ()
+    assert model("oblique").linear_in(["mW", "R_l"]) == ("S", "T", "U")
+    assert model("oblique zbb").linear_in(["mW", "R_l"]) == ()
 
 
 def test_labels_are_valid_mathtext():

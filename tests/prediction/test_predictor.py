@@ -38,12 +38,12 @@ def test_compiled_code_agrees_with_plain_python(scenario, ranges):
     rng = np.random.default_rng(1)
     # One point more than a vector holds, so that the scalar remainder runs too.
     points = {name: rng.uniform(*ends, 33) for name, ends in (INPUT_RANGES | ranges).items()}
-    model = load_model([ModelSource(scenario)], dict.fromkeys(points))
+    model = load_model([ModelSource(scenario)], dict.fromkeys(points)).with_R_l("averaged")
     names = [*model.observables, *(name for name in MORE_RATES if not model.refusal(name))]
-    compiled = Predictor(model, names, R_l="averaged").evaluate(points)
+    compiled = Predictor(model, names).evaluate(points)
     for k in (*range(0, 32, 3), 32):
         point = full_point(model, {name: values[k] for name, values in points.items()})
-        plain = predictions(model, point, names, "averaged")
+        plain = predictions(model, point, names)
         found = {name: values[k] for name, values in compiled.items()}
         assert found == pytest.approx(plain, rel=1e-11, nan_ok=True)
 
@@ -59,7 +59,7 @@ def test_only_the_stages_that_are_needed_run():
     lean, *others = (
         len(Predictor(Model(), names).stages) for names in (["mW", "A_b"], ["gV_b"], ["Gamma_H"])
     )
-    assert others == [lean + 1, lean + 1]
+    assert [lean, *others] == [2, 3, 4]  # the Higgs sector has one for its domain
 
 
 @pytest.mark.parametrize(("name", "value"), [("mH", 0), ("mH", -5), ("mt", 1e4), ("mZ", 10)])

@@ -37,8 +37,8 @@ def expansion_point(density: Density, approximation: Approximation) -> Floats:
 
 
 def linear_parameters(posterior: Posterior) -> list[str]:
-    """The sampled parameters that their scenario declares linear, and the theory errors."""
-    candidates = (*posterior.problem.model.linear, *THEORY_PARAMETERS)
+    """The sampled parameters in which the predictions are linear, and the theory errors."""
+    candidates = dict.fromkeys([*posterior.linear, *THEORY_PARAMETERS])
     unchanged = set(posterior.names).difference(posterior.scale.names)
     return [name for name in candidates if name in unchanged][:MOST_VARIABLES]
 

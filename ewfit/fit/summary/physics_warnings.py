@@ -6,8 +6,6 @@ import numpy as np
 
 from ewfit.arrays import Floats
 from ewfit.fit.posterior import Posterior
-from ewfit.physics.higgs.catalogue import HIGHEST_MASS, LOWEST_MASS
-from ewfit.prediction.predictor import SHIFTS
 
 # What experiments quote for one charged lepton by taking all three as equal.
 ASSUME_UNIVERSALITY = ("R_l", "R_l_averaged", "A_l", "AFB_l", "Gamma_l", "sin2_l", "BR_W_l")
@@ -21,10 +19,9 @@ def universality_warnings(posterior: Posterior, points: Floats) -> Iterator[str]
     assumed = [name for name in ASSUME_UNIVERSALITY if name in posterior.measured]
     if not assumed or not posterior.problem.model.scenarios:
         return
-    rows = SHIFTS.by_name()
-    vertices = [rows[f"{kind}_{f}"] for kind in ("DL", "DR", "DW") for f in ("e", "mu", "tau")]
+    vertices = [f"shifts.{kind}_{f}" for kind in ("DL", "DR", "DW") for f in ("e", "mu", "tau")]
     some = points[:: max(1, len(points) // PROBES)]
-    terms = posterior.density.read(some, np.array(vertices)).reshape(3, 3, -1)
+    terms = posterior.predict(some, vertices).reshape(3, 3, -1)
     if not np.allclose(terms, terms[:, :1], rtol=1e-9, atol=1e-12):
         yield (
             "the model treats e, mu and tau differently, but the measurements of "
@@ -35,15 +32,16 @@ def universality_warnings(posterior: Posterior, points: Floats) -> Iterator[str]
 
 def higgs_range_warnings(posterior: Posterior, points: Floats) -> Iterator[str]:
     """If the end of the Higgs tables, and not the prior or the data, cuts the posterior of mH."""
-    if "mH" not in posterior.names or not posterior.predictor.higgs_is_measured:
+    if "mH" not in posterior.names or "mH" not in posterior.predictor.domain:
         return
+    low, high = posterior.predictor.domain["mH"]
     k = posterior.names.index("mH")
     if any(
         posterior.prior.lower[k] < end < posterior.prior.upper[k]
         and np.mean(np.abs(points[:, k] - end) < NEAR) > NEAR_SHARE
-        for end in (LOWEST_MASS, HIGHEST_MASS)
+        for end in (low, high)
     ):
         yield (
             f"the posterior of mH is cut off, since the measured Higgs rates are predicted only "
-            f"from {LOWEST_MASS:g} to {HIGHEST_MASS:g} GeV; measure mH, or remove the Higgs data"
+            f"from {low:g} to {high:g} GeV; measure mH, or remove the Higgs data"
         )

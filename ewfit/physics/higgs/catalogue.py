@@ -2,13 +2,18 @@
 
 from collections.abc import Iterator
 
-from ewfit.physics.higgs.names import CHANNELS, DECAYS, DEFAULT_ENERGY, PRODUCTIONS, parse_rate
+from ewfit.physics.higgs.names import CHANNELS, DECAYS, DEFAULT_ENERGY, PRODUCTIONS, HiggsRate
 from ewfit.physics.quantity import Quantity
 
 YELLOW_REPORT = "LHC Higgs Cross Section Working Group, arXiv:1610.07922"
 # Beyond this range there is no prediction at all, not even an extrapolation.
 LOWEST_MASS, HIGHEST_MASS = 120.0, 130.0
-VALIDITY = {"mH": (LOWEST_MASS, HIGHEST_MASS)}
+MASS_RANGE = {"mH": (LOWEST_MASS, HIGHEST_MASS)}
+# The rates that lists show: those at 13 TeV, for single production modes.
+RATES = (
+    *(f"sigma_{production}" for production in PRODUCTIONS),
+    *(f"mu_{production}_{decay}" for production in PRODUCTIONS for decay in DECAYS),
+)
 
 DECAY_TEX = {
     "bb": r"b\bar{b}",
@@ -22,14 +27,11 @@ DECAY_TEX = {
 
 
 def higgs_quantity(name: str, tex: str, unit: str, description: str) -> Quantity:
-    return Quantity(name, tex, unit, description, YELLOW_REPORT, VALIDITY)
+    return Quantity(name, tex, unit, description, YELLOW_REPORT, MASS_RANGE)
 
 
-def rate_quantity(name: str) -> Quantity | None:
-    """The signal strength or cross section of this name, if it is one."""
-    rate = parse_rate(name)
-    if rate is None:
-        return None
+def rate_quantity(name: str, rate: HiggsRate) -> Quantity:
+    """A signal strength or a cross section."""
     production = rf"\mathrm{{{rate.production.replace('inclusive', 'incl')}}}"
     energy = f"{rate.sqrt_s:g}"
     suffix = "" if rate.sqrt_s == DEFAULT_ENERGY else rf"({energy}\,\mathrm{{TeV}})"
@@ -41,8 +43,8 @@ def rate_quantity(name: str) -> Quantity | None:
     return higgs_quantity(name, tex, "", f"signal strength of H -> {rate.decay}, {where}")
 
 
-def quantities() -> Iterator[Quantity]:
-    """Widths and branching ratios, and the rates at 13 TeV."""
+def decay_quantities() -> Iterator[Quantity]:
+    """Widths and branching ratios."""
     yield higgs_quantity("Gamma_H", r"\Gamma_H", "GeV", "Higgs boson width")
     for prefix, symbol, unit, what in [
         ("Gamma_H", r"\Gamma", "GeV", "partial width"),
@@ -51,6 +53,3 @@ def quantities() -> Iterator[Quantity]:
         for channel in CHANNELS:
             tex = rf"{symbol}(H\to {DECAY_TEX.get(channel, channel)})"
             yield higgs_quantity(f"{prefix}_{channel}", tex, unit, f"{what} of H -> {channel}")
-    names = [f"sigma_{production}" for production in PRODUCTIONS]
-    names += [f"mu_{production}_{decay}" for production in PRODUCTIONS for decay in DECAYS]
-    yield from filter(None, map(rate_quantity, names))

@@ -3,11 +3,9 @@
 The figures are from the LHC Higgs Cross Section Working Group's Yellow Report 4 (arXiv:1610.07922).
 """
 
-import math
 from typing import NamedTuple
 
 from ewfit.compiled.formula import exp, formula
-from ewfit.physics.higgs.catalogue import HIGHEST_MASS, LOWEST_MASS
 from ewfit.physics.shifts import RESOLVED, Shifts
 from ewfit.physics.standard_model.parameters import Inputs
 
@@ -89,15 +87,9 @@ class Decays(NamedTuple):
 
 
 @formula
-def tabulated_mass(mH: float) -> float:
-    """mH where the tables cover it, and NaN elsewhere: they are never extrapolated."""
-    return mH if (mH >= LOWEST_MASS) & (mH <= HIGHEST_MASS) else math.nan
-
-
-@formula
 def standard_width(c: tuple[float, ...], inputs: Inputs) -> float:
     """One partial width in GeV."""
-    x = (tabulated_mass(inputs.mH) - 125) / 5
+    x = (inputs.mH - 125) / 5
     percent = c[4] * ((inputs.alpha_s - 0.118) / 0.0015) + c[5] * (inputs.mt - 172.5)
     return 1e-3 * c[0] * exp(x * (c[1] + x * (c[2] + x * c[3])) + 0.01 * percent)
 
@@ -150,7 +142,6 @@ def outcome(channel: Channel, total: Channel) -> tuple[float, float, float, floa
 
 @formula
 def decays(inputs: Inputs, k: Shifts) -> Decays:
-    """All are NaN outside the tables' range of mH."""
     bb = Channel(standard_width(BB, inputs), k.kb**2, k.delta_bb)
     tautau = Channel(standard_width(TAUTAU, inputs), k.ktau**2, k.delta_tautau)
     mumu = Channel(standard_width(MUMU, inputs), k.kmu**2, k.delta_mumu)

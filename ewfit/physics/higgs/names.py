@@ -21,7 +21,7 @@ SIGNAL_STRENGTH = re.compile(rf"mu_(?P<production>[^_]+)_(?P<decay>[^_]+){ENERGY
 CROSS_SECTION = re.compile(rf"sigma_(?P<production>[^_]+){ENERGY_SUFFIX}")
 
 
-class Rate(NamedTuple):
+class HiggsRate(NamedTuple):
     """A signal strength or, if it has no decay channels, a cross section."""
 
     modes: tuple[str, ...]
@@ -32,7 +32,7 @@ class Rate(NamedTuple):
     decay: str
 
 
-def parse_rate(name: str) -> Rate | None:
+def parse_rate(name: str) -> HiggsRate | None:
     """The parts of a name like ``mu_ttH+tH_bb`` or ``sigma_ggF_8TeV``; None for any other."""
     match = SIGNAL_STRENGTH.fullmatch(name) or CROSS_SECTION.fullmatch(name)
     if match is None:
@@ -46,7 +46,7 @@ def parse_rate(name: str) -> Rate | None:
         return None
     if sqrt_s == TEVATRON and (not decay or set(modes) <= {"tH", "bbH"}):
         return None  # its table has one mass, so gives only fractions, and lacks these two modes
-    return Rate(tuple(modes), DECAYS.get(decay, ()), sqrt_s, production, decay)
+    return HiggsRate(tuple(modes), DECAYS.get(decay, ()), sqrt_s, production, decay)
 
 
 def signal_strength_name(observable: str, sqrt_s: float | None) -> str:

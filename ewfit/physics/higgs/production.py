@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from ewfit.compiled.formula import exp, formula
 from ewfit.physics.higgs.cross_section_tables import LHC, MASSES, TEVATRON_AT_125
-from ewfit.physics.higgs.decays import tabulated_mass
 from ewfit.physics.higgs.names import TEVATRON
 from ewfit.physics.shifts import RESOLVED, Shifts
 from ewfit.physics.standard_model.parameters import Inputs
@@ -48,7 +47,7 @@ POLYNOMIALS: dict[str, dict[float, Coefficients]] = {
 MIXTURES = {TEVATRON: {7: 1.0}, 13.6: {13: 0.4, 14: 0.6}}
 
 
-class Collider(NamedTuple):
+class EnergyTables(NamedTuple):
     """The tables of one energy: each process's `mass_curve`, then the normalised polynomials."""
 
     ggF: Coefficients
@@ -97,9 +96,6 @@ class Production(NamedTuple):
     linear_bbH: float
 
 
-PARTS = ("standard", "scaled", "linear")
-
-
 def mass_curve(process: str, sqrt_s: float) -> Coefficients:
     """The cross section at the first of `MASSES`, then its logarithm's slope in each interval."""
     if sqrt_s == TEVATRON:
@@ -121,10 +117,10 @@ def polynomial(process: str, sqrt_s: float) -> Coefficients:
 
 @formula
 def distances(mH: float) -> Coefficients:
-    """How much of each interval of `MASSES` lies below mH. The first is NaN out of range."""
+    """How much of each interval of `MASSES` lies below mH."""
     m = MASSES
     return (
-        tabulated_mass(mH) - max(mH - m[1], 0.0) - m[0],
+        min(mH, m[1]) - m[0],
         min(max(mH, m[1]), m[2]) - m[1],
         min(max(mH, m[2]), m[3]) - m[2],
         min(max(mH, m[3]), m[4]) - m[3],
@@ -154,8 +150,7 @@ def mode(standard: float, ratio: float, delta: float) -> tuple[float, float, flo
 
 
 @formula
-def production(tables: Collider, mH: float, k: Shifts) -> Production:
-    """All are NaN outside the tables' range of mH."""
+def production(tables: EnergyTables, mH: float, k: Shifts) -> Production:
     d = distances(mH)
 
     c, kt = tables.ggF_terms, k.kt + k.dkt_loop
@@ -186,7 +181,7 @@ def production(tables: Collider, mH: float, k: Shifts) -> Production:
 def production_at(sqrt_s: float) -> Callable[[Inputs, Shifts], Production]:
     """The formula for the cross sections at an energy in TeV."""
     curves = [mass_curve(process, sqrt_s) for process in LHC[13]]
-    tables = Collider(*curves, *(polynomial(process, sqrt_s) for process in POLYNOMIALS))
+    tables = EnergyTables(*curves, *(polynomial(process, sqrt_s) for process in POLYNOMIALS))
 
     def at_this_energy(inputs: Inputs, shifts: Shifts) -> Production:
         return production(tables, inputs.mH, shifts)
@@ -195,9 +190,22 @@ def production_at(sqrt_s: float) -> Callable[[Inputs, Shifts], Production]:
     return formula(at_this_energy)
 
 
+class CrossSection(NamedTuple):
+    """The three fields of `Production`, summed over some modes."""
+
+    standard: float
+    scaled: float
+    linear: float
+
+
+class Branching(NamedTuple):
+    """The fields of `Decays` that change one branching ratio."""
+
+    ratio: float
+    linear: float
+
+
 @formula
-def signal_strength(
-    standard: float, scaled: float, linear: float, decay_ratio: float, decay_linear: float
-) -> float:
-    """From fields of `Production`, summed over modes, and of `Decays`. Linear shifts stay so."""
-    return (scaled * decay_ratio + linear) / standard + decay_linear
+def signal_strength(sigma: CrossSection, decay: Branching) -> float:
+    """Linear shifts stay linear."""
+    return (sigma.scaled * decay.ratio + sigma.linear) / sigma.standard + decay.linear

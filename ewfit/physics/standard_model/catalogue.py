@@ -7,11 +7,13 @@ from ewfit.physics.quantity import Quantity
 W_MASS = "Awramik, Czakon, Freitas, Weiglein, hep-ph/0311148"
 LIGHT_ANGLES = "Awramik, Czakon, Freitas, hep-ph/0608099"
 Z_POLE = "Dubovyk, Freitas, Gluza, Riemann, Usovitsch, arXiv:1906.08815"
+HEAVY_HIGGS = "Freitas, arXiv:1401.2447"
 W_WIDTH = "Cho, Hagiwara, Matsumoto, Nomura, arXiv:1104.1769"
 RUNNING_ALPHA = "Steinhauser, hep-ph/9803313"
 
-# The ranges of mH are the papers'. Those of the other inputs are the ones over which the Z widths
-# have been compared with the full calculation in GRIFFIN (Chen, Freitas, arXiv:2211.16272).
+# The ranges of mH are the papers', but for the angles of leptons and b quarks above 225 GeV. Those,
+# and the Z widths over the ranges of the other inputs, have been compared with the full calculation
+# in GRIFFIN (Chen, Freitas, arXiv:2211.16272).
 OTHER_INPUTS = {
     "mZ": (91.1792, 91.1960),
     "mt": (160.0, 185.0),
@@ -19,7 +21,7 @@ OTHER_INPUTS = {
     "dalpha_had5": (0.0270, 0.0280),
 }
 WIDE = {"mH": (10.0, 1000.0)} | OTHER_INPUTS
-NARROW = {"mH": (25.0, 225.0)} | OTHER_INPUTS
+NARROW = {"mH": (25.0, 1000.0)} | OTHER_INPUTS
 
 LEPTONS = {
     "l": (r"\ell", "a massless charged lepton"),
@@ -68,7 +70,7 @@ def width_quantities() -> Iterator[Quantity]:
         ("R_uc", "R_{uc}", "", "mean of R_u and R_c"),
     ]
     for entry in entries:
-        yield Quantity(*entry, Z_POLE, NARROW)
+        yield Quantity(*entry, f"{Z_POLE}; {HEAVY_HIGGS}", NARROW)
 
 
 def flavour_quantities() -> Iterator[Quantity]:

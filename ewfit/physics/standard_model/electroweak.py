@@ -25,60 +25,72 @@ class Electroweak(NamedTuple):
     Gamma_Z: float
     Gamma_had: float
     Gamma_inv: float
-    Gamma_l: float
-    Gamma_e: float
-    Gamma_mu: float
-    Gamma_tau: float
     Gamma_nu: float
-    Gamma_u: float
-    Gamma_d: float
-    Gamma_s: float
-    Gamma_c: float
-    Gamma_b: float
-    sigma_had: float
-    R_l: float
-    R_l_averaged: float
-    R_e: float
-    R_mu: float
-    R_tau: float
-    R_u: float
-    R_d: float
-    R_s: float
-    R_c: float
-    R_b: float
-    R_uc: float
-    A_l: float
-    A_e: float
-    A_mu: float
-    A_tau: float
-    A_u: float
-    A_d: float
-    A_s: float
-    A_c: float
-    A_b: float
-    AFB_l: float
-    AFB_e: float
-    AFB_mu: float
-    AFB_tau: float
-    AFB_u: float
-    AFB_d: float
-    AFB_s: float
-    AFB_c: float
-    AFB_b: float
-    sin2_l: float
-    sin2_e: float
-    sin2_mu: float
-    sin2_tau: float
     sin2_nu: float
+    sigma_had: float
+    R_l_averaged: float
+    R_uc: float
+    Gamma_l: float
+    R_l: float
+    A_l: float
+    AFB_l: float
+    sin2_l: float
+    Gamma_e: float
+    R_e: float
+    A_e: float
+    AFB_e: float
+    sin2_e: float
+    Gamma_mu: float
+    R_mu: float
+    A_mu: float
+    AFB_mu: float
+    sin2_mu: float
+    Gamma_tau: float
+    R_tau: float
+    A_tau: float
+    AFB_tau: float
+    sin2_tau: float
+    Gamma_u: float
+    R_u: float
+    A_u: float
+    AFB_u: float
     sin2_u: float
-    sin2_d: float
-    sin2_s: float
+    Gamma_c: float
+    R_c: float
+    A_c: float
+    AFB_c: float
     sin2_c: float
+    Gamma_d: float
+    R_d: float
+    A_d: float
+    AFB_d: float
+    sin2_d: float
+    Gamma_s: float
+    R_s: float
+    A_s: float
+    AFB_s: float
+    sin2_s: float
+    Gamma_b: float
+    R_b: float
+    A_b: float
+    AFB_b: float
     sin2_b: float
 
 
-# What R_l can mean. LEP's is for a massless lepton; HEPfit averages over the three flavours.
-R_L_FIELDS = {"massless": "R_l", "averaged": "R_l_averaged"}
+class ZDecay(NamedTuple):
+    """The five fields that `Electroweak` has, side by side, for each charged fermion."""
+
+    Gamma: float
+    R: float
+    A: float
+    AFB: float
+    sin2: float
+
+
+def fields_of(fermion: str) -> slice:
+    """Where `Electroweak` holds the `ZDecay` of this fermion."""
+    first = Electroweak._fields.index(f"Gamma_{fermion}")
+    return slice(first, first + len(ZDecay._fields))
 
 
 @formula
@@ -102,6 +114,7 @@ def electroweak(inputs: Inputs, theory: TheoryErrors) -> Electroweak:
     Gamma_W, BR_W_l = w_decays(mW, inputs)
 
     x = z_pole.deviations(inputs, log_mH)
+    w = z_pole.width_variables(x)
     sin2_l = angle_fit(z_pole.LEPTONS, x) + theory.theory_sin2_l
     sin2_b = angle_fit(z_pole.BOTTOM, x) + theory.theory_sin2_b
     sin2_u = light_angle_fit(z_pole.UP_TYPE, inputs, log_mH) + theory.theory_sin2_q
@@ -110,15 +123,15 @@ def electroweak(inputs: Inputs, theory: TheoryErrors) -> Electroweak:
     A_u, A_d = asymmetry(sin2_u, 2 / 3), asymmetry(sin2_d, -1 / 3)
     beam = 0.75 * A_l
 
-    Gamma_e, Gamma_tau = width_fit(z_pole.GAMMA_E, x), width_fit(z_pole.GAMMA_TAU, x)
-    Gamma_u, Gamma_d = width_fit(z_pole.GAMMA_U, x), width_fit(z_pole.GAMMA_D, x)
-    Gamma_nu, Gamma_Z = width_fit(z_pole.GAMMA_NU, x), width_fit(z_pole.GAMMA_Z, x)
+    Gamma_e, Gamma_tau = width_fit(z_pole.GAMMA_E, w), width_fit(z_pole.GAMMA_TAU, w)
+    Gamma_u, Gamma_d = width_fit(z_pole.GAMMA_U, w), width_fit(z_pole.GAMMA_D, w)
+    Gamma_nu, Gamma_Z = width_fit(z_pole.GAMMA_NU, w), width_fit(z_pole.GAMMA_Z, w)
     # Gamma_Z's theory error stays out of Gamma_had: the ratios have errors of their own.
     Gamma_had = Gamma_Z - 2 * Gamma_e - Gamma_tau - 3 * Gamma_nu
     R_e = Gamma_had / Gamma_e + theory.theory_R_l
     R_tau = Gamma_had / Gamma_tau + theory.theory_R_l
     R_u, R_d = Gamma_u / Gamma_had, Gamma_d / Gamma_had
-    R_c = width_fit(z_pole.R_C, x) + theory.theory_R_c
+    R_c = width_fit(z_pole.R_C, w) + theory.theory_R_c
 
     # fmt: off
     return Electroweak(
@@ -128,10 +141,10 @@ def electroweak(inputs: Inputs, theory: TheoryErrors) -> Electroweak:
         Gamma_Z=Gamma_Z + theory.theory_Gamma_Z, Gamma_had=Gamma_had, Gamma_inv=3 * Gamma_nu,
         Gamma_l=Gamma_e, Gamma_e=Gamma_e, Gamma_mu=Gamma_e, Gamma_tau=Gamma_tau, Gamma_nu=Gamma_nu,
         Gamma_u=Gamma_u, Gamma_d=Gamma_d, Gamma_s=Gamma_d,
-        Gamma_c=width_fit(z_pole.GAMMA_C, x), Gamma_b=width_fit(z_pole.GAMMA_B, x),
-        sigma_had=width_fit(z_pole.SIGMA_HAD, x) + theory.theory_sigma_had,
+        Gamma_c=width_fit(z_pole.GAMMA_C, w), Gamma_b=width_fit(z_pole.GAMMA_B, w),
+        sigma_had=width_fit(z_pole.SIGMA_HAD, w) + theory.theory_sigma_had,
         R_l=R_e, R_l_averaged=(2 * R_e + R_tau) / 3, R_e=R_e, R_mu=R_e, R_tau=R_tau,
-        R_u=R_u, R_d=R_d, R_s=R_d, R_c=R_c, R_b=width_fit(z_pole.R_B, x) + theory.theory_R_b,
+        R_u=R_u, R_d=R_d, R_s=R_d, R_c=R_c, R_b=width_fit(z_pole.R_B, w) + theory.theory_R_b,
         R_uc=(R_u + R_c) / 2,
         A_l=A_l, A_e=A_l, A_mu=A_l, A_tau=A_l, A_u=A_u, A_d=A_d, A_s=A_d, A_c=A_u, A_b=A_b,
         AFB_l=beam * A_l, AFB_e=beam * A_l, AFB_mu=beam * A_l, AFB_tau=beam * A_l,

@@ -5,9 +5,11 @@ import pytest
 from ewfit.errors import InputError
 from ewfit.physics.catalogue import OBSERVABLES
 from ewfit.physics.higgs.names import ENERGIES, parse_rate, signal_strength_name
-from ewfit.physics.higgs.observables import higgs_observables
+from ewfit.physics.model import Model
+from ewfit.physics.scenario import Scenario
 from ewfit.physics.shifts import Shifts
 from ewfit.physics.standard_model.parameters import Inputs
+from ewfit.prediction.predictions import full_point, predictions
 from validation.common import reference
 
 REFERENCE = Inputs(91.1876, 125.0, 172.5, 0.118, 0.0276)
@@ -15,6 +17,12 @@ YELLOW_REPORT = reference("higgs_decays")
 SM = Shifts()
 MIXED = Shifts(kt=0.9, kc=0.9, kb=1.1, ks=1.1, ktau=1.2, kmu=1.2, kW=1.05, kZ=0.95, BR_inv=0.05)
 FLIPPED = Shifts(kt=-1, kc=-1, kb=-1, ks=-1, ktau=-1, kmu=-1)
+
+
+def higgs_observables(names, inputs, shifts):
+    model = Model([Scenario("given", "", None, shifts=lambda p, sm: shifts)])
+    names = [name for name in names if model.predicts(name) and model.domain([name])]
+    return predictions(model, full_point(model, inputs._asdict()), names)
 
 
 def value(name, shifts=SM, **inputs):

@@ -1,0 +1,144 @@
+"""The sectors that take a model's scenarios from their parameters to the shifted observables."""
+
+import math
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ewfit.physics.combination import combining
+from ewfit.physics.context import Context, context
+from ewfit.physics.options import read_options
+from ewfit.physics.scenario import Scenario, no_shifts
+from ewfit.physics.sector import FormulaSector, Outside, Record, Sector, Setting, TableSector
+from ewfit.physics.shifted import IN_FULL, shifted
+from ewfit.physics.shifts import FIRST_ORDER, SHIFTS, Shifts
+from ewfit.physics.standard_model.sectors import INPUT_VALUES, POSITIVE, PREDICTED, STANDARD
+from ewfit.physics.theory import Theory
+
+CONTEXT = Record.of(Context, "sm.")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ScenarioFormula(FormulaSector):
+    """One of a scenario's functions, which may be a user's, and which `returns` this type."""
+
+    scenario: Scenario
+    returns: type
+
+
+def call(
+    scenario: Scenario,
+    function: Callable[..., Any],
+    returns: type,
+    result: Record,
+    *more: Record,
+    **declarations: Any,
+) -> ScenarioFormula:
+    arguments = (Record.of(scenario.record), CONTEXT, *more)
+    return ScenarioFormula(
+        function, arguments, result, scenario=scenario, returns=returns, **declarations
+    )
+
+
+def context_sectors() -> Iterator[Sector]:
+    """No scenario applies where the tree-level or the on-shell weak angle is not real."""
+
+    def refusal(_name: str, _value: float) -> str:
+        return "there is no real weak angle at these inputs; check them, mZ above all"
+
+    yield FormulaSector(context, (INPUT_VALUES, STANDARD), CONTEXT)
+    yield TableSector.of(
+        {"angle.tree": {"sm.s2": 1.0}, "angle.on_shell": {"mZ": 1.0, "standard.mW": -1.0}},
+        domain={"angle.tree": (POSITIVE[0], math.nextafter(0.5, 0)), "angle.on_shell": POSITIVE},
+        outside=Outside.NO_LIKELIHOOD,
+        refusal=refusal,
+    )
+
+
+def allowed_sector(scenario: Scenario, allowed: Callable[..., bool], flag: str) -> Sector:
+    rule = (allowed.__doc__ or "Choose another point.").strip()
+    return call(
+        scenario,
+        allowed,
+        bool,
+        Record.number(flag),
+        domain={flag: (1.0, 1.0)},
+        outside=Outside.NO_PRIOR,
+        refusal=lambda *_: f"model {scenario.name} rules out these parameters. {rule}",
+    )
+
+
+def shift_sectors(scenario: Scenario, setting: Setting) -> Iterator[Sector]:
+    """What gives some or all of a scenario's shifts."""
+    record = setting.shifts
+    if scenario.shifts is not no_shifts:
+        steady = set(record.names).difference(record.named(FIRST_ORDER))
+        yield call(
+            scenario, scenario.shifts, Shifts, record, linear_in=scenario.linear, steady=steady
+        )
+    if scenario.sectors:
+        yield from scenario.sectors(setting)
+
+
+def observable_sectors(scenario: Scenario, is_alone: bool) -> Iterator[Sector]:
+    for each in scenario.observables:
+        # What `linear` promises of the predictions holds for the scenario's own effects only.
+        is_linear = not each.takes_predictions or (is_alone and bool(scenario.linear))
+        yield call(
+            scenario,
+            each.function,
+            float,
+            Record.number(each.quantity.name),
+            *[PREDICTED] * each.takes_predictions,
+            linear_in=[*scenario.linear, *PREDICTED.names * is_linear],
+            observables=[each.quantity],
+        )
+
+
+def keeps_standard(sector: Sector, names: Collection[str], is_alone: bool) -> bool:
+    """Whether a sector is known to leave these shifts at their Standard Model values."""
+    if isinstance(sector, ScenarioFormula):
+        linear, parameters = sector.scenario.linear, sector.scenario.parameters
+        return is_alone or len(set(linear)) == len(parameters)
+    return set(names).isdisjoint(sector.gives)
+
+
+def new_physics_sectors(
+    scenarios: Sequence[Scenario],
+    options: Mapping[str, Mapping[str, Any]],
+    listed: Collection[str],
+    theory: Theory,
+    effects: Sequence[str],
+) -> Iterator[Sector]:
+    """They give `SHIFTS`, `PREDICTED`, the parts' `effects` and the scenarios' own observables."""
+    if not scenarios:
+        yield TableSector.of({}, dict(zip(SHIFTS.names, Shifts(), strict=True)))
+        yield TableSector.of({name: {} for name in effects})
+        yield TableSector.passing(dict(zip(PREDICTED.names, STANDARD.names, strict=True)))
+        return
+    yield from context_sectors()
+    is_alone, is_linear = len(scenarios) == 1, True
+    records = [
+        SHIFTS if is_alone else Record.of(Shifts, f"scenario{k}.") for k in range(len(scenarios))
+    ]
+    terms: dict[str, dict[str, float]] = {name: {} for name in effects}
+    for k, (scenario, record) in enumerate(zip(scenarios, records, strict=True)):
+        if scenario.allowed:
+            yield allowed_sector(scenario, scenario.allowed, f"scenario{k}.allowed")
+        chosen = scenario.options and read_options(scenario.options, options.get(scenario.name, {}))
+        setting = Setting(chosen, theory, record, f"scenario{k}.")
+        own = list(shift_sectors(scenario, setting))
+        yield from own
+        is_linear &= all(keeps_standard(each, record.named(IN_FULL), is_alone) for each in own)
+        given = {*listed, *(name for each in own for name in each.gives)}
+        for name in effects:
+            terms[name] |= dict.fromkeys(given & {setting.prefix + name}, 1.0)
+        constants = dict(zip(record.names, Shifts(), strict=True)) | dict(scenario.unlisted)
+        yield TableSector.of({}, {n: value for n, value in constants.items() if n not in given})
+        yield from observable_sectors(scenario, is_alone)
+    yield TableSector.of(terms)
+    if not is_alone:
+        yield from combining(records)
+    # What is kept in full acts on the first-order terms too, and bends them.
+    linear_in = SHIFTS.named(FIRST_ORDER) if is_linear else ()
+    yield FormulaSector(shifted, (STANDARD, CONTEXT, SHIFTS), PREDICTED, linear_in=linear_in)
