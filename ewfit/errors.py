@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,17 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return self.message if self.location is None else f"{self.location}: {self.message}"
+
+
+class PluginNotNamed(InputError):
+    """A result needs a plug-in that the user must name. `file` has its code, if one was found."""
+
+    def __init__(self, message: str, file: Path | None) -> None:
+        super().__init__(message)
+        self.args, self.file = (message, file), file
+
+    def __str__(self) -> str:
+        return f"{self.message}, with --plugin FILE or Result.open(..., plugin=FILE)"
 
 
 class EwfitWarning(UserWarning):

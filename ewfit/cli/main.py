@@ -6,15 +6,18 @@ import importlib
 import io
 import os
 import pkgutil
+import shlex
+import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from types import ModuleType
 
 from ewfit.cli import commands
 from ewfit.cli.messages import messages_on_stderr, say
 from ewfit.cli.output import BAD_INPUT, DONE
-from ewfit.errors import InputError, unknown_name
+from ewfit.errors import InputError, PluginNotNamed, unknown_name
 from ewfit.files.writing import protecting_inputs
 from ewfit.version import __version__
 
@@ -39,6 +42,13 @@ def command_parser(name: str) -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     module.add_arguments(parser)
+    if name == "calibrate" or "RESULT" in parser.format_usage():
+        parser.add_argument(
+            "--plugin",
+            action="append",
+            metavar="FILE",
+            help="let a result run this plug-in, which you have not fitted (repeatable)",
+        )
     return parser
 
 
@@ -76,7 +86,28 @@ def dispatch(words: list[str]) -> int:
         arguments = command_parser(words[0]).parse_intermixed_args(words[1:])
     except SystemExit as stop:  # argparse has printed the help, or what is wrong
         return BAD_INPUT if stop.code else DONE
-    return command_module(words[0]).run(arguments)
+    try:
+        with plugins_named(getattr(arguments, "plugin", None)):
+            return command_module(words[0]).run(arguments)
+    except PluginNotNamed as error:
+        raise InputError(f"{error.message}:\n  {with_plugin(words, error.file)}") from error
+
+
+def plugins_named(files: list[str] | None) -> AbstractContextManager[None]:
+    if not files:
+        return nullcontext()
+    from ewfit.inputs.plugins.files import naming_plugins
+
+    return naming_plugins(files)
+
+
+def with_plugin(words: list[str], file: Path | None) -> str:
+    """The command line, with the file as it is reached from the working folder."""
+    if file and file.is_relative_to(Path.cwd()):
+        file = file.relative_to(Path.cwd())
+    end = words.index("--") if "--" in words else len(words)
+    words = ["ewfit", *words[:end], "--plugin", str(file or "FILE"), *words[end:]]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
 def main(words: Sequence[str] | None = None) -> int:

@@ -9,14 +9,18 @@ import inspect
 import keyword
 import linecache
 import sys
+import sysconfig
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from ewfit.errors import InputError, Location, unknown_name
+from ewfit.files.privacy import shown_path
+from ewfit.inputs.plugins.files import PluginFile, code_digest
+from ewfit.inputs.plugins.fitted import remember
 from ewfit.physics.catalogue import find_quantity
 from ewfit.physics.context import context
 from ewfit.physics.quantity import Parameter
@@ -42,26 +46,23 @@ EXAMPLES = {
 _loaded: dict[bytes, Scenario] = {}
 
 
-def parse_plugin(file: str, text: str) -> ast.Module:
-    """The syntax tree of a plug-in. This runs none of it."""
-    try:
-        return ast.parse(text, file)
-    except SyntaxError as error:
-        raise blame(error, file) from None
-
-
 @functools.cache
-def load_plugin(name: str, file: str, text: str) -> Scenario:
-    """Run a plug-in. `model_source` clears the cache whenever the user names one anew."""
-    tree = parse_plugin(file, text)
-    module = ModuleType(f"ewfit_plugin_{Path(file).stem}")
-    module.__file__ = file
+def load_plugin(name: str, source: PluginFile) -> Scenario:
+    """Run a plug-in. Only its own ``__file__`` is absolute, so no message names its folders."""
+    file, text = shown_path(source.path), source.text
+    module = ModuleType(f"ewfit_plugin_{source.path.stem}")
+    module.__file__ = str(source.path)
     sys.modules[module.__name__] = module
     linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
+    imported_before = set(sys.modules)
     try:
+        tree = ast.parse(text, file)
         exec(compile(tree, file, "exec"), vars(module))
     except (Exception, SystemExit) as error:
         raise blame(error, file) from error
+    if not source.is_for_result:
+        modules = modules_beside(source.path, module, sys.modules.keys() - imported_before)
+        remember(code_digest(text), source.path, modules)
     Contract(file, tree, vars(module)).enforce()
     scenario = Scenario.from_module(module, name, file)
     scenario = dataclasses.replace(
@@ -75,6 +76,18 @@ def load_plugin(name: str, file: str, text: str) -> Scenario:
     scenario = earlier_if_equal(scenario, module)
     try_once(scenario, file)
     return scenario
+
+
+def modules_beside(path: Path, plugin: ModuleType, new: Collection[str]) -> set[Path]:
+    """The user's modules, in the plug-in's folder or below, that it has loaded or refers to."""
+    values = vars(plugin).values()
+    names = {each.__name__ for each in values if isinstance(each, ModuleType)}
+    names |= {each.__module__ for each in values if isinstance(each, FunctionType | type)}
+    modules = (sys.modules.get(name) for name in {*names, *new} if not name.startswith("ewfit"))
+    files = {Path(file).absolute() for each in modules if (file := getattr(each, "__file__", None))}
+    own = {each for each in files if not {"site-packages", "dist-packages"} & {*each.parts}}
+    library = sysconfig.get_path("stdlib")
+    return {e for e in own if e.is_relative_to(path.parent) and not e.is_relative_to(library)}
 
 
 def earlier_if_equal(scenario: Scenario, module: ModuleType) -> Scenario:

@@ -137,8 +137,9 @@ def test_stored_text_never_runs(write, tmp_path):
     path = write(HEAD + SHIFTS)
     source = model_source(path.name, tmp_path)
     for text in ("raise RuntimeError", "syntax of a later Python"):
-        with pytest.raises(InputError, match="has changed since the fit"):
+        with pytest.raises(InputError, match="is missing"):
             load_model([ModelSource.from_json(source.to_json() | {"text": text})])
+    source.load()
     stored = ModelSource.from_json(source.to_json())
     path.write_text("# only a comment is new\n" + HEAD + SHIFTS)
     assert stored == source == model_source(path.name, tmp_path)
@@ -148,8 +149,8 @@ def test_stored_text_never_runs(write, tmp_path):
     path.write_text(HEAD + SHIFTS.replace("T=", "S="))
     assert model_source(path.name, tmp_path) != source
     with pytest.raises(InputError, match="has changed since the fit"):
-        load_model([stored])
+        load_model([ModelSource.from_json(source.to_json())])
     path.unlink()
     with pytest.raises(InputError, match="is missing"):
-        load_model([stored])
+        load_model([ModelSource.from_json(source.to_json())])
     assert "x" in load_model([travelling]).parameters
