@@ -3,6 +3,9 @@
 ``__init__.pyi`` lists the public names. Each is imported on first use, which keeps start-up quick.
 """
 
+import ewfit.safe_path as _safe_path  # noqa: F401
+
+# isort: split
 from typing import Any
 
 import lazy_loader

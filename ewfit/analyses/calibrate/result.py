@@ -17,6 +17,7 @@ from ewfit.errors import InputError
 from ewfit.files.kinds import CALIBRATION
 from ewfit.files.writing import note_input, write_file
 from ewfit.fit.storage.writer import dataset_name
+from ewfit.inputs.plugins.files import PluginFiles, naming_plugins
 from ewfit.inputs.problem import Problem
 from ewfit.serialise import jsonable
 from ewfit.stats.evidence.decisions import (
@@ -188,13 +189,13 @@ class Calibration:
         write_file(path, image.getvalue(), CALIBRATION, force=force)
 
     @classmethod
-    def open(cls, path: str | os.PathLike[str]) -> "Calibration":
-        """Read what `save` wrote. This runs no plug-in."""
+    def open(cls, path: str | os.PathLike[str], *, plugin: PluginFiles = None) -> "Calibration":
+        """Read what `save` wrote. This runs no plug-in, but lets later analyses run `plugin`."""
         note_input(path)
         if not is_calibration(path):
             raise InputError(f"{path} is not a calibration; give a file that ewfit calibrate wrote")
         try:
-            with Path(path).open("rb") as handle, h5py.File(handle, "r") as file:
+            with naming_plugins(plugin), Path(path).open("rb") as raw, h5py.File(raw, "r") as file:
                 if file.attrs[FORMAT_KEY] > FORMAT:
                     raise InputError(f"{path} is newer than this version reads; upgrade ewfit")
                 settings = json.loads(file["ewfit/settings"][()])
