@@ -117,7 +117,7 @@ class Likelihood:
         self.n_rows = len(data) + 1
         self.widths = np.sqrt([each.error_up * each.error_down for each in data])
         self.cholesky_blocks = [
-            (block, np.linalg.cholesky(data.correlation[np.ix_(block, block)]))
+            (block, np.linalg.cholesky(data.block_correlation(block)))
             for block in data.blocks()
             if len(block) > 1
         ]

@@ -11,10 +11,15 @@ from numpy.typing import ArrayLike
 
 from ewfit.arrays import Floats
 from ewfit.errors import InputError, Location, unknown_name
+from ewfit.inputs.datafiles.correlation import MAX_MATRIX_SIZE, check_positive_definite
+from ewfit.inputs.datafiles.shared_errors import shared_correlations
 from ewfit.inputs.measurement import Measurement
 
 if TYPE_CHECKING:
     import pandas as pd
+
+# Fields that are stored only where they are set, with what their absence means.
+_RARE = {"shared_errors": (), "limit_level": 0.0, "independent": False, "stated_unit": None}
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,12 @@ class Data:
                 raise _repeated(self.measurements[first], measurement)
             if measurement.name not in correlated:
                 continue
+            if measurement.is_limit:
+                raise InputError(
+                    f"{measurement.name} is in a correlated block, and an upper limit has no "
+                    "correlations; exclude the old measurement, and give the limit a new label",
+                    measurement.location,
+                )
             for option in ("error_on_error", "flat_error"):
                 if getattr(measurement, option):
                     raise InputError(
@@ -56,12 +67,30 @@ class Data:
 
     @classmethod
     def join(cls, parts: Iterable["Data"]) -> "Data":
-        """All the parts together, independent of each other."""
+        """All the parts together, independent but for the shared errors that they both name."""
         parts = list(parts)
-        return cls(
+        between = shared_correlations([part.measurements for part in parts])
+        joined = cls(
             tuple(measurement for part in parts for measurement in part),
-            {pair: rho for part in parts for pair, rho in part.correlated_pairs.items()},
+            {pair: rho for part in parts for pair, rho in part.correlated_pairs.items()} | between,
         )
+        if between:
+            joined.check_blocks()
+        return joined
+
+    def check_blocks(self) -> None:
+        """Refuse a correlated group that is too large, or whose correlations are impossible."""
+        for block in self.blocks():
+            location = self.measurements[block[-1]].location
+            if len(block) > MAX_MATRIX_SIZE:
+                raise InputError(
+                    f"shared errors link {len(block)} measurements, past the limit of "
+                    f"{MAX_MATRIX_SIZE}; give unrelated sources different names",
+                    location,
+                )
+            if len(block) > 1:
+                names = [self.names[index] for index in block]
+                check_positive_definite(self.block_correlation(block), names, location)
 
     def __len__(self) -> int:
         return len(self.measurements)
@@ -91,6 +120,31 @@ class Data:
         matrix.flags.writeable = False
         return matrix
 
+    def block_correlation(self, indices: Iterable[int]) -> Floats:
+        """The matrix between these measurements alone, without building the full one."""
+        places = {self.names[index]: place for place, index in enumerate(indices)}
+        matrix = np.eye(len(places))
+        for name, i in places.items():
+            for other, rho in self._partners.get(name, ()):
+                if (j := places.get(other)) is not None:
+                    matrix[i, j] = matrix[j, i] = rho
+        return matrix
+
+    @cached_property
+    def _partners(self) -> dict[str, list[tuple[str, float]]]:
+        partners: dict[str, list[tuple[str, float]]] = {}
+        for (first, second), rho in self.correlated_pairs.items():
+            partners.setdefault(first, []).append((second, rho))
+        return partners
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[Measurement]]:
+        found: dict[str, list[Measurement]] = {}
+        for measurement in self:
+            for key in measurement.keys:
+                found.setdefault(key, []).append(measurement)
+        return found
+
     def blocks(self) -> list[list[int]]:
         """The indices of each correlated group, in order. A lone measurement is a group of one."""
         groups = [[index] for index in range(len(self))]
@@ -104,7 +158,7 @@ class Data:
 
     def matching(self, name: str) -> tuple[Measurement, ...]:
         """The measurements that a key finds, as in a config: an observable finds all of its own."""
-        return tuple(measurement for measurement in self if name in measurement.keys)
+        return tuple(self._by_key.get(name, ()))
 
     def find_all(self, name: str, location: Location | None = None) -> tuple[Measurement, ...]:
         """What `matching` finds, which must be something."""
@@ -157,6 +211,9 @@ class Data:
             fields["error_up"] = fields["error_down"] = fields.pop("error")
         old = self.find(name)
         new = dataclasses.replace(old, **fields)
+        if new.error != old.error and "shared_errors" not in fields:
+            scaled = old.with_errors(new.error_up, new.error_down, new.flat_error)
+            new = dataclasses.replace(new, shared_errors=scaled.shared_errors)
         pairs = {}
         for pair, rho in self.correlated_pairs.items():
             first, second = sorted(new.name if each == old.name else each for each in pair)
@@ -165,7 +222,7 @@ class Data:
 
     def differences(self, other: "Data") -> list[str]:
         """In words, how the likelihood of `other` differs. Order and citations do not count."""
-        found = [f"measurement {name} is removed" for name in self.names if name not in other.names]
+        found = [f"measurement {n} is removed" for n in self.names if n not in other._indices]
         for new in other:
             if new.name not in self._indices:
                 found.append(f"measurement {new.name} is added")
@@ -184,17 +241,14 @@ class Data:
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "measurements": [_fields(measurement) for measurement in self],
+            "measurements": [_stored(measurement) for measurement in self],
             "correlated_pairs": [[*pair, rho] for pair, rho in self.correlated_pairs.items()],
         }
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Data":
         return cls(
-            tuple(
-                Measurement(**row | {"contains": tuple(row["contains"])})
-                for row in stored["measurements"]
-            ),
+            tuple(map(_from_stored, stored["measurements"])),
             {(first, second): rho for first, second, rho in stored["correlated_pairs"]},
         )
 
@@ -209,6 +263,17 @@ class Data:
 def _fields(measurement: Measurement) -> dict[str, Any]:
     fields = dataclasses.fields(measurement)
     return {each.name: getattr(measurement, each.name) for each in fields if each.compare}
+
+
+def _stored(measurement: Measurement) -> dict[str, Any]:
+    row = _fields(measurement) | {"stated_unit": measurement.stated_unit}
+    return {key: entry for key, entry in row.items() if key not in _RARE or entry != _RARE[key]}
+
+
+def _from_stored(row: dict[str, Any]) -> Measurement:
+    shared = tuple(map(tuple, row.get("shared_errors", ())))
+    fields: dict[str, Any] = row | {"contains": tuple(row["contains"]), "shared_errors": shared}
+    return Measurement(**fields)
 
 
 def _numbers(measurement: Measurement) -> tuple[float | str, ...]:

@@ -1,22 +1,33 @@
 """One measured value of one observable."""
 
+import dataclasses
 import math
+import re
 from dataclasses import dataclass, field
 from typing import NoReturn
 
 from ewfit.errors import InputError, Location
+from ewfit.inputs.parsing.numbers import limit_in_errors
 from ewfit.physics.higgs.names import signal_strength_name
+
+# The Gaussian error of a window, as a share of its half-width. With hard edges chi2 would be
+# infinite outside, and no search could find its way in.
+WINDOW_EDGE = 1e-3
 
 
 @dataclass(frozen=True)
 class Measurement:
     """A value with its errors, in the observable's unit.
 
-    `flat_error` is the half-width of a flat error, convolved with the Gaussian one.
+    `flat_error` is the half-width of a flat error, convolved with the Gaussian one. With errors
+    of zero beside it, the measurement is a window.
     `error_on_error` is the relative error on the error; zero means that the error is exact.
     `sqrt_s` is the collision energy in TeV, on which a signal strength depends.
     `contains` names the experimental results that it rests on, so that none is counted twice.
-    `stated_unit` and `location` tell how and where it was written, for checks and messages.
+    `shared_errors` has the signed shift by each named source, which the errors already hold.
+    `limit_level` marks a value of zero as standing for an upper limit at that level.
+    `independent` says that it is no copy of another result, though its numbers are the same.
+    `stated_unit` is the unit of the numbers if one was written, and "" for a stated plain number.
     """
 
     observable: str
@@ -32,8 +43,16 @@ class Measurement:
     contains: tuple[str, ...] = ()
     stated_unit: str | None = field(default=None, compare=False, repr=False)
     location: Location | None = field(default=None, compare=False, repr=False)
+    shared_errors: tuple[tuple[str, float], ...] = ()
+    limit_level: float = 0.0
+    independent: bool = False
 
     def __post_init__(self) -> None:
+        if self.flat_error > 0 and self.error_up == self.error_down == 0:
+            for side in ("error_up", "error_down"):
+                object.__setattr__(self, side, WINDOW_EDGE * self.flat_error)
+        if self.value:
+            object.__setattr__(self, "limit_level", 0.0)
         if not math.isfinite(self.value):
             self._refuse(f"has the value {self.value}; give a finite number")
         for error in (self.error_up, self.error_down):
@@ -49,6 +68,8 @@ class Measurement:
             self._refuse("has a flat error beside an asymmetric one; make that one symmetric")
         if self.error_on_error and (self.flat_error or self.is_asymmetric):
             self._refuse("has an error on an asymmetric or flat error; give one symmetric error")
+        if self.is_limit and (self.flat_error or self.error_on_error or self.is_asymmetric):
+            self._refuse("is an upper limit, which takes no further error; leave that out")
 
     def _refuse(self, cause: str) -> NoReturn:
         raise InputError(f"{self.name} {cause}", self.location)
@@ -73,6 +94,24 @@ class Measurement:
         return self.error_up != self.error_down
 
     @property
+    def is_limit(self) -> bool:
+        return self.limit_level > 0
+
+    @property
+    def is_window(self) -> bool:
+        return math.isclose(self.error, WINDOW_EDGE * self.flat_error)
+
+    @property
+    def is_bound(self) -> bool:
+        """Whether it says where the value may lie, and not what it is."""
+        return self.is_limit or self.is_window
+
+    @property
+    def limit(self) -> float:
+        """The upper limit that it stands for, if `is_limit`."""
+        return self.error * limit_in_errors(self.limit_level)
+
+    @property
     def error(self) -> float:
         """The mean of the upper and lower errors."""
         return (self.error_up + self.error_down) / 2
@@ -82,12 +121,56 @@ class Measurement:
         """The standard deviation of the symmetrised and the flat error together."""
         return math.hypot(self.error, self.flat_error / math.sqrt(3))
 
+    @property
+    def own_error(self) -> float:
+        """The part of `error` that comes from no shared source."""
+        shared = sum(shift**2 for _, shift in self.shared_errors)
+        sides = (self.error_up, self.error_down)
+        return sum(math.sqrt(max(side**2 - shared, 0)) for side in sides) / 2
+
+    @property
+    def shown_errors(self) -> tuple[float, float]:
+        """The upper and lower error to print or draw: for a window, its half-width."""
+        return (self.flat_error,) * 2 if self.is_window else (self.error_up, self.error_down)
+
+    @property
+    def remark(self) -> str:
+        """What the value and `shown_errors` leave unsaid, as a sentence, or nothing."""
+        if self.is_limit:
+            return (
+                f"{self.name} is an upper limit of {self.limit:g} at {100 * self.limit_level:g}% "
+                "CL, fitted as a Gaussian around zero."
+            )
+        if self.is_window:
+            return f"{self.name} is a flat window of half-width {self.flat_error:g}."
+        if self.flat_error:
+            return f"{self.name} also has a flat error of ± {self.flat_error:g}."
+        return ""
+
+    def with_errors(self, up: float, down: float, flat: float) -> "Measurement":
+        """Other errors, of which each shared source keeps its share, and so its correlations."""
+        ratio = (up + down) / 2 / self.error
+        shared = tuple((source, ratio * shift) for source, shift in self.shared_errors)
+        return dataclasses.replace(
+            self, error_up=up, error_down=down, flat_error=flat, shared_errors=shared, limit_level=0
+        )
+
     def value_text(self) -> str:
         """The value and errors, as a config's ``[measurements]`` section takes them."""
+        if self.is_limit:
+            return f"< {self.limit:.10g} @ {100 * self.limit_level:.10g}% CL"
+        if self.is_window:
+            return f"{self.value:.12g} ± {self.flat_error:.10g} (flat)"
         errors = (
-            f"+{self.error_up:.10g} -{self.error_down:.10g}"
+            f"+{float(f'{self.error_up:.10g}')} -{float(f'{self.error_down:.10g}')}"
             if self.is_asymmetric
             else f"± {self.error:.10g}"
         )
         flat = f" ± {self.flat_error:.10g} (flat)" if self.flat_error else ""
         return f"{self.value:.12g} {errors}{flat}"
+
+
+def folded(name: str) -> str:
+    """What the spellings of a label, a source or a result have in common: no case, no gaps."""
+    # Before a digit a gap is kept where it tells bin 1_12 from bin 11_2, or is a sign.
+    return re.sub(r"(?<=[^0-9_])_|_(?![0-9])", "", re.sub(r"[\s_-]+", "_", name)).casefold()

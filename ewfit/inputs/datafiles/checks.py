@@ -1,76 +1,97 @@
-"""Finds data that would give a wrong fit: counted twice, or in the wrong unit."""
+"""Refuses data that would give a wrong fit: in the wrong unit, or counted twice."""
 
-import contextlib
-import math
-from collections.abc import Iterable, Sequence
+import functools
+from collections.abc import Iterable
 
-from ewfit.errors import InputError, warn
+from ewfit.errors import InputError
+from ewfit.inputs.data import Data
+from ewfit.inputs.datafiles.overlaps import is_users, refuse_double_counting, shipped_measurements
+from ewfit.inputs.datafiles.overlaps import refuse_overlaps as refuse_overlaps
+from ewfit.inputs.datafiles.units import in_unit
 from ewfit.inputs.measurement import Measurement
-from ewfit.inputs.parsing.text import Node
 from ewfit.physics.catalogue import find_quantity
 from ewfit.physics.model import Model
 from ewfit.prediction.predictions import full_point, predictions
 
-# A value near a multiple of its prediction is in the wrong unit if it is this many errors off.
+# A value near a multiple of its prediction is in the wrong unit, whatever unit is written, if it
+# is this many errors off.
 FAR = 10
 SLIPS = {1000: "MeV or pb", 100: "percent", 10_000: "units of 10^-4", 0.001: "TeV"}
-# In GeV. An error beyond this is more likely one in MeV, which would silently lose its weight.
-LARGEST_ERRORS = {"mZ": 1.5, "mW": 4.0, "Gamma_Z": 1.0, "Gamma_W": 10.0, "mH": 50.0, "mt": 50.0}
+# An error of a mass or a width that is this many times the shipped one is more likely in MeV.
+LARGEST_ERROR_RATIO = 100
 
 
-def refuse_overlaps(sets: Sequence[tuple[Node, Sequence[Measurement]]]) -> None:
-    """Refuse two sets that rest on the same experimental result."""
-    users: dict[str, tuple[Node, Measurement]] = {}
-    for entry, measurements in sets:
-        for measurement in measurements:
-            for result in measurement.contains:
-                first, other = users.setdefault(result, (entry, measurement))
-                if first is not entry:
-                    # Two measurements of one name cannot be told apart to exclude one.
-                    exclude = ", or exclude one of the measurements"
-                    raise InputError(
-                        f"the data sets {first.text()} and {entry.text()} overlap: {other.name} "
-                        f"and {measurement.name} both contain {result}, which would be counted "
-                        "twice; take one of the sets out with 'remove' under [data]"
-                        + (exclude if other.name != measurement.name else ""),
-                        entry.location,
-                    )
+def checked_data(data: Data, model: Model) -> Data:
+    """The data of a fit in the model's units, unless something in them is to be refused."""
+    converted = tuple(in_unit(each, _unit_in(model, each)) for each in data)
+    data = Data(converted, data.correlated_pairs)
+    check_measurements(data, model)
+    refuse_double_counting(data)
+    return data
 
 
 def check_measurements(measurements: Iterable[Measurement], model: Model) -> None:
     """Refuse a measurement that the model does not predict, or whose unit is not the model's."""
     if not (data := list(measurements)):
         return
-    for measurement in data:
-        try:
-            quantity = model.quantity(measurement.quantity)
-        except InputError as error:
-            raise InputError(error.message, measurement.location) from None
-        if measurement.stated_unit not in (None, quantity.unit):
-            unit = f"is in {quantity.unit}" if quantity.unit else "has no unit"
-            raise InputError(f"{measurement.name} {unit}; leave the unit out", measurement.location)
+    units = [_unit_in(model, each) for each in data]
     standard = Model()
     names = {each.quantity for each in data if find_quantity(each.quantity)}
     expected = predictions(standard, full_point(standard, {}), names)
-    for measurement in data:
-        with contextlib.suppress(KeyError, ZeroDivisionError):
-            _call_out_slip(measurement, expected[measurement.quantity], model)
+    for each, unit in zip(data, units, strict=True):
+        if each.stated_unit not in (None, unit):
+            wanted = f"is in {unit}; give it in that" if unit else "has no unit; leave the unit out"
+            raise InputError(f"{each.name} {wanted}", each.location)
+        if each.quantity in expected:
+            _refuse_slip_in_value(each, expected[each.quantity], unit)
+            if each.stated_unit is None and is_users(each):
+                _refuse_slip_in_error(each, expected[each.quantity], unit)
 
 
-def _call_out_slip(measurement: Measurement, prediction: float, model: Model) -> None:
-    name, value, error = measurement.name, measurement.value, measurement.total_error
-    wanted = model.quantity(measurement.quantity).unit
-    remedy = f"give it in {wanted}" if wanted else "give it as a plain number"
-    where = f"{measurement.location}: " if measurement.location else ""
-    for factor, unit in SLIPS.items():
-        if 0.5 < value / prediction / factor < 2:
+def _unit_in(model: Model, measurement: Measurement) -> str:
+    try:
+        return model.quantity(measurement.quantity).unit
+    except InputError as error:
+        raise InputError(error.message, measurement.location) from None
+
+
+def _refuse_slip_in_value(measurement: Measurement, prediction: float, unit: str) -> None:
+    name, value = measurement.name, measurement.value
+    for factor, slip in SLIPS.items():
+        if prediction and 0.5 < value / prediction / factor < 2:
             message = (
                 f"{name} = {value:g} is about {factor:g} times its prediction, {prediction:.5g}, "
-                f"as if it were in {unit}; {remedy}"
+                f"as if it were in {slip}; give it {f'in {unit}' if unit else 'as a plain number'}"
             )
-            if abs(value - prediction) > FAR * error:
+            if abs(value - prediction) > FAR * measurement.total_error:
                 raise InputError(message, measurement.location)
-            if factor > 1:
-                warn(where + message)
-    if error > LARGEST_ERRORS.get(measurement.observable, math.inf) and value > prediction / 2:
-        warn(f"{where}{name} has an error of {error:g} GeV; if that is in MeV, give it in GeV")
+            if factor > 1 and measurement.stated_unit is None:
+                raise InputError(f"{message}. {_if_meant(measurement, unit)}", measurement.location)
+
+
+def _refuse_slip_in_error(measurement: Measurement, prediction: float, unit: str) -> None:
+    """An error in the wrong unit would silently take the measurement's weight away."""
+    name, error = measurement.name, measurement.total_error
+    if unit == "GeV" and error > _largest_error(measurement.observable, prediction):
+        cause = f"{name} has an error of {error:g} GeV; if that is in MeV, write {error / 1e3:g}"
+    elif name.startswith("BR_") and max(measurement.value, error, measurement.limit) > 1:
+        cause = f"{name} is a fraction, which cannot exceed 1; if this is in percent, write the %"
+    else:
+        return
+    raise InputError(f"{cause}. {_if_meant(measurement, unit)}", measurement.location)
+
+
+@functools.cache
+def _largest_error(observable: str, prediction: float) -> float:
+    """Where no measurement is shipped, an error may be as large as the quantity itself."""
+    errors = [LARGEST_ERROR_RATIO * each.total_error for each in shipped_measurements(observable)]
+    return min(errors, default=prediction)
+
+
+def _if_meant(measurement: Measurement, unit: str) -> str:
+    text = measurement.value_text()
+    if measurement.is_limit:
+        stated = text.replace(" @", f" {unit or 'x 10^0'} @")
+    else:
+        stated = f"{text} {unit}" if unit else f"({text}) x 10^0"
+    return f"If it is meant as it stands, say so with '{stated}'"

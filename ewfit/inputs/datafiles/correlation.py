@@ -1,14 +1,11 @@
-"""Correlation matrices, given in full or as one triangle, and errors that rows share."""
+"""Correlation matrices, given in full or as one triangle."""
 
-import dataclasses
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from ewfit.arrays import Floats
 from ewfit.errors import InputError, Location
-from ewfit.inputs.measurement import Measurement
 from ewfit.inputs.parsing.numbers import parse_number
 from ewfit.inputs.parsing.text import Node
 
@@ -20,7 +17,7 @@ _TOLERANCE = 1e-7
 def matrix_too_large(location: Location | None) -> InputError:
     return InputError(
         f"the correlation matrix is past the limit of {MAX_MATRIX_SIZE} rows; "
-        "give each independent block a file of its own",
+        "list each independent part under 'blocks'",
         location,
     )
 
@@ -51,7 +48,7 @@ def parse_correlation(node: Node, names: Sequence[str]) -> Floats:
             f"the correlation of {names[i]} and {names[j]} is missing; write 0 if there is none",
             node.location,
         )
-    _check_positive_definite(matrix, names, node.location)
+    check_positive_definite(matrix, names, node.location)
     return matrix
 
 
@@ -108,7 +105,7 @@ def _coefficient(cell: Node, first: str, second: str) -> float:
     )
 
 
-def _check_positive_definite(
+def check_positive_definite(
     matrix: Floats, names: Sequence[str], location: Location | None
 ) -> None:
     eigenvalues, vectors = np.linalg.eigh(matrix)
@@ -120,25 +117,3 @@ def _check_positive_definite(
             f"{eigenvalues[0]:.2g}); check the signs and sizes between {', '.join(culprits)}",
             location,
         )
-
-
-def fold_shared_errors(
-    measurements: Sequence[Measurement], matrix: Floats, shared: Sequence[Mapping[str, float]]
-) -> tuple[list[Measurement], Floats]:
-    """Total errors and correlations, given each row's signed part in fully correlated errors."""
-    sources = sorted({source for parts in shared for source in parts})
-    shifts = np.array([[parts.get(source, 0.0) for source in sources] for parts in shared])
-    widened = [
-        dataclasses.replace(
-            measurement,
-            error_up=math.hypot(measurement.error_up, *row),
-            error_down=math.hypot(measurement.error_down, *row),
-        )
-        for measurement, row in zip(measurements, shifts, strict=True)
-    ]
-    errors = np.array([measurement.error for measurement in measurements])
-    covariance = matrix * np.outer(errors, errors) + shifts @ shifts.T
-    totals = np.sqrt(np.diag(covariance))
-    matrix = covariance / np.outer(totals, totals)
-    _check_positive_definite(matrix, [each.name for each in widened], widened[0].location)
-    return widened, matrix

@@ -1,7 +1,6 @@
 """Reads a spreadsheet's table of measurements into the nodes that a YAML data file gives."""
 
-import csv
-import io
+import itertools
 import re
 from collections import Counter
 from collections.abc import Collection
@@ -9,12 +8,11 @@ from pathlib import Path
 
 from ewfit.errors import InputError, Location, unknown_name
 from ewfit.inputs.datafiles.correlation import MAX_MATRIX_SIZE, matrix_too_large
-from ewfit.inputs.parsing.text import MAX_ENTRIES, Node, read_text, too_many
+from ewfit.inputs.datafiles.csv_rows import TEXT_COLUMNS, Cells, table_rows
+from ewfit.inputs.parsing.text import Node, read_text
 
 _SHARED = "shared_errors."
-_TEXT_COLUMNS = ("observable", "label", "reference", "contains", "note")
-
-Row = list[Node]
+MAX_COLUMNS = 1_000
 
 
 def read_csv(path: Path, columns: Collection[str]) -> Node:
@@ -23,10 +21,8 @@ def read_csv(path: Path, columns: Collection[str]) -> Node:
 
 
 def parse_csv(text: str, file: str, columns: Collection[str]) -> Node:
-    """The table in a text. Its header is the first row with a cell that says ``observable``."""
-    lines = io.StringIO(text, newline=None).readlines()
-    start, delimiter = _find_header(lines, file)
-    header, *rows = _rows(lines, start, delimiter, file)
+    """The table in a text."""
+    header, rows, delimiter = table_rows(text, file)
     keys = [_column_key(cell.text(), columns) for cell in header]
     for key, count in Counter(keys).items():
         if key and count > 1:
@@ -35,44 +31,17 @@ def parse_csv(text: str, file: str, columns: Collection[str]) -> Node:
     others = [key for key in keys if key and key not in columns and not key.startswith(_SHARED)]
     if len(others) > MAX_MATRIX_SIZE:
         raise matrix_too_large(where)
+    if len(keys) > MAX_COLUMNS:
+        raise InputError(f"there are more columns than the limit of {MAX_COLUMNS}", where)
     records = [_record(keys, row) for row in rows]
+    if delimiter == ",":
+        for record in records:
+            _refuse_split_numbers(record, keys, others)
     _read_decimal_commas(records, delimiter)
     document = {"measurements": Node([_measurement(each, others) for each in records], where)}
     if others:
         document["correlation"] = _correlation(records, others, columns, where)
     return Node(document, where)
-
-
-def _find_header(lines: list[str], file: str) -> tuple[int, str]:
-    for index, line in enumerate(lines):
-        for delimiter in ",;\t":
-            cells = [cell.strip().strip("\"'").strip().lower() for cell in line.split(delimiter)]
-            if len(cells) > 1 and "observable" in cells and not cells[0].startswith("#"):
-                return index, delimiter
-    raise InputError(
-        "no row names the columns; add a header such as observable,value,error", Location(file, 1)
-    )
-
-
-def _rows(lines: list[str], start: int, delimiter: str, file: str) -> list[Row]:
-    """The rows from the header on, less empty ones and comments."""
-    uncommented = ("\n" if line.lstrip().startswith("#") else line for line in lines[start:])
-    reader = csv.reader(uncommented, delimiter=delimiter, skipinitialspace=True)
-    rows, line = [], start + 1
-    try:
-        for cells in reader:
-            location, line = Location(file, line), start + reader.line_num + 1
-            if any(delimiter in cell and "\n" in cell for cell in cells):
-                raise InputError("a quote runs on into the next rows; close it", location)
-            if any(map(str.strip, cells)):
-                rows.append([Node(cell.strip(), location) for cell in cells])
-            if len(rows) > 1 + MAX_ENTRIES:
-                raise too_many("rows", location)
-    except csv.Error as error:
-        raise InputError(f"this is not valid CSV: {error}", Location(file, line)) from None
-    if not rows:
-        raise InputError("the header cannot be read; check its quotes", Location(file, start + 1))
-    return rows
 
 
 def _column_key(title: str, columns: Collection[str]) -> str:
@@ -82,7 +51,7 @@ def _column_key(title: str, columns: Collection[str]) -> str:
     return key if key in columns else title
 
 
-def _record(keys: list[str], row: Row) -> dict[str, Node]:
+def _record(keys: list[str], row: Cells) -> dict[str, Node]:
     for position, cell in enumerate(row):
         if not cell.is_blank and not (position < len(keys) and keys[position]):
             raise InputError(
@@ -90,13 +59,32 @@ def _record(keys: list[str], row: Row) -> dict[str, Node]:
                 "number has a decimal comma, separate the cells by semicolons",
                 cell.location,
             )
-    padded = row + [Node("", row[0].location)] * len(keys)
-    return {key: cell for key, cell in zip(keys, padded, strict=False) if key}
+    return {key: cell for key, cell in zip(keys, row, strict=False) if key and not cell.is_blank}
+
+
+def _refuse_split_numbers(record: dict[str, Node], keys: list[str], others: list[str]) -> None:
+    """172,6 is two cells, and the second half of a number may land in a column that takes it."""
+    cells = {key: cell.text() for key, cell in record.items()}
+    has_point = any("." in text for key, text in cells.items() if key not in TEXT_COLUMNS)
+    for key, following in itertools.pairwise(keys):
+        if key in TEXT_COLUMNS or key in others or key not in cells or following not in cells:
+            continue
+        whole = re.search(r"(?<![\d.])(?<!\d[eE])(?<![eE^][-+])\d+$", cells[key])
+        if not (whole and re.fullmatch(r"\d+( ?([kMGT]eV|[fpn]b|%))?", cells[following])):
+            continue
+        starts_with_zero = whole[0] == "0" or re.match(r"0\d", cells[following])
+        if following in TEXT_COLUMNS or (starts_with_zero and not has_point):
+            raise InputError(
+                f"{cells[key]},{cells[following]} may be one number with a decimal comma, or the "
+                f"{key} and the {following}; write the {key} with a decimal point, or separate the "
+                "cells by semicolons",
+                record[key].location,
+            )
 
 
 def _read_decimal_commas(records: list[dict[str, Node]], delimiter: str) -> None:
     """Turn decimal commas into points, unless they might separate thousands."""
-    numeric = [(record, key) for record in records for key in record if key not in _TEXT_COLUMNS]
+    numeric = [(record, key) for record in records for key in record if key not in TEXT_COLUMNS]
     cells = [record[key] for record, key in numeric]
     commas = [cell for cell in cells if re.search(r"\d,\d", cell.text())]
     if not commas:
@@ -120,7 +108,7 @@ def _read_decimal_commas(records: list[dict[str, Node]], delimiter: str) -> None
 
 def _measurement(record: dict[str, Node], others: list[str]) -> Node:
     location = next(iter(record.values())).location
-    given = {key: cell for key, cell in record.items() if key not in others and not cell.is_blank}
+    given = {key: cell for key, cell in record.items() if key not in others}
     shared = {key[len(_SHARED) :]: given.pop(key) for key in list(given) if key.startswith(_SHARED)}
     if shared:
         given["shared_errors"] = Node(shared, location)
@@ -131,7 +119,7 @@ def _correlation(
     records: list[dict[str, Node]], others: list[str], columns: Collection[str], where: Location
 ) -> Node:
     names = [
-        ".".join(filter(None, (record[key].text() for key in _TEXT_COLUMNS[:2] if key in record)))
+        ".".join(filter(None, (record[key].text() for key in TEXT_COLUMNS[:2] if key in record)))
         for record in records
     ]
     if "" in names:
@@ -146,4 +134,5 @@ def _correlation(
                 f"the correlation matrix has the wrong size: it lacks a column {name!r}; add one",
                 where,
             )
-    return Node([Node([record[name] for name in names], where) for record in records], where)
+    blank = Node("", where)
+    return Node([Node([each.get(name, blank) for name in names], where) for each in records], where)

@@ -13,6 +13,7 @@ Raw = Annotated[Node, PlainValidator(lambda node: node)]
 Text = Annotated[str, BeforeValidator(lambda node: " ".join(composed(node.text()).split()))]
 Number = Annotated[float, BeforeValidator(lambda node: parse_number(node.text()))]
 Count = Annotated[int, BeforeValidator(lambda node: parse_count(node.text()))]
+Flag = Annotated[bool, BeforeValidator(lambda node: node.text())]
 AnyCase = BeforeValidator(lambda node: node.text().lower())
 
 

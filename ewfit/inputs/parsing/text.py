@@ -1,6 +1,7 @@
 """Reads a text file, and keeps each piece of it together with the line that it came from."""
 
 import os
+import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -8,17 +9,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ewfit.errors import InputError, Location
+from ewfit.files.writing import note_input
 
 MAX_FILE_BYTES = 2_000_000
 # Of one list, table or section, and so also of the measurements in a fit.
 MAX_ENTRIES = 5_000
 MAX_INCLUDE_DEPTH = 32
 MAX_INCLUDED_FILES = 200
-_UNDECODED = "\N{REPLACEMENT CHARACTER}"
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]")
 
 
 def read_text(path: Path, location: Location | None = None) -> str:
-    """The text of a UTF-8 file. Other bytes pass in comments, and `Node.text` refuses them."""
+    """The text of a UTF-8 file."""
+    note_input(path)
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise InputError(
@@ -26,11 +29,21 @@ def read_text(path: Path, location: Location | None = None) -> str:
                 "check that it is the right one, or split it",
                 Location(str(path)),
             )
-        text = path.read_text(encoding="utf-8-sig", errors="replace")
+        text = path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}", location) from None
-    if "\0" in text:
-        raise InputError("the file is not UTF-8 text; save it as that", Location(str(path)))
+    except UnicodeDecodeError as error:
+        raise InputError(
+            f"the file is not UTF-8 text (here is the byte {error.object[error.start]:#04x}); "
+            "save it as UTF-8",
+            Location(str(path), len(error.object[: error.start + 1].splitlines())),
+        ) from None
+    if found := _CONTROL.search(text):
+        raise InputError(
+            f"this line has the control character {found[0]!r}; "
+            "remove it, and save the file as UTF-8 text",
+            Location(str(path), text.count("\n", 0, found.start()) + 1),
+        )
     return text
 
 
@@ -62,10 +75,14 @@ def write_text(path: Path, text: str) -> None:
 
 @dataclass(frozen=True, slots=True)
 class Node:
-    """Text, a list or a mapping, as written. What it means is for its reader to say."""
+    """Text, a list or a mapping, as written. What it means is for its reader to say.
+
+    `is_tight` marks an entry of a list that follows a comma with no space, as decimals would.
+    """
 
     content: "str | list[Node] | dict[str, Node]"
     location: Location
+    is_tight: bool = False
 
     @property
     def is_blank(self) -> bool:
@@ -74,11 +91,6 @@ class Node:
     def text(self) -> str:
         if not isinstance(self.content, str):
             raise InputError("expected one value here, not a list or mapping", self.location)
-        if _UNDECODED in self.content:
-            raise InputError(
-                f"{self.content!r} has a character that is not UTF-8; save the file as UTF-8",
-                self.location,
-            )
         return self.content
 
     def items(self) -> "list[Node]":

@@ -1,11 +1,12 @@
 """Reads YAML as nodes of text, so that 1401.2440 keeps its zero and `no` stays a word."""
 
-from collections.abc import Collection, Iterator
+import re
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, events
-from ruamel.yaml.error import YAMLError
+import yaml
+from yaml import events
 
 from ewfit.errors import InputError, Location
 from ewfit.inputs.datafiles.correlation import MAX_MATRIX_SIZE, matrix_too_large
@@ -14,6 +15,11 @@ from ewfit.inputs.parsing.text import MAX_ENTRIES, Node, read_text, too_many
 MAX_DEPTH = 20
 MAX_ALIASES = 1_000
 MAX_ALIASED_NODES = 100_000
+# What double quotes make of LaTeX such as \textit, \bf and \nu. Any other line break is meant.
+_ESCAPED = re.compile(
+    r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029]|\n(?=(u|e[qg]?|ot|abla|ewline)(?![a-z]))"
+)
+_SINGLE_QUOTES = "put text that has a backslash in 'single quotes'"
 
 
 def read_yaml(path: Path, until: Collection[str] = ()) -> Node:
@@ -25,18 +31,44 @@ def parse_yaml(text: str, file: str, until: Collection[str] = ()) -> Node:
     """The document in a text. Tabs and non-breaking spaces count as spaces."""
     text = text.expandtabs(2).replace("\N{NO-BREAK SPACE}", " ")
     try:
-        return _Builder(YAML(typ="safe", pure=True).parse(text), file, until).document()
-    except InputError:
-        raise
-    # The scanner lets the last three through, for a bad escape or a bad %YAML line.
-    except (YAMLError, ValueError, OverflowError, AssertionError) as error:
+        return _Builder(yaml.parse(text, yaml.CBaseLoader), file, until).document()
+    except (yaml.YAMLError, UnicodeError) as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or str(error).partition("\n")[0]
+        remedy = (
+            _SINGLE_QUOTES
+            if re.search("escape|hexdecimal", problem)
+            else "check the indentation and the brackets, "
+            "and quote any text that has a colon, a comma or a brace in it"
+        )
         raise InputError(
-            f"this is not valid YAML: {problem}; check the indentation and the brackets, "
-            "and quote any text that has a colon, a comma or a brace in it",
+            f"this is not valid YAML: {problem}; {remedy}",
             Location(file, mark.line + 1 if mark else None),
         ) from None
+
+
+def yaml_text(document: Mapping[str, Any]) -> str:
+    """YAML in which each entry of a list of rows, such as a measurement, has one line."""
+    return "".join(_lines(document))
+
+
+def _lines(mapping: Mapping[str, Any]) -> Iterator[str]:
+    for key, entry in mapping.items():
+        if not (isinstance(entry, list) and entry and isinstance(entry[0], list | dict)):
+            yield f"{key}: {_in_one_line(entry)}\n"
+            continue
+        yield f"{key}:\n"
+        for row in entry:
+            if isinstance(row, dict) and "correlation" in row:
+                yield "  - " + "    ".join(_lines(row))
+            else:
+                yield f"  - {_in_one_line(row)}\n"
+
+
+def _in_one_line(entry: Any) -> str:
+    # Within a list, a lone text gets no mark for the end of a document.
+    options: dict[str, Any] = {"allow_unicode": True, "sort_keys": False, "width": 2**30}
+    return str(yaml.dump([entry], None, yaml.CSafeDumper, default_flow_style=True, **options))[1:-2]
 
 
 class _Builder:
@@ -46,6 +78,7 @@ class _Builder:
         self.stream, self.file, self.until = stream, file, until
         self.anchors: dict[str, tuple[Node, int]] = {}
         self.nodes = self.aliases = self.aliased_nodes = 0
+        self.location = Location(file)
 
     def document(self) -> Node:
         document = Node("", Location(self.file))
@@ -62,14 +95,23 @@ class _Builder:
         return document
 
     def node(self, event: Any, depth: int, in_list: bool = False) -> Node:
-        location = Location(self.file, event.start_mark.line + 1)
+        # The entries of one line, such as a matrix row, share one location.
+        if (line := event.start_mark.line + 1) != self.location.line:
+            self.location = Location(self.file, line)
+        location = self.location
         if depth > MAX_DEPTH:
             raise InputError(f"entries are nested deeper than the limit of {MAX_DEPTH}", location)
         if isinstance(event, events.AliasEvent):
-            return self.alias(event.anchor, location)
+            return self.alias(str(event.anchor), location)
         before = self.nodes
         self.nodes += 1
         if isinstance(event, events.ScalarEvent):
+            if event.style == '"' and (escaped := _ESCAPED.search(event.value)):
+                raise InputError(
+                    f"a backslash in double quotes gives the control character {escaped[0]!r}; "
+                    + _SINGLE_QUOTES,
+                    location,
+                )
             is_null = not event.style and event.value in ("~", "null", "Null", "NULL")
             node = Node("" if is_null else event.value.strip(), location)
         elif isinstance(event, events.SequenceStartEvent):
@@ -97,12 +139,16 @@ class _Builder:
 
     def sequence(self, depth: int, location: Location, is_matrix_row: bool) -> list[Node]:
         items: list[Node] = []
+        end = 0
         while not isinstance(event := next(self.stream), events.SequenceEndEvent):
             if is_matrix_row and len(items) == MAX_MATRIX_SIZE:
                 raise matrix_too_large(location)
             if len(items) == MAX_ENTRIES:
                 raise too_many("entries in this list", location)
-            items.append(self.node(event, depth + 1, in_list=True))
+            item = self.node(event, depth + 1, in_list=True)
+            is_tight = items and not is_matrix_row and event.start_mark.index == end + 1
+            items.append(Node(item.content, item.location, True) if is_tight else item)
+            end = event.end_mark.index
         return items
 
     def mapping(self, depth: int) -> dict[str, Node]:

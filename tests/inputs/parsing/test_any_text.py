@@ -11,7 +11,7 @@ from ewfit import Config, InputError
 from ewfit.errors import collected_warnings
 from ewfit.inputs.datafiles.csv_file import parse_csv
 from ewfit.inputs.datafiles.files import COLUMNS, data_from
-from ewfit.inputs.parsing.numbers import parse_count, parse_errors, parse_estimate, parse_number
+from ewfit.inputs.parsing.numbers import parse_count, parse_error, parse_number, parse_quoted
 from ewfit.inputs.parsing.yaml_file import parse_yaml
 from ewfit.inputs.wcxf import read_wcxf
 
@@ -80,7 +80,7 @@ def test_numbers(text):
         assert math.isfinite(parse_number(text))
     with contextlib.suppress(InputError):
         assert isinstance(parse_count(text), int)
-    for parse in (parse_estimate, lambda text: parse_errors([text])):
+    for parse in (parse_quoted, parse_error):
         with contextlib.suppress(InputError):
             value, *errors = parse(text)[:4]
             assert math.isfinite(value) and min(errors) >= 0
@@ -89,7 +89,7 @@ def test_numbers(text):
 @seeded
 @given(st.floats(-1e90, 1e90), st.floats(1e-90, 1e90), st.floats(1e-90, 1e90))
 def test_printed_numbers_are_read_exactly(value, up, down):
-    assert parse_estimate(f"{value} +{up} -{down}")[:3] == (value, up, down)
+    assert parse_quoted(f"{value} +{up:.17e} -{down:.17e}")[:3] == (value, up, down)
 
 
 @seeded

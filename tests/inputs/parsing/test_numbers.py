@@ -3,7 +3,7 @@
 import pytest
 
 from ewfit import InputError
-from ewfit.inputs.parsing.numbers import parse_count, parse_estimate, parse_number
+from ewfit.inputs.parsing.numbers import parse_count, parse_number, parse_quoted
 
 
 @pytest.mark.parametrize(
@@ -33,7 +33,8 @@ from ewfit.inputs.parsing.numbers import parse_count, parse_estimate, parse_numb
     ],
 )
 def test_one_measurement_in_many_spellings(text):
-    assert parse_estimate(text)[:4] == pytest.approx((80.3692, 0.013, 0.013, 0), rel=1e-14)
+    found = parse_quoted(text).in_unit("GeV")
+    assert found[:4] == pytest.approx((80.3692, 0.013, 0.013, 0), rel=1e-14)
 
 
 @pytest.mark.parametrize(
@@ -50,11 +51,11 @@ def test_one_measurement_in_many_spellings(text):
     ],
 )
 def test_asymmetric_errors(text):
-    assert parse_estimate(text)[:3] == pytest.approx((-1.44, 0.5, 1.3), rel=1e-14)
+    assert parse_quoted(text)[:3] == pytest.approx((-1.44, 0.5, 1.3), rel=1e-14)
 
 
 def test_a_flat_error_stays_apart():
-    assert parse_estimate("172.6 ± 0.27 ± 0.5 (flat)")[:4] == (172.6, 0.27, 0.27, 0.5)
+    assert parse_quoted("172.6 ± 0.27 ± 0.5 (flat)")[:4] == (172.6, 0.27, 0.27, 0.5)
 
 
 @pytest.mark.parametrize(
@@ -79,7 +80,7 @@ def test_a_flat_error_stays_apart():
 )
 def test_what_could_be_misread_is_refused(text, cause):
     with pytest.raises(InputError, match=cause):
-        parse_estimate(text)
+        parse_quoted(text)
 
 
 @pytest.mark.parametrize("text", ["1e6", "1E+06", "1000000", "1_000_000", "1 000 000", "1.0e6"])
