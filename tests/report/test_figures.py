@@ -11,7 +11,7 @@ from matplotlib.text import Text
 from pytest import approx
 
 import ewfit
-from ewfit.analyses.refit import direct
+from ewfit.analyses.direct import direct
 from ewfit.cli.commands.plot import KINDS
 from ewfit.report.figures import style
 from ewfit.report.figures.ticks import tick_labels

@@ -21,7 +21,7 @@ from ewfit.files.kinds import FIGURES
 from ewfit.files.writing import check_output
 
 
-class Kind(NamedTuple):
+class FigureKind(NamedTuple):
     """`draw` takes the results by label, and the command's arguments."""
 
     shows: str
@@ -34,26 +34,28 @@ class Kind(NamedTuple):
 LONGEST_NAME = 200
 ONE, TWO, ANY = range(2), range(3), range(1000)
 KINDS = {
-    "pulls": Kind(
+    "pulls": FigureKind(
         "each measurement's pull", lambda fits, a: ewfit.plot_pulls(_indirect(fits, a), a.pulls)
     ),
-    "measurements": Kind(
+    "measurements": FigureKind(
         "measurement, fit and indirect value",
         lambda fits, a: ewfit.plot_measurements(_indirect(fits, a)),
     ),
-    "mw-mt": Kind(
+    "mw-mt": FigureKind(
         "mW against mt: direct, indirect and full fit",
         lambda fits, a: ewfit.plot_regions(fits, "mt", "mW"),
     ),
-    "mw-sin2": Kind(
+    "mw-sin2": FigureKind(
         "the same for mW against sin2_l", lambda fits, a: ewfit.plot_regions(fits, "sin2_l", "mW")
     ),
-    "st": Kind("the S-T plane, with its bands", lambda fits, a: ewfit.plot_st(fits)),
-    "plane": Kind("any two quantities", lambda fits, a: ewfit.plot_plane(fits, *a.names), TWO),
-    "blue-band": Kind(
+    "st": FigureKind("the S-T plane, with its bands", lambda fits, a: ewfit.plot_st(fits)),
+    "plane": FigureKind(
+        "any two quantities", lambda fits, a: ewfit.plot_plane(fits, *a.names, log=_log(a)), TWO
+    ),
+    "blue-band": FigureKind(
         "Delta chi2 of mH without its measurement", lambda fits, a: ewfit.plot_blue_band(fits)
     ),
-    "profile": Kind(
+    "profile": FigureKind(
         "Delta chi2 of one or two quantities",
         lambda fits, a: (
             ewfit.plot_profile_2d(fits, *a.names)
@@ -62,39 +64,48 @@ KINDS = {
         ),
         TWO,
     ),
-    "posterior": Kind(
+    "posterior": FigureKind(
         "one quantity, with prior, direct and indirect",
-        lambda fits, a: ewfit.plot_posterior(fits, *a.names),
+        lambda fits, a: ewfit.plot_posterior(fits, *a.names, log=_log(a)),
         ONE,
     ),
-    "triangle": Kind(
-        "every marginal and pair", lambda fits, a: ewfit.plot_triangle(fits, a.names), ANY
+    "triangle": FigureKind(
+        "every marginal and pair",
+        lambda fits, a: ewfit.plot_triangle(fits, a.names, log=_log(a)),
+        ANY,
     ),
-    "correlation": Kind(
+    "correlation": FigureKind(
         "the correlation matrix", lambda fits, a: ewfit.plot_correlation(fits, a.names), ANY
     ),
-    "smeft": Kind("SMEFT bounds, alone and together", lambda fits, a: ewfit.plot_bounds(fits)),
-    "average": Kind(
+    "smeft": FigureKind(
+        "SMEFT bounds, alone and together", lambda fits, a: ewfit.plot_bounds(fits)
+    ),
+    "average": FigureKind(
         "measurements of mW, their averages and the prediction",
         lambda fits, a: ewfit.plot_average(fits, *a.names, data=a.data),
         ONE,
     ),
-    "prior-width": Kind(
+    "prior-width": FigureKind(
         "ln B against the width of the new-physics prior",
         lambda fits, a: ewfit.plot_prior_width(fits),
     ),
-    "roc": Kind(
+    "roc": FigureKind(
         "error rates, from files of 'ewfit calibrate'", lambda toys, a: ewfit.plot_roc(toys)
     ),
-    "trace": Kind(
+    "trace": FigureKind(
         "the chains, with their burn-in", lambda fits, a: ewfit.plot_trace(fits, *a.names), ONE
     ),
-    "autocorrelation": Kind(
+    "autocorrelation": FigureKind(
         "of the kept draws", lambda fits, a: ewfit.plot_autocorrelation(fits, a.names), ANY
     ),
 }
 # The kinds to which each of these options means something.
-OWN_OPTIONS = {"pulls": ["pulls"], "blocks": ["pulls", "measurements"], "data": ["average"]}
+OWN_OPTIONS = {
+    "pulls": ["pulls"],
+    "blocks": ["pulls", "measurements"],
+    "data": ["average"],
+    "log": ["plane", "posterior", "triangle"],
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -106,6 +117,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--force", action="store_true", help="replace a figure that was edited")
     add("-q", "--quantities", action="append", default=[], metavar="NAME[,NAME]", help="to show")
     add("--label", action="append", default=[], metavar="TEXT", help="once for each result")
+    add("--log", action="append", metavar="NAME[,NAME]", help="on logarithmic axes, or 'none'")
     add("--pulls", choices=["indirect", "fit"], help="for pulls: as in 'ewfit indirect'")
     add("--blocks", action="store_true", help="for pulls and measurements: as in 'ewfit indirect'")
     add("--data", metavar="DATA", help="for average: this data file in place of the result's data")
@@ -146,24 +158,31 @@ def run(arguments: argparse.Namespace) -> int:
 def _default_output(arguments: argparse.Namespace) -> Path:
     """Named after all that is shown, so that one figure does not replace another."""
     words = [*(Path(file).stem for file in arguments.results), arguments.kind, *arguments.names]
+    words += ["log", *_names(arguments.log)] if arguments.log else []
     stem = re.sub(r"[^\w.+-]", "_", "-".join(words))
     if len(stem.encode()) > LONGEST_NAME:
         stem = f"{stem[: LONGEST_NAME // 4]}-{zlib.crc32(stem.encode()):08x}"
     return Path(f"{stem}.pdf")
 
 
+def _names(entries: Sequence[str]) -> list[str]:
+    return [word for entry in entries for word in entry.replace(",", " ").split()]
+
+
+def _log(arguments: argparse.Namespace) -> list[str] | None:
+    return arguments.log and [name for name in _names(arguments.log) if name != "none"]
+
+
 def _indirect(fits: dict[str, Any], arguments: argparse.Namespace) -> dict[str, Any]:
     return {label: ewfit.indirect(fit, blocks=arguments.blocks) for label, fit in fits.items()}
 
 
-def _checked_kind(arguments: argparse.Namespace) -> Kind:
+def _checked_kind(arguments: argparse.Namespace) -> FigureKind:
     name = arguments.kind = arguments.kind.lower().replace("_", "-")
     if name not in KINDS:
         raise unknown_name("kind of figure", name, KINDS)
     kind = KINDS[name]
-    arguments.names = [
-        word for entry in arguments.quantities for word in entry.replace(",", " ").split()
-    ]
+    arguments.names = _names(arguments.quantities)
     if len(arguments.names) not in kind.quantities:
         most = f"at most {kind.quantities[-1]}" if kind.quantities[-1] else "no"
         raise InputError(f"the figure {name} takes {most} quantities", Location("-q"))

@@ -13,6 +13,7 @@ from ewfit.analyses.posteriors.marginals import indirect_refit, marginal_of
 from ewfit.inputs.data import Data
 from ewfit.physics.catalogue import find_quantity
 from ewfit.report.experiments import printed_label
+from ewfit.report.figures.cautions import refit_cautions
 from ewfit.report.figures.labels import Results, axis_label, labelled, legend_text, short_text
 from ewfit.report.figures.lettering import figure_text
 from ewfit.report.figures.rows import label_rows, rows_height
@@ -37,6 +38,11 @@ def plot_average(
     refits = {label: indirect_refit(result, name) for label, result in fits.items()}
     doubtful = ["the averages"] * (not averaged.converged)
     doubtful += [label for label, (_, converged) in refits.items() if not converged]
+    warnings = [
+        caution
+        for label, refit in refits.items()
+        for caution in refit_cautions(label if len(fits) > 1 else "Prediction", refit, [name])
+    ]
     averages = {
         "Weighted": averaged.weighted,
         "PDG scale factor": averaged.pdg,
@@ -44,7 +50,9 @@ def plot_average(
         "Hierarchical": averaged.hierarchical,
     }
     count = len(measurements)
-    with drawing(ax, rows_height(count + len(averages)), unconverged=doubtful) as ax:
+    with drawing(
+        ax, rows_height(count + len(averages)), unconverged=doubtful, warnings=warnings
+    ) as ax:
         values, errors, inflations = np.transpose(
             [(each.value, each.error, each.inflation) for each in measurements]
         )

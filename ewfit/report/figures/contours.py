@@ -11,9 +11,11 @@ from matplotlib.transforms import Bbox
 from scipy.spatial import ConvexHull
 
 from ewfit.analyses.posteriors.regions import Regions
+from ewfit.analyses.posteriors.scales import LINEAR, AxisScale
 from ewfit.fit.result import Result
 from ewfit.report.figures.style import Look, tint
-from ewfit.stats.summaries.regions import CredibleRegion
+from ewfit.report.figures.ticks import set_view
+from ewfit.stats.summaries.regions.credible import CredibleRegion
 
 REGIONS_NOTE = "68% and 95% regions"
 # For the inner and the outer region.
@@ -54,15 +56,22 @@ def draw_series(ax: Axes, series: Sequence[RegionSeries]) -> None:
                 ax.fill([], [], facecolor=shade, linewidth=width, label=label, **line)
 
 
-def frame(ax: Axes, results: Iterable[Result], x: str, y: str, margin: float = 0.15) -> None:
+def frame(
+    ax: Axes,
+    results: Iterable[Result],
+    names: Sequence[str],
+    scales: Sequence[AxisScale] = (LINEAR, LINEAR),
+    margin: float = 0.15,
+) -> None:
     """Leaves a margin around what is drawn, but none beyond the bounds of the priors."""
     results = list(results)
-    spans = (ax.dataLim.intervalx, ax.dataLim.intervaly)
-    for name, (low, high), limits in zip((x, y), spans, ("xlim", "ylim"), strict=True):
-        bounds = [result.bounds(name) for result in results] or [(-np.inf, np.inf)]
+    spans = (ax.dataLim.intervalx.copy(), ax.dataLim.intervaly.copy())
+    for axis, name, scale, span in zip((ax.xaxis, ax.yaxis), names, scales, spans, strict=True):
+        low, high = scale.place(span)
+        bounds = [scale.bounds(result, name) for result in results] or [(-np.inf, np.inf)]
         lowest, highest = min(low, np.min(bounds)), max(high, np.max(bounds))
         room = margin * (high - low)
-        ax.set(**{limits: (max(low - room, lowest), min(high + room, highest))})
+        set_view(axis, scale, max(low - room, lowest), min(high + room, highest))
 
 
 def magnifier(

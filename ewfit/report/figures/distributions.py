@@ -10,13 +10,14 @@ from matplotlib.colors import Normalize
 
 from ewfit.analyses.posteriors.marginals import density_of
 from ewfit.analyses.posteriors.regions import MOST_DRAWS, result_regions
+from ewfit.analyses.posteriors.scales import AxisScale, LogNames, axis_scales
 from ewfit.errors import InputError
 from ewfit.fit.result import Result
+from ewfit.report.figures.cautions import cautions
 from ewfit.report.figures.contours import REGIONS_NOTE, RegionSeries, draw_series
 from ewfit.report.figures.labels import (
     Results,
     axis_label,
-    cautions,
     default_names,
     labelled,
     legend_text,
@@ -35,7 +36,7 @@ from ewfit.report.figures.style import (
     new_figure,
     sign_off,
 )
-from ewfit.report.figures.ticks import PlainFormatter, RoomyLocator
+from ewfit.report.figures.ticks import PlainFormatter, RoomyLocator, set_view
 from ewfit.report.tables.summary import main_parameters
 
 MOST_IN_TRIANGLE = 10
@@ -46,17 +47,20 @@ MOST_NUMBERED = 20
 MOST_IN_MATRIX = 45
 
 
-def plot_triangle(results: Results, names: Sequence[str] | None = None, *, axes: Any = None) -> Any:
+def plot_triangle(
+    results: Results, names: Sequence[str] | None = None, *, log: LogNames = None, axes: Any = None
+) -> Any:
     """Every marginal and every pair. It takes and returns a square array of axes."""
     fits = labelled(results)
     names = list(dict.fromkeys(names or default_names(fits, 2)[:MOST_IN_TRIANGLE]))
     if not 2 <= len(names) <= MOST_IN_TRIANGLE:
         raise InputError(f"a triangle plot takes 2 to {MOST_IN_TRIANGLE} different quantities")
     fits = showing(fits, names)
+    scales = axis_scales(fits.values(), names, log)
     if axes is not None:
         if np.shape(axes) != (len(names), len(names)):
             raise InputError(f"these quantities need {len(names)} by {len(names)} axes")
-        _draw_triangle(axes, fits, names)
+        _draw_triangle(axes, fits, names, scales)
         return axes
     size = COLUMN if len(names) <= 3 else PAGE
     with new_figure(size, size) as figure:
@@ -67,38 +71,49 @@ def plot_triangle(results: Results, names: Sequence[str] | None = None, *, axes:
         axes = np.full((len(names), len(names)), None)
         for row, column in zip(*np.tril_indices(len(names)), strict=True):
             axes[row, column] = figure.add_subplot(grid[int(row), int(column)])
-        _draw_triangle(axes, fits, names)
+        _draw_triangle(axes, fits, names, scales)
     return axes
 
 
-def _draw_triangle(axes: Any, fits: Mapping[str, Result], names: Sequence[str]) -> None:
+def _draw_triangle(
+    axes: Any, fits: Mapping[str, Result], names: Sequence[str], scales: Sequence[AxisScale]
+) -> None:
     first, last = next(iter(fits.values())), len(names) - 1
-    limits = [view_range(fits, name) for name in names]
+    limits = [view_range(fits, name, scale) for name, scale in zip(names, scales, strict=True)]
+    doubtful, warnings = unconverged(fits), cautions(fits, names)
     for row, column in np.ndindex(len(names), len(names)):
         ax = axes[row, column]
         if column > row:
             if ax is not None:
                 ax.set_visible(False)
             continue
-        x, y = names[column], names[row]
+        x, y, pair = names[column], names[row], (scales[column], scales[row])
         if row == column:
             for index, result in enumerate(fits.values()):
-                density, style = density_of(result, x), look(index)
-                ax.plot(density.x, density.y, color=style.colour, linestyle=style.line)
+                density, style = density_of(result, x, scales[column]), look(index)
+                values = scales[column].value(density.x)
+                ax.plot(values, density.y, color=style.colour, linestyle=style.line)
+            ax.set_ylim(0, 1.06 * ax.dataLim.y1)
         else:
             series = [
-                RegionSeries(result_regions(result, x, y), look(index), legend_text(label, 18, 2))
+                RegionSeries(
+                    result_regions(result, x, y, pair), look(index), legend_text(label, 18, 2)
+                )
                 for index, (label, result) in enumerate(fits.items())
             ]
             draw_series(ax, series)
-            mark_standard_model(ax, first, x, y, size=6)
-        ax.set(xlim=limits[column], ylim=(0, None) if row == column else limits[row])
+            if any(region.share > region.level for one in series for region in one.regions):
+                warnings.append("A region that takes in a plateau holds more than its level")
+            if not any(scale.is_log for scale in pair):
+                mark_standard_model(ax, first, x, y, size=6)
+            set_view(ax.yaxis, scales[row], *limits[row])
+        set_view(ax.xaxis, scales[column], *limits[column])
         ax.minorticks_off()
         ax.tick_params(labelbottom=row == last, labelleft=column == 0, length=2, labelsize=7)
         ax.tick_params(axis="x", labelrotation=90)
         for axis in (ax.xaxis, ax.yaxis):
-            axis.set_major_locator(RoomyLocator(inset=0.07))
-            axis.set_major_formatter(PlainFormatter())
+            if axis.get_scale() == "linear":
+                axis.set(major_locator=RoomyLocator(inset=0.07), major_formatter=PlainFormatter())
         if row == column:
             ax.set_yticks([])
         if row == last:
@@ -108,19 +123,18 @@ def _draw_triangle(axes: Any, fits: Mapping[str, Result], names: Sequence[str]) 
     figure = axes[0, 0].figure
     figure.align_labels()
     handles, labels = axes[1, 0].get_legend_handles_labels()
-    doubtful, warnings = unconverged(fits), cautions(fits, names)
     title = legend_title(REGIONS_NOTE, doubtful, warnings, width=20 if len(names) <= 3 else 48)
     figure.legend(handles, labels, title=title, loc="upper right", frameon=False, alignment="left")
     sign_off(figure_of(axes), doubtful, warnings)
 
 
-def view_range(fits: Mapping[str, Result], name: str) -> tuple[float, float]:
-    """Where the posteriors of a quantity are, with a margin that stays within the priors."""
+def view_range(fits: Mapping[str, Result], name: str, scale: AxisScale) -> tuple[float, float]:
+    """Where a quantity's posteriors are along a scale, with a margin within the priors."""
     ends = []
     for result in fits.values():
-        low, high = np.quantile(result.points([name], MOST_DRAWS), [0.025, 0.975])
+        low, high = np.quantile(scale.place(result.points([name], MOST_DRAWS)), [0.025, 0.975])
         room = 0.42 * (high - low)
-        ends.append(np.clip([low - room, high + room], *result.bounds(name)))
+        ends.append(np.clip([low - room, high + room], *scale.bounds(result, name)))
     return float(np.min(ends)), float(np.max(ends))
 
 

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import pickle
 import re
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -11,6 +12,7 @@ from matplotlib.mathtext import MathTextParser
 
 from ewfit.analyses.posteriors.derived import holding
 from ewfit.errors import InputError
+from ewfit.files.privacy import shown_path
 from ewfit.fit.result import Result, ResultOrFile, opened
 from ewfit.report.cells import Named, raise_powers
 from ewfit.report.experiments import printed_label
@@ -18,9 +20,6 @@ from ewfit.report.figures.lettering import drawable, figure_text
 from ewfit.report.mathematics import as_words, is_mathematics
 from ewfit.report.tables.summary import main_parameters, new_physics_parameters
 from ewfit.stats.sampling import Samples
-
-# A smaller share of a posterior outside a formula's range moves no contour visibly.
-NOTABLE_SHARE = 0.01
 
 Results = ResultOrFile | Sequence[ResultOrFile] | Mapping[str, ResultOrFile]
 """One result or its file, several to overlay, or a mapping from legend labels to them."""
@@ -33,6 +32,7 @@ class Finding(Protocol):
     def converged(self) -> bool: ...
 
 
+Found = TypeVar("Found")
 Analysis = TypeVar("Analysis", bound=Finding)
 Analyses: TypeAlias = Results | Analysis | Mapping[str, Analysis]
 """Results, or what an analysis has already made of them."""
@@ -53,7 +53,7 @@ def labelled(results: Results) -> dict[str, Result]:
     for labels in (
         [result.problem.title or short_name(result) for result in fits],
         [short_name(result) for result in fits],
-        [str(result.path or result.problem.name) for result in fits],
+        [shown_path(result.path) if result.path else result.problem.name for result in fits],
         [f"{result.problem.name} {number}" for number, result in enumerate(fits, 1)],
     ):
         if len(set(labels)) == len(labels):
@@ -124,35 +124,20 @@ def warnings_of(shown: Mapping[str, Any]) -> list[str]:
     ]
 
 
-def cautions(fits: Mapping[str, Result], names: Sequence[str]) -> list[str]:
-    """The warnings of the fits that bear on a figure of these quantities."""
-    found = []
-    about = re.compile(rf"\b({'|'.join(map(re.escape, names))})\b")
-    for label, result in fits.items():
-        summary, subject = result.summary, label if len(fits) > 1 else "The fit"
-        free = [n for n in names if n in summary.quantities and summary.quantities[n].prior_driven]
-        found += [*range_cautions(subject, summary.outside_range), *prior_cautions(subject, free)]
-        # A fit that has not converged is marked as a whole, and the formulas' ranges are above.
-        found += [
-            f"{label}: " * (len(fits) > 1) + warning
-            for warning in summary.warnings
-            if summary.converged
-            and about.search(warning.partition("; ")[0])
-            and "range of the formulas" not in warning
-        ]
-    return found
+def each_own(
+    kind: str, fits: Mapping[str, Result], find: Callable[[Result], Found | None]
+) -> dict[str, Found]:
+    """What each fit has of a kind, by its label in the legend. What all share appears once."""
+    found = {label: find(result) for label, result in fits.items()}
+    if len({pickle.dumps(each) for each in found.values()}) == 1:
+        first = next(iter(found.values()))
+        return {} if first is None else {kind: first}
+    return {f"{kind}: {legend_text(k, 30)}": each for k, each in found.items() if each is not None}
 
 
-def range_cautions(subject: str, outside_range: Mapping[str, float]) -> list[str]:
-    return [
-        f"{subject}: {share:.0%} is outside the formulas' range, {limits}"
-        for limits, share in outside_range.items()
-        if share > NOTABLE_SHARE
-    ]
-
-
-def prior_cautions(subject: str, names: Sequence[str]) -> list[str]:
-    return [f"{subject}: the prior sets the range of {', '.join(names)}"] if names else []
+def of_first(kind: str, fits: Mapping[str, Result]) -> str:
+    """The label of something that is drawn for the first fit alone."""
+    return f"{kind}: {legend_text(next(iter(fits)), 30)}" if len(fits) > 1 else kind
 
 
 def legend_text(label: str, width: int = 40, most_lines: int = 3) -> str:

@@ -1,17 +1,20 @@
 """The credible regions of two quantities."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 
+from ewfit.analyses.direct import direct
 from ewfit.analyses.posteriors.bands import Band, oblique_bands
-from ewfit.analyses.posteriors.regions import Constraints, constraints, result_regions
+from ewfit.analyses.posteriors.regions import direct_regions, indirect_regions, result_regions
+from ewfit.analyses.posteriors.scales import LINEAR, AxisScale, LogNames, axis_scales
 from ewfit.errors import InputError
 from ewfit.fit.result import Result
 from ewfit.physics.scenario import shipped_scenario
+from ewfit.report.figures.cautions import cautions, plateau_cautions, refit_cautions
 from ewfit.report.figures.contours import (
     ABOVE_REGIONS,
     BELOW_REGIONS,
@@ -25,13 +28,14 @@ from ewfit.report.figures.labels import (
     Results,
     axis_label,
     default_names,
+    each_own,
     labelled,
     legend_text,
+    of_first,
     showing,
     unconverged,
 )
-from ewfit.report.figures.style import Look, drawing, look
-from ewfit.stats.summaries.regions import gaussian_regions
+from ewfit.report.figures.style import COLUMN, Look, drawing, look
 
 HEIGHT = 2.9
 # In these the SM is one point. In a concrete model it is a limit, such as that of a large mass.
@@ -39,12 +43,16 @@ EFFECTIVE = (
     *("oblique", "epsilon", "universal", "zbb", "zbb_vector_axial"),
     *("neutrinos", "kappa", "smeft"),
 )
-DIRECT = Look("black", "solid", "", "")
 BAND_LABELS = {"mW": "$m_W$", "sin2_l": "Asymmetries", "Gamma_Z": r"$\Gamma_Z$"}
 
 
 def plot_plane(
-    results: Results, x: str | None = None, y: str | None = None, *, ax: Axes | None = None
+    results: Results,
+    x: str | None = None,
+    y: str | None = None,
+    *,
+    log: LogNames = None,
+    ax: Axes | None = None,
 ) -> Axes:
     """The 68 % and 95 % regions of any two quantities, with the SM point if they have one.
 
@@ -56,43 +64,53 @@ def plot_plane(
     if x is None or y is None:
         raise InputError("a plane needs two quantities; name both")
     fits = showing(fits, [x, y])
-    with drawing(ax, HEIGHT, note=REGIONS_NOTE, unconverged=unconverged(fits)) as ax:
-        draw_fits(ax, fits, x, y)
+    scales = axis_scales(fits.values(), [x, y], log)
+    series = _fit_series(fits, x, y, "Fit", scales)
+    warnings = cautions(fits, [x, y]) + _plateaus(fits, series)
+    with drawing(ax, HEIGHT, COLUMN, REGIONS_NOTE, unconverged(fits), warnings) as ax:
+        draw_series(ax, series)
+        _dress(ax, fits, [x, y], scales)
     return ax
 
 
 def plot_regions(results: Results, x: str = "mt", y: str = "mW", *, ax: Axes | None = None) -> Axes:
     """Two quantities as measured, as predicted without that, and in the full fit.
 
-    The direct and the indirect regions are those of the first result.
+    Each result has its own direct regions. The indirect ones and the bands are the first's.
     """
     fits = showing(labelled(results), [x, y])
     first = next(iter(fits.values()))
-    found = constraints(first, x, y)
     detail = _fit_series(fits, x, y, alone="Full fit")
-    if (dx := found.direct_x) and (dy := found.direct_y):
-        ellipses = gaussian_regions((dx.value, dy.value), (dx.error, dy.error))
-        detail.append(RegionSeries(ellipses, DIRECT, "Direct", is_filled=False))
-    series = [*detail, RegionSeries(found.indirect, look(len(fits)), "Indirect")]
-    if blind := found.indirect_without_mH:
-        series.append(RegionSeries(blind, look(len(fits) + 1), "Indirect, without $m_H$"))
-    doubtful = unconverged(fits) + ["a refit"] * (not found.converged)
-    with drawing(ax, HEIGHT, note=REGIONS_NOTE, unconverged=doubtful) as ax:
+    warnings = cautions(fits, [x, y]) + _plateaus(fits, detail)
+    measured = each_own("Direct", fits, lambda fit: direct_regions(fit.problem, x, y))
+    for k, (label, regions) in enumerate(measured.items()):
+        style = look(k)._replace(colour="black")
+        detail.append(RegionSeries(regions, style, label, is_filled=False))
+    series, doubtful = list(detail), unconverged(fits)
+    for k, found in enumerate(indirect_regions(first, x, y), len(fits)):
+        kind = "Indirect, without $m_H$" if found.is_without_mH else "Indirect"
+        series.append(RegionSeries(found.regions, look(k), of_first(kind, fits)))
+        subject = "Without mH" if found.is_without_mH else "Indirect"
+        warnings += refit_cautions(subject, found.refit, [x, y])
+        warnings += plateau_cautions(subject, found.regions)
+        doubtful += [f"the refit '{subject}'"] * (not found.refit.converged)
+    band_label = of_first(r"Direct, $\pm1\sigma$", fits)
+    with drawing(ax, HEIGHT, COLUMN, REGIONS_NOTE, doubtful, warnings) as ax:
         draw_series(ax, series)
-        _draw_direct(ax, found)
-        frame(ax, [], x, y, margin=0.07)
+        _draw_direct(ax, first, x, y, band_label)
+        frame(ax, [], [x, y], margin=0.07)
         if inset := magnifier(ax, detail, series):
             draw_series(inset, series)
-            _draw_direct(inset, found)
+            _draw_direct(inset, first, x, y, band_label)
         ax.set(xlabel=axis_label(first.quantity(x)), ylabel=axis_label(first.quantity(y)))
     return ax
 
 
-def _draw_direct(ax: Axes, found: Constraints) -> None:
-    label, shade = r"Direct, $\pm1\sigma$", to_rgba("black", 0.1)
-    for direct, span in ((found.direct_x, ax.axvspan), (found.direct_y, ax.axhspan)):
-        if direct is not None:
-            ends = direct.value - direct.error, direct.value + direct.error
+def _draw_direct(ax: Axes, result: Result, x: str, y: str, label: str) -> None:
+    shade = to_rgba("black", 0.1)
+    for name, span in ((x, ax.axvspan), (y, ax.axhspan)):
+        if (measured := direct(result.problem, name)) is not None:
+            ends = measured.value - measured.error, measured.value + measured.error
             span(*ends, facecolor=shade, linewidth=0, zorder=ABOVE_REGIONS, label=label)
             label = ""
 
@@ -109,7 +127,7 @@ def plot_st(results: Results, *, ax: Axes | None = None) -> Axes:
     doubtful = unconverged(fits) + ["a refit"] * any(not each.converged for each in found.values())
     has_u = any("U" in result.ranges for result in fits.values())
     note = REGIONS_NOTE + (r"; $\pm1\sigma$ bands" + " for $U=0$" * has_u) * bool(found)
-    with drawing(ax, HEIGHT, note=note, unconverged=doubtful) as ax:
+    with drawing(ax, HEIGHT, COLUMN, note, doubtful, cautions(fits, ["S", "T"])) as ax:
         draw_fits(ax, fits, "S", "T", alone="All data", margin=0.3)
         for index, (name, label) in enumerate(BAND_LABELS.items(), max(len(fits), 2)):
             if name in found:
@@ -129,13 +147,27 @@ def _draw_band(ax: Axes, band: Band, style: Look, label: str) -> None:
     ax.fill([], [], facecolor=shade, edgecolor=style.colour, label=label, **line)
 
 
-def _fit_series(fits: Mapping[str, Result], x: str, y: str, alone: str) -> list[RegionSeries]:
+def _fit_series(
+    fits: Mapping[str, Result],
+    x: str,
+    y: str,
+    alone: str,
+    scales: Sequence[AxisScale] = (LINEAR, LINEAR),
+) -> list[RegionSeries]:
     return [
         RegionSeries(
-            result_regions(fit, x, y), look(k), legend_text(label) if len(fits) > 1 else alone
+            result_regions(fit, x, y, scales),
+            look(k),
+            legend_text(label) if len(fits) > 1 else alone,
         )
         for k, (label, fit) in enumerate(fits.items())
     ]
+
+
+def _plateaus(fits: Mapping[str, Result], series: Sequence[RegionSeries]) -> list[str]:
+    subjects = list(fits) if len(fits) > 1 else ["The fit"]
+    pairs = zip(subjects, series, strict=True)
+    return [text for subject, one in pairs for text in plateau_cautions(subject, one.regions)]
 
 
 def draw_fits(
@@ -143,9 +175,20 @@ def draw_fits(
 ) -> None:
     """Each fit's regions and the SM point, framed and labelled. `alone` labels a single fit."""
     draw_series(ax, _fit_series(fits, x, y, alone))
-    first = next(iter(fits.values()))
-    mark_standard_model(ax, first, x, y)
-    frame(ax, fits.values(), x, y, margin)
+    _dress(ax, fits, [x, y], (LINEAR, LINEAR), margin)
+
+
+def _dress(
+    ax: Axes,
+    fits: Mapping[str, Result],
+    names: Sequence[str],
+    scales: Sequence[AxisScale],
+    margin: float = 0.15,
+) -> None:
+    first, (x, y) = next(iter(fits.values())), names
+    if not any(scale.is_log for scale in scales):
+        mark_standard_model(ax, first, x, y)
+    frame(ax, fits.values(), names, scales, margin)
     ax.set(xlabel=axis_label(first.quantity(x)), ylabel=axis_label(first.quantity(y)))
 
 

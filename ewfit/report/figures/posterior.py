@@ -5,64 +5,94 @@ import math
 import numpy as np
 from matplotlib.axes import Axes
 
-from ewfit.analyses.posteriors.marginals import density_of, marginal_of, marginal_sources
+from ewfit.analyses.direct import direct_density, measuring
+from ewfit.analyses.posteriors.marginals import density_of, indirect_refit, marginal_of, prior_of
+from ewfit.analyses.posteriors.scales import AxisScale, LogNames, axis_scales
 from ewfit.arrays import Floats
+from ewfit.fit.result import Result
+from ewfit.report.figures.cautions import cautions, refit_cautions
 from ewfit.report.figures.distributions import view_range
 from ewfit.report.figures.labels import (
     Results,
     axis_label,
     default_names,
+    each_own,
     labelled,
     legend_text,
+    of_first,
     showing,
     unconverged,
 )
 from ewfit.report.figures.style import GREY, Look, drawing, look
+from ewfit.report.figures.ticks import set_view
+from ewfit.stats.summaries.marginal_density import MarginalDensity
 
 PRIOR = Look(GREY, (0, (1, 1.5)), "", "")
 # A curve that stays below this share of the height is magnified by a power of ten.
 LOWEST = 0.05
 
 
-def plot_posterior(results: Results, name: str | None = None, *, ax: Axes | None = None) -> Axes:
+def plot_posterior(
+    results: Results, name: str | None = None, *, log: LogNames = None, ax: Axes | None = None
+) -> Axes:
     """A marginal posterior, with its 68 % and 95 % highest-density intervals shaded.
 
-    The prior and the direct and indirect determinations, where they exist, are the first result's.
+    Each result has its own direct measurements. The prior and the indirect value are the first's.
     """
     fits = labelled(results)
     name = name or default_names(fits)[0]
     fits = showing(fits, [name])
-    first = next(iter(fits.values()))
-    low, high = view_range(fits, name)
-    sources = marginal_sources(first, name)
-    doubtful = unconverged(fits) + ["the refit"] * (not sources.converged)
-    with drawing(ax, 2.3, note="Shaded: 68% and 95%", unconverged=doubtful) as ax:
+    first, (scale,) = next(iter(fits.values())), axis_scales(fits.values(), [name], log)
+    low, high = view_range(fits, name, scale)
+    doubtful, warnings = unconverged(fits), cautions(fits, [name])
+    measured = each_own("Direct", fits, lambda fit: direct_density(fit.problem, name))
+    curves = {label: _along(scale, curve) for label, curve in measured.items()}
+    if measuring(first.problem, name):
+        refit = indirect_refit(first, name)
+        curves[of_first("Indirect", fits)] = density_of(refit.result, name, scale)
+        doubtful += ["the refit"] * (not refit.converged)
+        warnings += refit_cautions("Indirect", refit, [name])
+    for curve in curves.values():
+        left, right = curve.x[curve.y > 0.02 * curve.y.max()][[0, -1]]
+        # A far wider curve is shown only where the posterior is.
+        if right - left < 6 * (high - low):
+            low, high = min(low, left), max(high, right)
+    places = np.linspace(low, high, 600)
+    x = scale.value(places)
+    with drawing(
+        ax, 2.3, note="Shaded: 68% and 95%", unconverged=doubtful, warnings=warnings
+    ) as ax:
         for index, (label, result) in enumerate(fits.items()):
-            density, style = density_of(result, name), look(index)
             shown = legend_text(label) if len(fits) > 1 else "Posterior"
-            ax.plot(density.x, density.y, color=style.colour, linestyle=style.line, label=shown)
-            marginal = marginal_of(result, name)
-            for piece in (*marginal.hdi95, *marginal.hdi68):
-                x = np.linspace(*piece, 100)
-                ax.fill_between(x, density(x), color=style.colour, alpha=0.2, linewidth=0)
-
-        offered = {"Direct": sources.direct, "Indirect": sources.indirect}
-        curves = {label: curve for label, curve in offered.items() if curve is not None}
-        for curve in curves.values():
-            left, right = curve.x[curve.y > 0.02 * curve.y.max()][[0, -1]]
-            # A far wider curve is shown only where the posterior is.
-            if right - left < 6 * (high - low):
-                low, high = min(low, left), max(high, right)
-        x = np.linspace(low, high, 600)
+            _draw_posterior(ax, result, name, scale, look(index), shown)
         for index, (label, curve) in enumerate(curves.items(), len(fits)):
-            _draw_curve(ax, x, curve(x), look(index), label)
-        if sources.prior is not None:
-            _draw_curve(ax, x, np.exp(sources.prior.log_density(x)), PRIOR, "Prior")
-        ax.set(xlim=(low, high), ylim=(0, 1.06 * ax.dataLim.y1))
-        unit = first.quantity(name).unit
-        ax.set_xlabel(axis_label(first.quantity(name)))
-        ax.set_ylabel("Probability density" + " [GeV$^{-1}$]" * (unit == "GeV"))
+            _draw_curve(ax, x, curve(places), look(index), label)
+        if (prior := prior_of(first.problem, name)) is not None:
+            heights = np.exp(prior.log_density(x)) * scale.stretch(places)
+            _draw_curve(ax, x, heights, PRIOR, of_first("Prior", fits))
+        set_view(ax.xaxis, scale, low, high)
+        ax.set(ylim=(0, 1.06 * ax.dataLim.y1), xlabel=axis_label(first.quantity(name)))
+        density = "Probability density" + " [GeV$^{-1}$]" * (first.quantity(name).unit == "GeV")
+        ax.set_ylabel("Probability per decade" if scale.is_log else density)
     return ax
+
+
+def _along(scale: AxisScale, curve: MarginalDensity) -> MarginalDensity:
+    places = scale.place(curve.x)
+    shown = np.isfinite(places)
+    return MarginalDensity(places[shown], (curve.y * scale.stretch(places))[shown])
+
+
+def _draw_posterior(
+    ax: Axes, result: Result, name: str, scale: AxisScale, style: Look, label: str
+) -> None:
+    density, marginal = density_of(result, name, scale), marginal_of(result, name, scale)
+    ax.plot(
+        scale.value(density.x), density.y, color=style.colour, linestyle=style.line, label=label
+    )
+    for piece in (*marginal.hdi95, *marginal.hdi68):
+        x = np.linspace(*piece, 100)
+        ax.fill_between(scale.value(x), density(x), color=style.colour, alpha=0.2, linewidth=0)
 
 
 def _draw_curve(ax: Axes, x: Floats, y: Floats, style: Look, label: str) -> None:

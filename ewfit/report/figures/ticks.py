@@ -6,7 +6,10 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.ticker import AutoLocator, Formatter, LogLocator, MaxNLocator, NullFormatter
+
+from ewfit.analyses.posteriors.scales import AxisScale
 
 # In units of the font size.
 DIGIT_WIDTH, LINE_HEIGHT, CLEARANCE = 0.52, 1.4, 1.0
@@ -69,6 +72,20 @@ def log_x_axis(ax: Axes, low: float, high: float) -> None:
     ax.set(xscale="log", xlim=(low, high))
     ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 200 * low else (1,)))
     ax.xaxis.set(major_formatter="{x:g}", minor_formatter=NullFormatter())
+
+
+def set_view(axis: Axis, scale: AxisScale, low: float, high: float) -> None:
+    """Shows the places from `low` to `high` along a scale."""
+    name = axis.axis_name  # type: ignore[attr-defined]
+    if scale.is_log:
+        axis.axes.set(**{f"{name}scale": "log"})
+        axis.set_minor_formatter(NullFormatter())
+        if high - low < 1:
+            axis.set(major_locator=RoomyLocator(), major_formatter=PlainFormatter())
+        elif high - low < 2.3:
+            steps = (1, 2, 5) if high - low < 1.5 else (1, 3)
+            axis.set(major_locator=LogLocator(subs=steps), major_formatter="{x:g}")
+    axis.axes.set(**{f"{name}lim": scale.value([low, high])})
 
 
 def plain_ticks(ax: Axes) -> None:

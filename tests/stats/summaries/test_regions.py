@@ -3,7 +3,7 @@ import pytest
 from matplotlib.path import Path
 
 from ewfit.errors import InputError
-from ewfit.stats.summaries.regions import UNBOUNDED, credible_regions
+from ewfit.stats.summaries.regions.credible import UNBOUNDED, credible_regions
 
 FREE = (UNBOUNDED, UNBOUNDED)
 POSITIVE = (0.0, np.inf)
