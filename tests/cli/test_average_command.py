@@ -10,7 +10,10 @@ PAIR = """measurements:
   - {observable: mW, label: b, value: 80.40, error: 0.02}
 """
 OTHER = "  - {observable: mt, value: 172.5, error: 0.3}\n"
-CORRELATED = PAIR + "correlation: [[1, 0.3], [0.3, 1]]"
+IN_PB = """measurements:
+  - {observable: xsec, label: a, value: 830 +- 15 pb}
+  - {observable: xsec, label: b, value: 800 +- 25 pb}
+"""
 
 
 def test_the_w_masses_as_a_user_averages_them(run_process, tmp_path):
@@ -37,13 +40,20 @@ def test_the_table_shows_all_four_averages(run_cli):
     assert (outcome.status, outcome.stderr) == (0, "")
 
 
-def test_a_file_is_overwritten_only_on_request(run_cli):
+def test_an_output_replaces_no_input_and_an_edited_file_only_on_request(run_cli):
     Path("pair.yaml").write_text(PAIR)
-    words = ("average", "pair.yaml", "mW", "-o", "pair.yaml", "--write", "weighted")
-    assert run_cli(*words).status == 2
-    assert Path("pair.yaml").read_text() == PAIR
-    assert run_cli(*words, "--force").status == 0
-    assert read_data("pair.yaml").find("mW").value_text() == "80.368 ± 0.008944"
+    Path("paper.tex").write_text("mine")
+    words = ("average", "pair.yaml", "mW", "--write", "weighted", "-o")
+    assert [run_cli(*words, name, "--force").status for name in ("pair.yaml", "paper.tex")] == [
+        2,
+        2,
+    ]
+    assert (Path("pair.yaml").read_text(), Path("paper.tex").read_text()) == (PAIR, "mine")
+    assert [run_cli(*words, "out.yaml").status for _ in range(2)] == [0, 0]
+    Path("out.yaml").write_text(edited := Path("out.yaml").read_text().replace("80.368", "80.4"))
+    assert (run_cli(*words, "out.yaml").status, Path("out.yaml").read_text()) == (2, edited)
+    assert run_cli(*words, "out.yaml", "--force").status == 0
+    assert read_data("out.yaml").find("mW").value_text() == "80.368 ± 0.008944"
 
 
 @pytest.mark.parametrize(
@@ -61,7 +71,12 @@ def test_a_file_is_overwritten_only_on_request(run_cli):
         (PAIR, ["mW", "--write", "pdg"], "-o"),
         (PAIR, ["mW", "--seed", "-1"], "seed"),
         (PAIR, ["mW", "--write", "pgd", "-o", "out.yaml"], "did you mean 'pdg'"),
-        (CORRELATED, ["mW", "--error-on-error", "0.2"], "data.yaml:2: mW.a is in a correlated"),
+        (PAIR + OTHER.replace("mt", "MW"), ["mW"], "data.yaml:4: MW would not be averaged"),
+        (PAIR + OTHER.replace("mt", "m_W"), ["mW"], "write 'mW' for 'm_W'"),
+        (PAIR + OTHER.replace("mt", "mWW"), ["mW"], "write 'mW' for 'mWW'"),
+        (PAIR.replace("mW", "Mt") + OTHER, ["Mt"], "write 'mt' for 'Mt'"),
+        (PAIR.replace("mW", "xsec") + OTHER.replace("mt", "xsecc"), ["xsec"], "for 'xsecc'"),
+        (IN_PB.replace(" +- 25 pb", ", error: 25"), [], "data.yaml:3: xsec.b has no unit"),
     ],
 )
 def test_bad_input_gets_one_message(run_cli, text, words, message):
@@ -71,17 +86,16 @@ def test_bad_input_gets_one_message(run_cli, text, words, message):
     assert message in outcome.stderr
 
 
-def test_a_misspelt_row_is_not_dropped_in_silence(run_cli):
-    Path("slip.yaml").write_text(PAIR + OTHER + OTHER.replace("mt", "MW"))
-    outcome = run_cli("average", "slip.yaml", "mW", "--json")
-    assert outcome.json()["weighted"]["mean"] == pytest.approx(80.368)
-    assert "MW is left out" in outcome.stderr and "mt is" not in outcome.stderr
+def test_other_observables_with_similar_names_are_left_out(run_cli):
+    rows = PAIR.replace("mW", "xsec_7") + OTHER.replace("mt", "xsec_8") + OTHER
+    Path("two.yaml").write_text(rows)
+    found = run_cli("average", "two.yaml", "xsec_7", "--json").json()
+    assert found["weighted"]["mean"] == pytest.approx(80.368)
 
 
-def test_mixed_units_are_refused_and_a_common_one_is_called_out(run_cli):
-    Path("mixed.csv").write_text("observable,label,value,error\nmW,a,80.36,0.01\nmW,b,80400,20")
-    outcome = run_cli("average", "mixed.csv", "mW")
-    assert outcome.status == 2 and "mixed.csv:3: mW.b = 80400 is about 1000" in outcome.stderr
-    Path("MeV.csv").write_text("observable,label,value,error\nmW,a,80360,10\nmW,b,80400,20")
-    outcome = run_cli("average", "MeV.csv", "mW", "--json")
-    assert outcome.json()["weighted"]["mean"] == pytest.approx(80368) and "MeV" in outcome.stderr
+@pytest.mark.parametrize(("first", "line"), [("80.36,0.01", 3), ("80360,10", 2)])
+def test_a_mass_in_mev_without_its_unit_is_refused(run_cli, first, line):
+    Path("MeV.csv").write_text(f"observable,label,value,error\nmW,a,{first}\nmW,b,80400,20")
+    outcome = run_cli("average", "MeV.csv", "mW")
+    assert outcome.status == 2 and f"MeV.csv:{line}: mW." in outcome.stderr
+    assert "is about 1000" in outcome.stderr

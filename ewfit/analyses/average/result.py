@@ -13,13 +13,14 @@ KINDS = ("weighted", "pdg", "common_scale", "hierarchical")
 
 
 @dataclass(frozen=True)
-class Estimate:
+class AverageValue:
     """An average. Its `sd` is infinite if the posterior's tails are too heavy to have one."""
 
     mean: float
     sd: float
     interval68: tuple[float, float]
     """The central interval."""
+    has_several_peaks: bool = False
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,11 @@ class AveragedMeasurement:
     label: str
     value: float
     error: float
+    independent_error: float
+    """The part of `error` that it shares with no other, and which has the error on the error."""
     error_on_error: float
     inflation: float
-    """The posterior mean of the factor on its error."""
+    """The posterior mean of the factor on its whole error."""
 
 
 @dataclass(frozen=True)
@@ -40,25 +43,27 @@ class Average:
     """The measurements of one observable, combined in four ways."""
 
     observable: str
+    unit: str
     measurements: tuple[AveragedMeasurement, ...]
     contains: tuple[str, ...]
     """The experimental results behind the measurements, which a fit must not count again."""
     common_systematic: float
-    weighted: Estimate
+    weighted: AverageValue
     """The standard weighted average, with correlations."""
     chi2: float
     dof: int
     p_value: float
     scale_factor: float
-    pdg: Estimate
+    pdg: AverageValue
     """The weighted average, with its error multiplied by the PDG's `scale_factor`."""
-    common_scale: Estimate
+    common_scale: AverageValue
     """One unknown factor multiplies all the variances."""
     common_inflation: float
     """The posterior mean of that factor's square root."""
-    hierarchical: Estimate
+    hierarchical: AverageValue
     """Each measurement has a factor of its own."""
     converged: bool
+    warnings: tuple[str, ...]
 
     def to_json(self) -> dict[str, Any]:
         """Plain values, with null for an infinite one."""
@@ -68,11 +73,16 @@ class Average:
         """One of the averages as a Gaussian measurement, for a fit."""
         if kind not in KINDS:
             raise unknown_name("average", kind, KINDS)
-        estimate: Estimate = getattr(self, kind)
+        estimate: AverageValue = getattr(self, kind)
         if math.isinf(estimate.sd):
             raise InputError(
                 f"the {kind} average has no standard deviation, so no measurement can stand for "
                 "it; take another average, or fit the measurements themselves"
+            )
+        if estimate.has_several_peaks:
+            raise InputError(
+                f"the {kind} average has separate peaks, so no Gaussian can stand for it; take "
+                "another average, or fit the measurements themselves"
             )
         # Four digits of the error: more would be Monte Carlo noise.
         digits = 3 - math.floor(math.log10(estimate.sd))
@@ -86,5 +96,6 @@ class Average:
             label="average",
             reference=f"ewfit, {kind} average of {sources}",
             contains=self.contains,
+            stated_unit=self.unit or None,
         )
         return Data((combined,))

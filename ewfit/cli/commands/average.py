@@ -38,24 +38,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="KIND",
         help="which one: weighted, pdg, common_scale or hierarchical (default)",
     )
-    add("--force", action="store_true", help="overwrite that file")
+    add("--force", action="store_true", help="replace that file even if it was edited")
     add_output_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     from ewfit.analyses.average.combine import average
-    from ewfit.inputs.datafiles.files import write_data
+    from ewfit.files.kinds import DATA
+    from ewfit.files.writing import check_output, write_file
+    from ewfit.inputs.datafiles.files import data_text
+    from ewfit.inputs.shipped import find_data
     from ewfit.report.tables.average import average_tables
 
     output = arguments.output
     if arguments.write and not output:
         raise InputError("--write chooses what goes into a file; name that file with -o")
-    if output and output.exists() and not arguments.force:
-        raise InputError(f"{output} exists; choose another name, or overwrite it with --force")
+    rule: dict[str, Any] = {"force": arguments.force, "inputs": [find_data(arguments.data)]}
+    if output:
+        check_output(output, DATA, **rule)
     result = average(arguments.data, arguments.name, **options(arguments))
     if output and result.converged:
         data = result.to_data(arguments.write or "hierarchical")
-        write_data(data, output, title=f"Average of {result.observable}")
+        write_file(output, data_text(data, f"Average of {result.observable}"), DATA, **rule)
         say(f"Wrote {output}")
     elif output:
         say(f"{output} is not written, since the averages have not converged")

@@ -6,13 +6,15 @@ from ewfit.analyses.average.result import Average
 from ewfit.physics.catalogue import find_quantity
 from ewfit.report.cells import Content, Estimate, Interval, Label, Number
 from ewfit.report.table import Table
+from ewfit.report.tables.marks import warnings_of
 
 
 def average_tables(average: Average) -> list[Table]:
     """The four averages side by side, then the measurements with their inflations."""
     quantity = find_quantity(average.observable)
-    heading: Content = Label.of(quantity) if quantity else average.observable
-    warnings = [] if average.converged else ["The Bayesian averages have not converged."]
+    plain = average.observable + f" [{average.unit}]" * bool(average.unit)
+    heading: Content = Label.of(quantity) if quantity else plain
+    warnings = warnings_of(average)
     return [
         averages_table(average, heading, warnings),
         measurements_table(average, heading, warnings),
@@ -64,11 +66,14 @@ def measurements_table(average: Average, heading: Content, warnings: list[str]) 
         ]
         for each in average.measurements
     ]
+    notes = ["Inflation is the posterior mean of the factor on the error."]
+    if any(each.independent_error < each.error for each in average.measurements):
+        notes.append("The error on an error acts on its independent part, not on what is shared.")
     return Table(
         "measurements",
         "Measurements in the hierarchical average",
         ["Measurement", heading, "Error on error", "Inflation"],
         rows,
-        ["Inflation is the posterior mean of the factor on the error."],
+        notes,
         warnings,
     )

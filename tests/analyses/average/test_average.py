@@ -17,7 +17,7 @@ pytestmark = pytest.mark.filterwarnings("error::ewfit.errors.EwfitWarning")
 def masses(values, errors, errors_on_errors=0.0, correlation=None):
     rows = np.broadcast_arrays(values, errors, errors_on_errors)
     measurements = [
-        Measurement("mW", value, error, error, label=f"e{k}", error_on_error=r)
+        Measurement("x", value, error, error, label=f"e{k}", error_on_error=r)
         for k, (value, error, r) in enumerate(np.transpose(rows).tolist())
     ]
     return Data.from_matrix(
@@ -44,15 +44,41 @@ def student_likelihood(grid, data):
 
 
 def test_two_correlated_measurements_have_the_textbook_average():
-    with pytest.warns(EwfitWarning, match="correlated, so they cannot carry"):
-        result = average(masses([1, 6], [1, 2], correlation=[[1, 0.25], [0.25, 1]]))
+    result = average(masses([1, 6], [1, 2], correlation=[[1, 0.25], [0.25, 1]]))
     # The difference has variance 1 + 4 - 2 * 0.5 = 4.
     assert result.weighted.mean == pytest.approx((3.5 * 1 + 0.5 * 6) / 4)
     assert result.weighted.sd == pytest.approx(math.sqrt((4 - 0.5**2) / 4))
     assert (result.chi2, result.dof) == (pytest.approx(25 / 4), 1)
     assert result.p_value == pytest.approx(2 * stats.norm.sf(2.5))
     assert result.pdg.sd == pytest.approx(2.5 * result.weighted.sd)
-    assert result.hierarchical == result.weighted
+    own = [each.independent_error for each in result.measurements]
+    assert own == pytest.approx(np.sqrt(1 - 0.25) * np.array([1, 2]))
+
+
+def assert_matches_one_source(result, values, own, shifts):
+    """Quadrature over the mean and over the source, of Student's t in the independent errors."""
+    grid = result.hierarchical.mean + result.hierarchical.sd * np.linspace(-15, 15, 601)
+    source = np.linspace(-8, 8, 321)[:, None]
+    joint = stats.norm.pdf(source)
+    for value, error, shift in zip(values, own, shifts, strict=True):
+        joint = joint * stats.t.pdf(grid + shift * source, 12.5, value, error)
+    assert result.converged
+    assert [each.independent_error for each in result.measurements] == pytest.approx(own)
+    assert_matches(result.hierarchical, grid, joint.sum(axis=0))
+
+
+def test_a_correlation_matrix_leaves_errors_on_the_independent_parts():
+    values, errors, rho = [0, 0.5, 1, 9], np.array([1, 1.5, 2, 1]), 0.36
+    result = average(masses(values, errors, correlation=rho + (1 - rho) * np.eye(4)))
+    assert_matches_one_source(result, values, 0.8 * errors, 0.6 * errors)
+    assert result.measurements[3].inflation > 1.5 > result.measurements[0].inflation
+
+
+def test_the_pdg_leaves_imprecise_measurements_out_of_its_factor():
+    result = average(masses([10, 10.4, 10.2, 10.2, 10.2], [0.1, 0.1, 3, 3, 3]))
+    assert result.scale_factor == pytest.approx(math.sqrt(8))
+    assert (result.pdg.mean, result.pdg.sd) == pytest.approx((10.2, 0.2), rel=1e-3)
+    assert (result.chi2, result.dof) == (pytest.approx(8), 4)
 
 
 def test_the_scale_factor_never_shrinks_an_error():
@@ -97,7 +123,7 @@ def test_only_the_measurements_with_their_own_error_on_error_are_inflated():
     data = masses([0, 0.5, 9], [1, 2, 1], [0, 0, 0.4], [[1, 0.6, 0], [0.6, 1, 0], [0, 0, 1]])
     result, grid = average(data), np.linspace(-10, 15, 2501)
     pair = stats.multivariate_normal([0, 0.5], [[1, 1.2], [1.2, 4]]).pdf(np.c_[grid, grid])
-    weights = pair * student_likelihood(grid, data.without(["mW.e0", "mW.e1"]))
+    weights = pair * student_likelihood(grid, data.without(["x.e0", "x.e1"]))
     assert_matches(result.hierarchical, grid, weights)
     assert [m.inflation > 1 for m in result.measurements] == [False, False, True]
 
@@ -109,6 +135,8 @@ def test_sharply_opposed_measurements_both_get_their_weight():
     grid = np.linspace(-50, 350, 8001)
     assert result.converged
     assert_matches(result.hierarchical, grid, student_likelihood(grid, data), tolerance=0.03)
+    with pytest.raises(InputError, match="separate peaks"):
+        result.to_data()
 
 
 def test_a_common_systematic_is_a_fully_correlated_error_that_is_not_inflated():
@@ -134,16 +162,19 @@ def test_a_posterior_without_a_variance_has_no_sd():
         result.to_data()
 
 
-def test_asymmetric_errors_are_symmetrised_with_a_warning():
-    data = masses([1, 2], 1).replace("mW.e0", error_up=3.0)
-    with pytest.warns(EwfitWarning, match="mW.e0 is averaged with a Gaussian error of 2"):
-        assert average(data).weighted.mean == pytest.approx(1.8)
+@pytest.mark.parametrize(("other", "error", "mean"), [(6, 3, 5.5), (-3, 1, -1), (2.25, 2, 2)])
+def test_an_asymmetric_error_is_that_on_the_side_of_the_average(other, error, mean):
+    data = masses([1, other], 1).replace("x.e0", error_up=3.0)
+    with pytest.warns(EwfitWarning, match=f"x.e0 is averaged with a Gaussian error of {error}"):
+        result = average(data)
+    assert result.weighted.mean == pytest.approx(mean)
+    assert "x.e0 is averaged" in result.to_json()["warnings"][0]
 
 
 def test_other_observables_and_correlations_with_them_are_left_out():
     rows = [*masses([1, 3], 1), Measurement("Gamma_W", 50, 1, 1)]
     data = Data.from_matrix(rows, [[1, 0, 0.5], [0, 1, 0], [0.5, 0, 1]])
-    assert average(data, "mW") == average(masses([1, 3], 1))
+    assert average(data, "x") == average(masses([1, 3], 1))
 
 
 def test_signal_strengths_at_different_energies_are_not_one_observable():
