@@ -1,12 +1,15 @@
 """How much each input and each theory error adds to the error of a prediction."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ewfit.analyses.refit import direct
+from ewfit.analyses.cautions import fit_warnings, issued
+from ewfit.analyses.direct import DirectData, direct
+from ewfit.arrays import Floats
 from ewfit.errors import InputError
 from ewfit.fit.posterior import predictor_for
 from ewfit.fit.result import Result, ResultOrFile, opened
@@ -15,6 +18,10 @@ from ewfit.physics.quantity import Quantity
 from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
 from ewfit.serialise import jsonable
 from ewfit.stats.priors.base import Prior
+
+# A prior's range that lies this many errors from the measurement adds nothing to it.
+UNCUT = 3
+MOST_DRAWS = 200_000
 
 
 @dataclass(frozen=True)
@@ -25,7 +32,7 @@ class Source:
     value: float
     error: float
     origin: str
-    """``measurement``; ``prior``, for a theory error; or ``posterior``, if it has neither."""
+    """``measurement``, or ``prior`` for a theory error. If one lacks it, all are ``posterior``."""
 
 
 @dataclass(frozen=True)
@@ -36,9 +43,11 @@ class BudgetEntry:
     value: float
     contributions: dict[str, float]
     parametric: float
-    """The inputs' contributions in quadrature."""
+    """The error from all the inputs, with their correlations."""
     theory: float
     total: float
+    prior_driven: bool
+    """Most of the error comes from sources on a flat direction."""
 
 
 @dataclass(frozen=True)
@@ -48,23 +57,49 @@ class ErrorBudget:
     name: str
     title: str
     sources: dict[str, Source]
+    correlation: dict[str, dict[str, float]]
+    """Of the sources."""
     budget: dict[str, BudgetEntry]
     converged: bool
+    warnings: tuple[str, ...]
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
         return jsonable(self)
 
 
-def source(result: Result, name: str) -> Source:
-    problem = result.problem
-    quantity, prior = problem.model.quantity(name), problem.priors.get(name)
-    if name in THEORY_PARAMETERS and isinstance(prior, Prior):
-        return Source(quantity, prior.mean, prior.sd, "prior")
-    if measured := direct(problem, name):
-        return Source(quantity, measured.value, measured.error, "measurement")
-    draws = result.draws(name)
-    return Source(quantity, float(draws.mean()), float(draws.std()), "posterior")
+def known_sources(result: Result, names: list[str]) -> tuple[dict[str, Source], Floats] | None:
+    """The sources and their correlation, if measurements and the theory errors' priors give all."""
+    problem, inputs = result.problem, [name for name in names if name in INPUTS]
+    moments, correlation = {}, np.eye(len(names))
+    if inputs:
+        measured = DirectData(problem, inputs)
+        if not measured.are_measured:
+            return None
+        means, covariance = measured.least_squares()
+        errors, places = np.sqrt(np.diagonal(covariance)), [names.index(name) for name in inputs]
+        correlation[np.ix_(places, places)] = covariance / np.outer(errors, errors)
+        for name, mean, error in zip(inputs, means.tolist(), errors.tolist(), strict=True):
+            value, error = (not measured.is_gaussian and direct(problem, name)) or (mean, error)
+            low, high = result.bounds(name)
+            if not low < value - UNCUT * error < value + UNCUT * error < high:
+                return None
+            moments[name] = value, error, "measurement"
+    for name in set(names) - set(inputs):
+        if not isinstance(prior := problem.priors.get(name), Prior):
+            return None
+        moments[name] = prior.mean, prior.sd, "prior"
+    return {n: Source(problem.model.quantity(n), *moments[n]) for n in names}, correlation
+
+
+def fitted_sources(result: Result, names: list[str]) -> tuple[dict[str, Source], Floats]:
+    """An input that only the fit determines is correlated with all the other sources."""
+    draws = result.points(names, MOST_DRAWS).T
+    sources = {
+        name: Source(result.quantity(name), float(row.mean()), float(row.std()), "posterior")
+        for name, row in zip(names, draws, strict=True)
+    }
+    return sources, np.atleast_2d(np.corrcoef(draws))
 
 
 def switched_off(problem: Problem) -> dict[str, float]:
@@ -88,8 +123,7 @@ def error_budget(result: ResultOrFile, names: Sequence[str] = ()) -> ErrorBudget
     varied = [name for name in (*INPUTS, *THEORY_PARAMETERS) if name in problem.sampled]
     if not varied:
         raise InputError("every input and theory error is fixed in this fit, so none has a budget")
-    result.warn_if_not_converged()
-    sources = {name: source(result, name) for name in varied}
+    sources, correlation = known_sources(result, varied) or fitted_sources(result, varied)
     values, errors = np.array([(each.value, each.error) for each in sources.values()]).T
     points = values + np.vstack([np.zeros(len(values)), np.diag(errors), -np.diag(errors)])
     names = [names] if isinstance(names, str) else names
@@ -103,17 +137,33 @@ def error_budget(result: ResultOrFile, names: Sequence[str] = ()) -> ErrorBudget
         )
 
     is_input = np.array([name in INPUTS for name in varied])
+    is_flat = np.array([result.summary.quantities[name].prior_driven for name in varied])
+
+    def combined(changes: Floats) -> float:
+        return math.sqrt(max(float(changes @ correlation @ changes), 0))
+
     budget = {}
     for name, found in predicted.items():
         above, below = np.split(found[1:], 2)
         # What is left of a change that should vanish is rounding.
         changes = np.where(np.abs(above - below) < 1e-13 * abs(found[0]), 0.0, (above - below) / 2)
         if names or changes.any():
-            parts = (changes[is_input], changes[~is_input], changes)
             budget[name] = BudgetEntry(
                 problem.model.quantity(name),
                 float(found[0]),
                 dict(zip(varied, changes.tolist(), strict=True)),
-                *(float(np.linalg.norm(part)) for part in parts),
+                parametric=combined(changes * is_input),
+                theory=combined(changes * ~is_input),
+                total=combined(changes),
+                prior_driven=combined(changes * is_flat) > combined(changes * ~is_flat),
             )
-    return ErrorBudget(problem.name, problem.title, sources, budget, result.summary.converged)
+    rows = (dict(zip(varied, row, strict=True)) for row in correlation.tolist())
+    return ErrorBudget(
+        problem.name,
+        problem.title,
+        sources,
+        dict(zip(varied, rows, strict=True)),
+        budget,
+        result.summary.converged,
+        issued(fit_warnings(result)),
+    )

@@ -3,14 +3,8 @@
 from collections.abc import Iterable, Mapping
 
 from ewfit.errors import warn
-from ewfit.fit.posterior import Posterior
 from ewfit.fit.result import Result
-from ewfit.fit.summary.flat_directions import flat_directions
-from ewfit.physics.catalogue import exceeded_ranges
-
-NOTABLE_SHARE = 0.01
-# Enough to know a share of 1 % to a tenth of itself.
-MOST_DRAWS = 10_000
+from ewfit.fit.summary.marks import NOTABLE_SHARE
 
 Shares = dict[str, float]
 """The share of a posterior outside each range of validity, such as ``160 < mt < 185``."""
@@ -20,30 +14,32 @@ def notable(shares: Mapping[str, float]) -> Shares:
     return {limits: share for limits, share in shares.items() if share > NOTABLE_SHARE}
 
 
-def outside_range(result: Result) -> Shares:
-    """The ranges of the formulas that a notable share of a fit leaves. It needs no summary."""
-    drawn = dict(zip(result.ranges, result.points(at_most=MOST_DRAWS).T, strict=True))
-    found = exceeded_ranges(result.quantities.values(), {**result.problem.fixed, **drawn})
-    return notable({f"{a:g} < {name} < {b:g}": float(out.mean()) for name, (a, b), out, _ in found})
-
-
-def prior_driven(result: Result) -> frozenset[str]:
-    """The quantities on a flat direction. It needs no summary."""
-    points = result.points(at_most=MOST_DRAWS)
-    return flat_directions(Posterior(result.problem), points).prior_driven
-
-
-def range_warnings(subject: str, shares: Mapping[str, float]) -> list[str]:
+def refit_warnings(subject: str, converged: bool, shares: Mapping[str, float]) -> list[str]:
     """`subject` names the fit, as in 'the fit without mt'."""
-    outside = [f"{share:.0%} outside {limits}" for limits, share in notable(shares).items()]
-    return [f"{subject} leaves the range of the formulas: {', '.join(outside)}"] * bool(outside)
+    found = [] if converged else [f"{subject} has not converged; raise [sampler] draws"]
+    if outside := [f"{share:.0%} outside {limits}" for limits, share in notable(shares).items()]:
+        found.append(f"{subject} leaves the range of the formulas: {', '.join(outside)}")
+    return found
 
 
-def fit_warnings(result: Result) -> list[str]:
-    """What any analysis of a result inherits from it. Only its file's name is given."""
-    summary, name = result.summary, result.path.name if result.path else result.problem.name
+def short_name(result: Result) -> str:
+    """Without its folder, since tables are passed on."""
+    return result.path.name if result.path else result.problem.name
+
+
+def fit_warnings(result: Result, name: str = "") -> list[str]:
+    """What any analysis of a result inherits from it."""
+    summary, name = result.summary, name or short_name(result)
     faults = [] if summary.converged else [f"{name} has not converged: {summary.warnings[0]}"]
-    return faults + range_warnings(name, summary.outside_range)
+    return faults + refit_warnings(name, True, summary.outside_range)
+
+
+def evidence_warnings(result: Result, name: str = "") -> list[str]:
+    """For an analysis that uses ln Z. An unconverged fit has its warning already."""
+    if result.summary.ln_evidence.reliable or not result.summary.converged:
+        return []
+    name = name or short_name(result)
+    return [f"the evidence of {name} rests on too few points to trust; raise [sampler] draws"]
 
 
 def issued(messages: Iterable[str]) -> tuple[str, ...]:

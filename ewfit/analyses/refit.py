@@ -4,16 +4,16 @@ import dataclasses
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ewfit.analyses import cautions
+from ewfit.analyses.cautions import Shares, notable
 from ewfit.analyses.direct import Direct as Direct
 from ewfit.analyses.direct import direct as direct
 from ewfit.analyses.direct import measuring as measuring
 from ewfit.errors import warn
 from ewfit.fit.result import Result
-from ewfit.fit.run import run
+from ewfit.fit.run import run_unchecked
+from ewfit.fit.summary.marks import marks_of
 from ewfit.inputs.input_priors import priors_as_measurements
 from ewfit.inputs.problem import Problem
-from ewfit.physics.higgs.observables import is_higgs_observable
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
 from ewfit.stats.chains import Lengths
 from ewfit.stats.summaries.diagnostics import diagnose
@@ -34,24 +34,26 @@ class Refit(NamedTuple):
     converged: bool
 
     @property
-    def outside_range(self) -> cautions.Shares:
-        return cautions.outside_range(self.result)
+    def outside_range(self) -> Shares:
+        return notable(marks_of(self.result).outside_range)
 
     @property
     def prior_driven(self) -> frozenset[str]:
-        return cautions.prior_driven(self.result)
+        return marks_of(self.result).prior_driven
 
 
 def dropped_with(problem: Problem, names: Iterable[str]) -> tuple[str, ...]:
     """The measurements of exactly these names, and those that cannot stay without them.
 
-    Higgs rates presuppose a Higgs boson near 125 GeV, so they go with the last measurement of mH.
+    A quantity that is predicted only in a window of some parameter presupposes its value. So the
+    Higgs rates go with the last measurement of mH.
     """
     everything = priors_as_measurements(problem).data
     dropped = list(names)
-    masses = set(measuring(problem, "mH"))
-    if masses and masses <= set(dropped) and "mH" in problem.sampled:
-        dropped += [each.name for each in everything if is_higgs_observable(each.quantity)]
+    kept = {each.quantity for each in everything.dropping(dropped)}
+    freed = {each.quantity for each in everything} & set(problem.sampled) - kept
+    bound = {name for name in kept if not freed.isdisjoint(problem.model.domain([name]))}
+    dropped += [each.name for each in everything if each.quantity in bound]
     return tuple(dict.fromkeys(dropped))
 
 
@@ -79,16 +81,21 @@ def quick_fit(problem: Problem, lengths: Lengths = FOR_MOMENTS) -> Refit:
     # The theory errors are nearly Gaussian, and mix whenever the other parameters do.
     judged = [name for name in problem.sampled if name not in THEORY_PARAMETERS] or problem.sampled
 
-    short = run(problem.replace(method=method, lengths=lengths))
+    short = run_unchecked(problem.replace(method=method, lengths=lengths))
     diagnostics = (diagnose(short.draws(name)) for name in judged)
-    if all(each.converged and each.ess >= ENOUGH_ESS for each in diagnostics):
+    if not short.search_faults and all(d.converged and d.ess >= ENOUGH_ESS for d in diagnostics):
         return Refit(short, True)
     # Thinning, unlike more draws, takes no memory.
     own, default = problem.lengths, Lengths()
     thin = max(2, own.chains * own.draws * own.thin // (default.chains * default.draws))
     longer = dataclasses.replace(default, burn_in=max(own.burn_in, default.burn_in))
     for factor in LENGTHENINGS:
-        long = run(problem.replace(lengths=dataclasses.replace(longer, thin=factor * thin)))
+        long = run_unchecked(
+            problem.replace(lengths=dataclasses.replace(longer, thin=factor * thin))
+        )
+        if long.search_faults:
+            warn(f"a refit of {problem.name} is marked, since {long.search_faults[0]}")
+            return Refit(long, False)
         if all(diagnose(long.draws(name)).converged for name in judged):
             return Refit(long, True)
     warn(f"a refit of {problem.name} has not converged, and is marked; raise [sampler] draws")

@@ -1,17 +1,18 @@
 """How a fit moves when one parameter's prior changes."""
 
-import logging
 import math
+import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ewfit.analyses.cautions import Shares, evidence_warnings, fit_warnings, issued, notable
 from ewfit.analyses.information.gain import parameter_gains
-from ewfit.errors import InputError, Location, warn
+from ewfit.errors import InputError, Location
 from ewfit.fit.objective_priors import experiment_of, predicted_priors
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.result import Result, ResultOrFile, opened
-from ewfit.fit.run import run
+from ewfit.fit.run import run_unchecked
 from ewfit.fit.summary.values import EvidenceSummary
 from ewfit.inputs.config.parameters import Entry, physical
 from ewfit.inputs.input_priors import priors_as_measurements
@@ -26,8 +27,6 @@ from ewfit.stats.priors.maxent import Maxent
 from ewfit.stats.priors.placeholders import Jeffreys, Placeholder, Reference
 from ewfit.stats.summaries.intervals import Interval, Limit
 
-logger = logging.getLogger(__name__)
-
 Choice = Prior | Placeholder
 
 
@@ -36,7 +35,15 @@ class UnderPrior:
     """The parameter's posterior under one prior."""
 
     prior: str
+    cut_to: Interval | None
+    """The range that the fit used, if the model has predictions in only part of the prior's."""
+    allowed_share: float
+    """The share of the priors that the model allows, and over which they are normalised."""
     converged: bool
+    prior_driven: bool
+    """The parameter lies on a flat direction."""
+    outside_range: Shares
+    """The ranges of the formulas that over 1 % of this fit leaves."""
     mean: float
     sd: float
     median: float
@@ -58,7 +65,11 @@ class Sensitivity:
 
     name: str
     parameter: str
+    kept_as_measurement: bool
+    """The fit's Gaussian prior on this input stays in every fit, as a measurement."""
     converged: bool
+    """Every fit, and its evidence."""
+    warnings: tuple[str, ...]
     priors: tuple[UnderPrior, ...]
     quantities: dict[str, Quantity] = field(repr=False)
 
@@ -74,10 +85,7 @@ def starting_problem(result: Result, name: str, has_choices: bool) -> Problem:
             f"{name} is predicted, so it has no prior; choose from {', '.join(problem.sampled)}"
         )
     if not has_choices:
-        moved = priors_as_measurements(problem, only=[name, f"{name}.prior"])
-        if moved is not problem:
-            logger.info(f"The Gaussian prior of {name} stays in the fit, as a measurement.")
-            problem = moved
+        problem = priors_as_measurements(problem, only=[name, f"{name}.prior"])
     if name not in problem.priors:
         raise InputError(f"{name} shares its prior with others; give it one of its own")
     return problem
@@ -118,9 +126,14 @@ def expected_gain(posterior: Posterior, name: str) -> float:
 def under_prior(result: Result, name: str, first: Result) -> UnderPrior:
     problem, summary = result.problem, result.summary
     own, posterior = summary.quantities[name], Posterior(problem)
+    prior, used = problem.priors[name], result.bounds(name)
     return UnderPrior(
-        str(problem.priors[name]),
+        str(prior),
+        None if used == (prior.low, prior.high) else used,
+        math.exp(posterior.log_prior_norm),
         summary.converged,
+        own.prior_driven,
+        notable(summary.outside_range),
         own.mean,
         own.sd,
         own.median,
@@ -150,21 +163,32 @@ def sensitivity(
     """
     result = opened(result)
     priors = [priors] if isinstance(priors, str) else priors
-    result.warn_if_not_converged()
     problem = starting_problem(result, name, bool(priors))
     own = problem.priors[name]
     choices = [checked(problem, name, each) for each in priors] or usual_choices(name, own)
     choices = [each for each in dict.fromkeys(choices) if each != own]
-    first = result if problem.priors == result.problem.priors else run(problem)
-    rows = [under_prior(first, name, first)]
+    first = result if problem.priors == result.problem.priors else run_unchecked(problem)
+    rows, warnings = [under_prior(first, name, first)], fit_warnings(first)
+    warnings += evidence_warnings(first)
     for done, choice in enumerate(choices, 1):
         try:
-            rows.append(under_prior(run(problem.with_prior(name, choice)), name, first))
+            fitted = run_unchecked(problem.with_prior(name, choice))
+            rows.append(under_prior(fitted, name, first))
         except InputError as error:
             if priors:
                 raise
-            warn(f"one prior is left out: {error}")
+            warnings.append(f"{choice} is left out: {error}")
+        else:
+            subject = f"the fit with {textwrap.shorten(str(choice), 48, placeholder=' ...')}"
+            warnings += fit_warnings(fitted, subject) + evidence_warnings(fitted, subject)
         if progress:
             progress(done / len(choices))
-    converged = all(row.converged for row in rows)
-    return Sensitivity(problem.name, name, converged, tuple(rows), dict(first.quantities))
+    return Sensitivity(
+        problem.name,
+        name,
+        first is not result,
+        all(row.converged and row.ln_evidence.reliable for row in rows),
+        issued(warnings),
+        tuple(rows),
+        dict(first.quantities),
+    )

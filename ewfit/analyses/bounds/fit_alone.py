@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from ewfit.analyses.bounds.result import Bound, Bounds, CoefficientBounds
+from ewfit.analyses.cautions import fit_warnings, issued, notable
 from ewfit.errors import InputError
 from ewfit.fit.result import Result, ResultOrFile, opened
-from ewfit.fit.run import run
+from ewfit.fit.run import run, run_unchecked
 from ewfit.inputs.problem import Problem
 from ewfit.physics.scenario import shipped_scenario
 
@@ -30,6 +31,7 @@ def bound(result: Result, name: str) -> Bound:
         max(map(abs, found.central95)) ** -0.5,
         found.prior_driven or is_cut,
         result.summary.converged,
+        notable(result.summary.outside_range),
     )
 
 
@@ -46,15 +48,18 @@ def bounds(
             "prior, as configs/smeft.cfg does"
         )
     together = joint if isinstance(joint, Result) else run(problem)
+    problem = together.problem
     active = names + [
         name for name in shipped_scenario("smeft").own_names if problem.fixed.get(name)
     ]
-    found = []
+    found, warnings = [], fit_warnings(together)
     for done, name in enumerate(names, 1):
         single = problem.replace(seed=together.seed, observables=())
         for other in active:
             single = single if other == name else single.with_prior(other, 0.0)
-        alone = run(single) if len(active) > 1 else together
+        alone = run_unchecked(single) if len(active) > 1 else together
+        if alone is not together:
+            warnings += fit_warnings(alone, f"the fit of {name} alone")
         label = together.quantity(name)
         found.append(
             CoefficientBounds(
@@ -64,4 +69,4 @@ def bounds(
         if progress:
             progress(done / len(names))
     converged = all(each.alone.converged and each.together.converged for each in found)
-    return Bounds(problem.title or problem.name, tuple(found), converged)
+    return Bounds(problem.title or problem.name, tuple(found), converged, issued(warnings))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from ewfit.analyses.cautions import Shares
 from ewfit.serialise import jsonable
 
 
@@ -19,6 +20,8 @@ class Bound:
     prior_driven: bool
     """The prior, and not the data, sets or cuts the interval."""
     converged: bool
+    outside_range: Shares
+    """The ranges of the formulas that over 1 % of this fit leaves."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class Bounds:
     title: str
     coefficients: tuple[CoefficientBounds, ...]
     converged: bool
+    warnings: tuple[str, ...]
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""

@@ -3,16 +3,18 @@
 import math
 import os
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import PurePath
 
 import numpy as np
 
+from ewfit.analyses.cautions import evidence_warnings, fit_warnings, issued, notable
 from ewfit.analyses.compare.comparable import distinct, prior_texts, require_same_data
-from ewfit.analyses.compare.prior_width import WIDTHS, width_curve
+from ewfit.analyses.compare.prior_width import WIDTHS, own_new_physics, width_curve
 from ewfit.analyses.compare.result import ComparedModel, Comparison, Decision
-from ewfit.errors import InputError, warn
+from ewfit.errors import InputError, unknown_name
 from ewfit.fit.likelihood import Likelihood
 from ewfit.fit.posterior import Posterior
-from ewfit.fit.result import Result, opened
+from ewfit.fit.result import Result, ResultOrFile, opened
 from ewfit.stats.evidence.bridge import MOST_POSTERIOR_DRAWS
 from ewfit.stats.evidence.cross_checks import CrossCheck, laplace, prior_monte_carlo, savage_dickey
 from ewfit.stats.evidence.decisions import (
@@ -23,8 +25,8 @@ from ewfit.stats.evidence.decisions import (
     jeffreys_grade,
     model_probabilities,
 )
+from ewfit.stats.priors.joint import names_of
 
-Source = Result | str | os.PathLike[str]
 NARROWEST, WIDEST = 1e-6, 1e6
 
 
@@ -78,24 +80,34 @@ def checks_of(result: Result, reference: Result | None) -> dict[str, CrossCheck]
     } | ({"savage_dickey": nested_check(result, reference)} if reference else {})
 
 
-def doubts(result: Result, file: str) -> list[str]:
-    summary, found = result.summary, []
-    if not math.isfinite(summary.ln_evidence.value):
-        raise InputError(f"{file} has no finite evidence; run it again with more draws")
-    if not summary.converged:
-        found.append(f"{file} has not converged: {summary.warnings[0]}")
-    if not summary.ln_evidence.reliable:
-        found.append(f"the evidence of {file} rests on too few points to trust; raise its draws")
-    return found
+def doubts(result: Result, label: str) -> list[str]:
+    if not math.isfinite(result.summary.ln_evidence.value):
+        raise InputError(f"{label} has no finite evidence; run it again with more draws")
+    return fit_warnings(result, label) + evidence_warnings(result, label)
+
+
+def require_widenable(fits: Sequence[Result], vary: Sequence[str]) -> None:
+    """Refuse a name in `vary` whose prior no curve could widen alone."""
+    pairs = [(fit.problem, fits[0].problem) for fit in fits[1:]]
+    keys = [key for a, b in pairs for key in (*own_new_physics(a, b), *own_new_physics(b, a))]
+    known = dict.fromkeys(name for key in keys for name in names_of(key))
+    for name in vary:
+        if name not in known:
+            raise unknown_name("new-physics prior to vary", name, known)
+    for names in map(names_of, keys):
+        if set(names) & set(vary) and not set(names) <= set(vary):
+            raise InputError(f"{', '.join(names)} share one prior; vary them all, or none")
 
 
 def compare(
-    results: Sequence[Source] | Mapping[str, Source],
+    results: Sequence[ResultOrFile] | Mapping[str, ResultOrFile],
     *,
     prior_odds: float | Sequence[float] = 1.0,
     cost_10: float = 1.0,
     cost_01: float = 1.0,
     widths: Sequence[float] = WIDTHS,
+    vary: Sequence[str] = (),
+    test_inputs: bool = False,
     cross_checks: bool = False,
     progress: Callable[[float], None] | None = None,
 ) -> Comparison:
@@ -103,7 +115,9 @@ def compare(
 
     A mapping gives them labels. `prior_odds` is p(model) / p(first): one number, or one for each
     model after the first. `cost_10` is the cost of choosing a model when the first is true, and
-    `cost_01` that of the opposite mistake. `widths` are the factors on the new-physics priors.
+    `cost_01` that of the opposite mistake. `widths` are the factors on the new-physics priors,
+    or on those of the parameters in `vary` alone. Fits that give an input different priors are
+    refused, unless `test_inputs` is set.
     """
     sources = list(results.values()) if isinstance(results, Mapping) else results
     if isinstance(sources, Result | str | os.PathLike) or len(sources) < 2:
@@ -115,12 +129,16 @@ def compare(
     paths = [str(fit.path or fit.problem.name) for fit in fits]
     files = distinct(paths)
     stems = [fit.path.stem if fit.path else fit.problem.name for fit in fits]
-    labels = list(results) if isinstance(results, Mapping) else distinct(stems, paths)
-    for fit, file in zip(fits[1:], files[1:], strict=True):
-        require_same_data(fits[0].problem, fit.problem, (files[0], file))
-    warnings = [text for fit, file in zip(fits, files, strict=True) for text in doubts(fit, file)]
-    for text in warnings:
-        warn(text)
+    tails = ["/".join(PurePath(path).parts[-2:]) for path in paths]
+    labels = list(results) if isinstance(results, Mapping) else distinct(stems, tails)
+    warnings: list[str] = []
+    for fit, label in zip(fits[1:], labels[1:], strict=True):
+        warnings += require_same_data(
+            fits[0].problem, fit.problem, (labels[0], label), test_inputs=test_inputs
+        )
+    vary = [vary] if isinstance(vary, str) else vary
+    require_widenable(fits, vary)
+    warnings += issued(text for each in zip(fits, labels, strict=True) for text in doubts(*each))
 
     evidences = [fit.summary.ln_evidence for fit in fits]
     odds = [1.0, *(rule.prior_odds for rule in rules)]
@@ -133,7 +151,8 @@ def compare(
     for k, (fit, evidence) in enumerate(zip(fits, evidences, strict=True)):
         error = math.hypot(evidence.error, evidences[0].error) if k else 0.0
         ln_b = Estimate(evidence.value - evidences[0].value, error)
-        curve = width_curve(fit, fits[0], sorted(set(map(float, widths))), files[k])
+        curve, remarks = width_curve(fit, fits[0], sorted(set(map(float, widths))), vary)
+        warnings += issued(f"{labels[k]} {remark}" for remark in remarks)
         models.append(
             ComparedModel(
                 file=files[k],
@@ -141,6 +160,7 @@ def compare(
                 title=fit.problem.title,
                 converged=fit.summary.converged,
                 reliable=evidence.reliable,
+                outside_range=notable(fit.summary.outside_range),
                 priors={
                     name: text
                     for name, text in priors[k].items()
@@ -172,6 +192,6 @@ def compare(
         files[int(probabilities.argmax())],
         cost_10,
         cost_01,
-        all(model.converged for model in models),
+        all(m.converged and m.reliable and all(p.reliable for p in m.prior_width) for m in models),
         tuple(warnings),
     )

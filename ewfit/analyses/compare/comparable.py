@@ -1,8 +1,9 @@
 """Whether two fits can be compared, and in which priors they differ."""
 
-from ewfit.errors import InputError, warn
+from ewfit.analyses.cautions import issued
+from ewfit.errors import InputError
 from ewfit.inputs.problem import Problem
-from ewfit.physics.standard_model.parameters import INPUTS
+from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
 from ewfit.stats.priors.joint import names_of
 
 MOST_DIFFERENCES = 6
@@ -15,8 +16,10 @@ def distinct(*choices: list[str]) -> list[str]:
 
 
 def prior_texts(problem: Problem) -> dict[str, str]:
-    """The prior or the fixed value of each parameter, and the form of R_l, as config text."""
-    fixed = {name: f"{value:.12g}" for name, value in problem.fixed.items()} | {"R_l": problem.R_l}
+    """The prior or the fixed value of each parameter, and the options, as config text."""
+    fixed = {
+        name: f"{value:.12g}" for name, value in problem.fixed.items()
+    } | problem.option_texts()
     return fixed | {
         name: str(prior) for key, prior in problem.priors.items() for name in names_of(key)
     }
@@ -27,28 +30,40 @@ def constraints_on_inputs(problem: Problem) -> set[str]:
     return {name for key in keys for name in names_of(key) if name in INPUTS}
 
 
-def require_same_data(first: Problem, second: Problem, labels: tuple[str, str]) -> None:
-    """Refuse different measurements. Warn of inputs that the two treat differently."""
-    constrained = constraints_on_inputs(first) | constraints_on_inputs(second)
+def require_same_data(
+    first: Problem, second: Problem, labels: tuple[str, str], *, test_inputs: bool = False
+) -> tuple[str, ...]:
+    """Refuse different measurements and, unless that is the test, different priors on inputs.
+
+    Issues and returns a warning for each such difference that ln B then weighs.
+    """
     priors = prior_texts(first), prior_texts(second)
-    differing = sorted(name for name in constrained if priors[0][name] != priors[1][name])
+    differing = [name for name in INPUTS if priors[0][name] != priors[1][name]]
     if differences := first.data.differences(second.data):
         more = len(differences) - MOST_DIFFERENCES
         shown = differences[:MOST_DIFFERENCES] + [f"and {more} more"] * (more > 0)
         remedy = "A Bayes factor needs the same measurements in both"
-        if differing:
-            remedy += f", so give {', '.join(differing)} the same way in both: as prior or as data"
+        constrained = constraints_on_inputs(first) | constraints_on_inputs(second)
+        if moved := [name for name in differing if name in constrained]:
+            remedy += f", so give {', '.join(moved)} the same way in both: as prior or as data"
         raise InputError(
             f"the data differ: from {labels[0]} to {labels[1]}, {'; '.join(shown)}. {remedy}"
         )
-    for name in differing:
-        warn(
-            f"{name} is {priors[0][name]} in {labels[0]} but {priors[1][name]} in {labels[1]}; if "
-            "that prior stands for a measurement, ln B compares fits to different data"
+    changes = "; ".join(
+        f"{name} is {priors[0][name]} in {labels[0]} but {priors[1][name]} in {labels[1]}"
+        for name in differing
+    )
+    if differing and not test_inputs:
+        lines = ", ".join(f"'{name} = {priors[0][name]}'" for name in differing)
+        raise InputError(
+            f"{changes}. ln B would weigh that, and not the new physics alone. Fit {labels[1]} "
+            f"again with {lines} under [parameters] or, if that difference is what you want to "
+            "test, add --test-inputs (in Python, test_inputs=True)"
         )
-    for name in INPUTS:
-        if name not in differing and priors[0][name] != priors[1][name]:
-            warn(
-                f"{name} is {priors[0][name]} in {labels[0]} but {priors[1][name]} in {labels[1]}; "
-                "ln B weighs that difference too, and not the new physics alone"
-            )
+    warnings = [f"{changes}; ln B weighs that difference too"] * bool(differing)
+    theory = [n for n in priors[0] if n in THEORY_PARAMETERS and priors[0][n] != priors[1].get(n)]
+    if theory:
+        warnings.append(
+            f"{labels[0]} and {labels[1]} differ in {', '.join(theory)}; ln B weighs that too"
+        )
+    return issued(warnings)

@@ -6,16 +6,17 @@ the mass, or the further modes, beyond its bounds.
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ewfit.analyses.compare.result import WidthPoint
-from ewfit.errors import InputError, warn
+from ewfit.errors import InputError
 from ewfit.fit.result import Result
 from ewfit.fit.summary.values import EvidenceSummary
 from ewfit.fit.toys.experiments import ToyModel
 from ewfit.inputs.problem import Problem
+from ewfit.physics.quantity import Parameter
 from ewfit.physics.standard_model.parameters import is_new_physics
 from ewfit.stats.chains import Seeds
 from ewfit.stats.evidence.decisions import Estimate
@@ -26,6 +27,7 @@ from ewfit.stats.priors.placeholders import JointJeffreys, Placeholder
 
 WIDTHS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0)
 HINTS = 4
+MASS_UNITS = ("MeV", "GeV", "TeV")
 
 
 def own_new_physics(problem: Problem, other: Problem) -> list[Key]:
@@ -37,8 +39,8 @@ def own_new_physics(problem: Problem, other: Problem) -> list[Key]:
     ]
 
 
-def widened(problem: Problem, key: Key, factor: float) -> Any:
-    """The prior, stretched about the SM value and cut to what is physical.
+def stretched_prior(problem: Problem, key: Key, factor: float) -> Any:
+    """The prior, stretched about the SM value.
 
     Where the SM value is outside its range, the middle of that range takes its place.
     """
@@ -47,10 +49,27 @@ def widened(problem: Problem, key: Key, factor: float) -> Any:
         each.default if low <= each.default <= high else middle(prior, k)
         for k, (each, (low, high)) in enumerate(zip(parameters, prior.ranges, strict=True))
     ]
-    prior = prior.widened(factor, about[0] if isinstance(prior, Prior | Placeholder) else about)
+    return prior.widened(factor, about[0] if isinstance(prior, Prior | Placeholder) else about)
+
+
+def lowest(parameter: Parameter, own_low: float) -> float:
+    """A new particle is made no lighter than in the fit.
+
+    A model does not say below which mass it fails, as when the Higgs boson can decay to it.
+    """
+    is_mass = parameter.unit in MASS_UNITS and parameter.default > 0 and own_low > 0
+    return own_low if is_mass else parameter.low
+
+
+def widened(problem: Problem, key: Key, factor: float) -> Any:
+    """The stretched prior, cut to the model's range."""
+    prior, own = stretched_prior(problem, key, factor), problem.priors[key]
+    parameters = [problem.model.parameters[name] for name in names_of(key)]
     ranges = tuple(
-        (max(low, each.low), min(high, each.high))
-        for each, (low, high) in zip(parameters, prior.ranges, strict=True)
+        (max(low, lowest(each, own_low)), min(high, each.high))
+        for each, (low, high), (own_low, _) in zip(
+            parameters, prior.ranges, own.ranges, strict=True
+        )
     )
     if ranges == tuple(prior.ranges):
         return prior
@@ -68,47 +87,72 @@ def middle(prior: Any, k: int) -> float:
     return float((prior if isinstance(prior, Prior) else prior.marginal(k)).ppf(0.5))
 
 
-def widened_evidence(
-    result: Result, keys: list[Key], factor: float
-) -> tuple[EvidenceSummary, dict[str, str]]:
-    """ln Z with these priors widened, and the text of those priors."""
-    problem = result.problem
-    changed = {key: problem.priors[key] for key in keys}
+class Side(NamedTuple):
+    """One of the two models at one width."""
+
+    evidence: EvidenceSummary
+    priors: dict[str, str]
+    cut: tuple[str, ...] = ()
+    allowed_share: float | None = None
+
+
+def side(result: Result, keys: list[Key], factor: float) -> Side:
+    """ln Z with these priors widened."""
+    problem, titles = result.problem, {key: ", ".join(names_of(key)) for key in keys}
     if not keys or factor == 1:
-        evidence = result.summary.ln_evidence
-    else:
-        changed = {key: widened(problem, key, factor) for key in keys}
-        model = ToyModel(problem.replace(priors={**problem.priors, **changed}))
-        found = model.observed_evidence(Seeds(result.seed).evidence(), result.points(at_most=HINTS))
-        if not math.isfinite(found.value):
-            raise InputError("no point in these priors has a prediction for the data")
-        evidence = EvidenceSummary(found.value, found.error, found.reliable)
-    return evidence, {", ".join(names_of(key)): str(prior) for key, prior in changed.items()}
-
-
-def width_point(result: Result, reference: Result, factor: float) -> WidthPoint:
-    (above, priors), (below, reference_priors) = (
-        widened_evidence(one, own_new_physics(one.problem, other.problem), factor)
-        for one, other in ((result, reference), (reference, result))
+        return Side(result.summary.ln_evidence, {titles[k]: str(problem.priors[k]) for k in keys})
+    changed = {key: widened(problem, key, factor) for key in keys}
+    cut = [
+        key for key in keys if changed[key].ranges != stretched_prior(problem, key, factor).ranges
+    ]
+    model = ToyModel(problem.replace(priors={**problem.priors, **changed}))
+    found = model.observed_evidence(Seeds(result.seed).evidence(), result.points(at_most=HINTS))
+    if not math.isfinite(found.value):
+        raise InputError("no point in these priors has a prediction for the data")
+    return Side(
+        EvidenceSummary(found.value, found.error, found.reliable),
+        {titles[key]: str(prior) for key, prior in changed.items()},
+        tuple(titles[key] for key in cut),
+        math.exp(model.posterior.log_prior_norm),
     )
-    ln_b = Estimate(above.value - below.value, math.hypot(above.error, below.error))
-    return WidthPoint(factor, ln_b, above.reliable and below.reliable, priors, reference_priors)
+
+
+def width_point(factor: float, above: Side, below: Side) -> WidthPoint:
+    ours, theirs = above.evidence, below.evidence
+    shares = [each.allowed_share for each in (above, below) if each.allowed_share is not None]
+    return WidthPoint(
+        factor,
+        Estimate(ours.value - theirs.value, math.hypot(ours.error, theirs.error)),
+        ours.reliable and theirs.reliable,
+        above.priors,
+        below.priors,
+        above.cut + below.cut,
+        min(shares, default=None),
+    )
 
 
 def width_curve(
-    result: Result, reference: Result, widths: Sequence[float], label: str
-) -> tuple[WidthPoint, ...]:
-    """Empty if the fits differ in no new-physics prior. A width that fails is left out."""
-    pair = result.problem, reference.problem
-    if not (len(pair[0].data) and (own_new_physics(*pair) or own_new_physics(*pair[::-1]))):
-        return ()
+    result: Result, reference: Result, widths: Sequence[float], vary: Sequence[str] = ()
+) -> tuple[tuple[WidthPoint, ...], list[str]]:
+    """The curve, which is empty if there is no prior to widen, and what is wrong with it."""
+    sides = [
+        (one, [key for key in keys if not vary or names_of(key)[0] in vary])
+        for one, other in ((result, reference), (reference, result))
+        for keys in [own_new_physics(one.problem, other.problem)]
+    ]
+    if not (len(result.problem.data) and any(keys for _, keys in sides)):
+        return (), []
     points: list[WidthPoint] = []
     failures: dict[str, list[str]] = {}
     for factor in widths:
         try:
-            points.append(width_point(result, reference, factor))
+            points.append(width_point(factor, *(side(*each, factor) for each in sides)))
         except InputError as error:
             failures.setdefault(str(error), []).append(f"{factor:g}")
-    for reason, factors in failures.items():
-        warn(f"{label} has no ln B for priors {', '.join(factors)} times as wide: {reason}")
-    return tuple(points)
+        else:
+            if factor != 1 and not points[-1].reliable:
+                failures.setdefault("its weights are too uneven", []).append(f"{factor:g}")
+    return tuple(points), [
+        f"has no reliable ln B for priors {', '.join(factors)} times as wide: {reason}"
+        for reason, factors in failures.items()
+    ]

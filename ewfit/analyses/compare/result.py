@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from ewfit.analyses.cautions import Shares
 from ewfit.serialise import jsonable
 from ewfit.stats.evidence.cross_checks import CrossCheck
 from ewfit.stats.evidence.decisions import Estimate
@@ -18,6 +19,10 @@ class WidthPoint:
     priors: dict[str, str]
     """The model's own widened priors, as config text."""
     reference_priors: dict[str, str]
+    cut: tuple[str, ...]
+    """Those of the priors that end at the model's range, and so are not `factor` times as wide."""
+    allowed_share: float | None
+    """The share of the priors that the model allows, and over which they are normalised."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,8 @@ class ComparedModel:
     converged: bool
     reliable: bool
     """Whether the weights behind the evidence are even enough to trust."""
+    outside_range: Shares
+    """The ranges of the formulas that over 1 % of the fit leaves."""
     priors: dict[str, str]
     """The prior or fixed value of each parameter in which the models differ."""
     ln_evidence: Estimate
@@ -75,6 +82,7 @@ class Comparison:
     cost_10: float
     cost_01: float
     converged: bool
+    """Every fit, and every evidence."""
     warnings: tuple[str, ...]
 
     def to_json(self) -> dict[str, Any]:

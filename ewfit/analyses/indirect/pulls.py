@@ -1,16 +1,19 @@
 """Each measurement against its prediction from a refit without it."""
 
+import functools
 import math
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from scipy import special
 
+from ewfit.analyses.cautions import fit_warnings, issued, refit_warnings
+from ewfit.analyses.indirect.outcomes import Outcome, reweighted
+from ewfit.analyses.indirect.outcomes import outcome_of as outcome_of
 from ewfit.analyses.indirect.result import (
     PULL_DEFINITIONS,
     BlockPull,
-    Determination,
     Indirect,
     IndirectEntry,
     PullConvention,
@@ -23,46 +26,13 @@ from ewfit.inputs.data import Data
 from ewfit.inputs.input_priors import priors_as_measurements
 from ewfit.inputs.measurement import Measurement
 from ewfit.physics.standard_model.parameters import INPUTS
-from ewfit.stats.summaries.intervals import LEVEL_68
 
 Names = tuple[str, ...]
 
-# A bound cuts a posterior off if this share of the draws is within a tenth of a standard deviation
-# of it, as for a Gaussian cut at 2.5 sigma. That shows in what is this strongly correlated with it.
-SHARE_AT_BOUND = 0.002
-LINKED = 0.3
-MOST_DRAWS = 200_000
-
-
-class Outcome(NamedTuple):
-    """What is kept of a fit, so that its draws can be dropped."""
-
-    determinations: dict[str, Determination]
-    covariance: Floats
-    """Of the quantities, in their order."""
-
-
-def is_cut_off(draws: Floats, low: float, high: float) -> bool:
-    margin = 0.1 * draws.std()
-    return bool(np.mean((draws < low + margin) | (draws > high - margin)) > SHARE_AT_BOUND)
-
-
-def outcome_of(result: Result, quantities: Sequence[str], converged: bool) -> Outcome:
-    sampled = zip(result.ranges.values(), result.points(at_most=MOST_DRAWS).T, strict=True)
-    cut = [draws for bounds, draws in sampled if is_cut_off(draws, *bounds)]
-    draws = np.vstack([result.points(quantities, MOST_DRAWS).T, *cut])
-    # Taking off the first draw makes the variance of a constant exactly zero.
-    covariance = np.atleast_2d(np.cov(draws - draws[:, :1]))
-    sd, n = np.sqrt(np.diagonal(covariance)), len(quantities)
-    limited = (np.abs(covariance[:n, n:]) > LINKED * np.outer(sd[:n], sd[n:])).any(axis=1)
-    low, high = np.quantile(draws[:n], [(1 - LEVEL_68) / 2, (1 + LEVEL_68) / 2], axis=1).tolist()
-    determinations = {
-        name: Determination(
-            float(draws[k].mean()), float(sd[k]), (low[k], high[k]), converged, bool(limited[k])
-        )
-        for k, name in enumerate(quantities)
-    }
-    return Outcome(determinations, covariance[:n, :n])
+# A measurement with less than this share of the weight of those of its quantity cannot decide
+# between modes. The fit's own draws, reweighted, then serve as the fit without it.
+MINOR_SHARE = 0.02
+REWEIGHTED_DRAWS = 20_000
 
 
 def error_towards(measurement: Measurement, value: float) -> float:
@@ -72,27 +42,105 @@ def error_towards(measurement: Measurement, value: float) -> float:
     return measurement.error_up if value > measurement.value else measurement.error_down
 
 
-def block_pull(data: Data, names: Names, outcome: Outcome) -> BlockPull:
-    """chi2 of the differences, with the covariance of the measurements plus the predictions'."""
-    indices = [data.index(name) for name in names]
-    measurements = [data.measurements[k] for k in indices]
-    predicted = [outcome.determinations[each.quantity] for each in measurements]
-    places = [list(outcome.determinations).index(each.quantity) for each in measurements]
-    errors = [error_towards(m, p.mean) for m, p in zip(measurements, predicted, strict=True)]
-    covariance = data.correlation[np.ix_(indices, indices)] * np.outer(errors, errors)
-    covariance += outcome.covariance[np.ix_(places, places)]
-    differences = data.values[indices] - [each.mean for each in predicted]
-    chi2 = float(differences @ np.linalg.solve(covariance, differences))
-    p_value = float(special.chdtrc(len(names), chi2))
-    sigmas = abs(float(special.ndtri(p_value / 2)))
-    return BlockPull(names, chi2, len(names), p_value, sigmas, predicted[0].converged)
-
-
 def correlated_blocks(data: Data) -> list[Names]:
     """The correlated groups, less the measurements of inputs in them."""
     groups = [[data.measurements[k] for k in block] for block in data.blocks()]
     blocks = [tuple(m.name for m in group if m.quantity not in INPUTS) for group in groups]
     return [block for block in blocks if len(block) > 1]
+
+
+class Omissions:
+    """A fit, and the fits without some of its measurements."""
+
+    def __init__(self, result: Result) -> None:
+        self.result, self.data = result, priors_as_measurements(result.problem).data
+        names = self.data.names
+        self.block_of = {names[k]: block for block in self.data.blocks() for k in block}
+        self.fit = outcome_of(result, self.quantities(names), result.summary.converged)
+        self.weights: dict[str, float] = defaultdict(float)
+        for each in self.data:
+            self.weights[each.quantity] += each.total_error**-2
+        self.ordered = functools.cache(
+            lambda name: np.sort(result.points([name], REWEIGHTED_DRAWS)[:, 0])
+        )
+
+    def quantities(self, names: Iterable[str]) -> list[str]:
+        return list(dict.fromkeys(self.data.find(name).quantity for name in names))
+
+    def is_minor(self, names: Names) -> bool:
+        first = self.data.find(names[0])
+        is_alone = len(names) == len(self.block_of[first.name]) == 1
+        return is_alone and first.total_error**-2 < MINOR_SHARE * self.weights[first.quantity]
+
+    def left_out(self, names: Names) -> Names:
+        return names if self.is_minor(names) else dropped_with(self.result.problem, names)
+
+    def given(self, names: Names) -> Names:
+        """The rest of their correlated blocks."""
+        blocks = {k for name in names for k in self.block_of[name]}
+        gone = set(self.left_out(names))
+        return tuple(name for k in sorted(blocks) if (name := self.data.names[k]) not in gone)
+
+    def without(self, names: Names, predicted: list[str] | None = None) -> Outcome:
+        """By default, it predicts what these measurements and those `given` measure."""
+        if predicted is None:
+            predicted = self.quantities([*names, *self.given(names)])
+            if self.is_minor(names):
+                fit = self.fit.determinations[predicted[0]]
+                if found := reweighted(self.ordered(predicted[0]), self.data.find(names[0]), fit):
+                    return found
+        refitted, converged = refit(self.result, names, predicted)
+        return outcome_of(refitted, predicted, converged)
+
+    def surprise(self, names: Names, outcome: Outcome) -> tuple[Floats, Floats]:
+        """These measurements less their expectation in the fit without them, and its covariance.
+
+        A correlated measurement that stays tells of the errors that it shares with them. So they
+        are expected at their prediction plus the regression on its own residual.
+        """
+        n, indices = len(names), [self.data.index(name) for name in (*names, *self.given(names))]
+        rows = [self.data.measurements[k] for k in indices]
+        means = [outcome.determinations[each.quantity].mean for each in rows]
+        places = [list(outcome.determinations).index(each.quantity) for each in rows]
+        errors = np.array([error_towards(m, mean) for m, mean in zip(rows, means, strict=True)])
+        correlation = self.data.correlation[np.ix_(indices, indices)]
+        slopes = np.linalg.solve(correlation[n:, n:], correlation[n:, :n]).T
+        contrast = np.hstack([np.eye(n), -slopes]) * errors[:n, None] / errors
+        covariance = correlation * np.outer(errors, errors)
+        covariance += outcome.covariance[np.ix_(places, places)]
+        differences = np.array([each.value for each in rows]) - means
+        return contrast @ differences, contrast @ covariance @ contrast.T
+
+    def block_pull(self, names: Names, outcome: Outcome) -> BlockPull:
+        differences, covariance = self.surprise(names, outcome)
+        chi2 = float(differences @ np.linalg.solve(covariance, differences))
+        p_value = float(special.chdtrc(len(names), chi2))
+        sigmas = abs(float(special.ndtri(p_value / 2)))
+        fits = [outcome.determinations[name] for name in self.quantities(names)]
+        outside = {limits: share for each in fits for limits, share in each.outside_range.items()}
+        return BlockPull(names, chi2, len(names), p_value, sigmas, fits[0].converged, outside)
+
+    def pulls(self, measurement: Measurement, omitted: Names, outcome: Outcome) -> dict[str, float]:
+        differences, covariance = self.surprise(omitted, outcome)
+        k, fit = omitted.index(measurement.name), self.fit.determinations[measurement.quantity]
+        return {
+            "indirect": float(differences[k] / math.sqrt(covariance[k, k])),
+            "fit": (fit.mean - measurement.value) / error_towards(measurement, fit.mean),
+        }
+
+
+def is_converged(outcome: Outcome) -> bool:
+    return all(each.converged for each in outcome.determinations.values())
+
+
+def outcome_warnings(omitted: str, outcome: Outcome) -> list[str]:
+    return [
+        warning
+        for each in outcome.determinations.values()
+        for warning in refit_warnings(
+            f"the fit without {omitted}", each.converged, each.outside_range
+        )
+    ]
 
 
 def indirect(
@@ -113,58 +161,55 @@ def indirect(
     if pulls not in PULL_DEFINITIONS:
         raise unknown_name("pull convention", pulls, PULL_DEFINITIONS)
     problem = result.problem
-    data = priors_as_measurements(problem).data
-    if not data:
+    if not priors_as_measurements(problem).data:
         raise InputError("this fit has no measurements to leave out; add some under [data]")
-    result.warn_if_not_converged()
+    omissions = Omissions(result)
+    data = omissions.data
     inputs = tuple(each.name for name in INPUTS for each in data if each.quantity == name)
-    others = tuple(name for name in data.names if name not in inputs)
+    others = tuple(each.name for each in data if each.quantity not in INPUTS)
     groups = correlated_blocks(data)
     left_out: dict[str, Names] = {name: (name,) for name in (*inputs, *others)}
     if blocks:
         left_out |= {name: group for group in groups for name in group}
 
-    def quantities(names: Names) -> list[str]:
-        return list(dict.fromkeys(data.find(name).quantity for name in names))
-
-    everything = quantities(data.names)
-    wanted = {names: quantities(names) for names in (*left_out.values(), *groups)}
-    if full:
-        wanted |= {inputs: everything, others: everything}
-    outcomes: dict[Names, Outcome] = {(): outcome_of(result, everything, result.summary.converged)}
-    for done, (names, predicted) in enumerate(wanted.items(), 1):
-        if names:
-            refitted, converged = refit(result, names, predicted)
-            outcomes[names] = outcome_of(refitted, predicted, converged)
+    wanted = dict.fromkeys((*left_out.values(), *groups))
+    outcomes, warnings = {}, fit_warnings(result)
+    for done, names in enumerate(wanted, 1):
+        outcomes[names] = omissions.without(names)
+        # What only repeats the fit's own marks needs no warning of its own.
+        fails_alone = result.summary.converged and not is_converged(outcomes[names])
+        if fails_alone or not omissions.is_minor(names):
+            omitted = names[0] if len(names) == 1 else f"the block of {names[0]}"
+            warnings += outcome_warnings(omitted, outcomes[names])
         if progress:
-            progress(done / len(wanted))
+            progress(done / (len(wanted) + 2 * full))
+    full_fits = []
+    for names, omitted in ((inputs, "the inputs"), (others, "the observables")) if full else ():
+        everything = list(omissions.fit.determinations)
+        full_fits.append(omissions.without(names, everything) if names else omissions.fit)
+        warnings += outcome_warnings(omitted, full_fits[-1])
 
     def entry(measurement: Measurement) -> IndirectEntry:
         name, omitted = measurement.quantity, left_out[measurement.name]
-        alone, fit = (outcomes[names].determinations[name] for names in (omitted, ()))
-        spread = math.hypot(error_towards(measurement, alone.mean), alone.sd)
-        both = {
-            "indirect": (measurement.value - alone.mean) / spread,
-            "fit": (fit.mean - measurement.value) / error_towards(measurement, fit.mean),
-        }
+        both = omissions.pulls(measurement, omitted, outcomes[omitted])
         return IndirectEntry(
-            **vars(alone),
+            **vars(outcomes[omitted].determinations[name]),
             quantity=problem.model.quantity(name),
             label=measurement.label,
             value=measurement.value,
             error_up=error_towards(measurement, math.inf),
             error_down=error_towards(measurement, -math.inf),
-            is_input=measurement.name in inputs,
-            left_out=dropped_with(problem, omitted),
-            fit=fit,
-            full_indirect=outcomes[inputs].determinations[name] if full else None,
-            full_prediction=outcomes[others].determinations[name] if full else None,
+            is_input=name in INPUTS,
+            left_out=omissions.left_out(omitted),
+            given=omissions.given(omitted),
+            fit=omissions.fit.determinations[name],
+            full_indirect=full_fits[0].determinations[name] if full else None,
+            full_prediction=full_fits[1].determinations[name] if full else None,
             pull=both[pulls],
             pull_indirect=both["indirect"],
             pull_fit=both["fit"],
         )
 
-    fits = [each for outcome in outcomes.values() for each in outcome.determinations.values()]
     return Indirect(
         name=problem.name,
         title=problem.title,
@@ -172,6 +217,7 @@ def indirect(
         pull_convention=pulls,
         pull_definition=PULL_DEFINITIONS[pulls],
         indirect={name: entry(data.find(name)) for name in left_out},
-        blocks=tuple(block_pull(data, group, outcomes[group]) for group in groups),
-        converged=all(each.converged for each in fits),
+        blocks=tuple(omissions.block_pull(group, outcomes[group]) for group in groups),
+        converged=all(map(is_converged, (omissions.fit, *outcomes.values(), *full_fits))),
+        warnings=issued(warnings),
     )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from ewfit.analyses.cautions import Shares
 from ewfit.physics.quantity import Quantity
 from ewfit.serialise import jsonable
 
@@ -23,6 +24,10 @@ class Determination:
     converged: bool
     prior_limited: bool
     """It depends on a parameter whose posterior the range of its prior cuts off."""
+    prior_driven: bool
+    """It lies on a flat direction. It is then `prior_limited` too."""
+    outside_range: Shares
+    """The ranges of the formulas that over 1 % of this fit leaves."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,8 @@ class IndirectEntry(Determination):
     error_down: float
     is_input: bool
     left_out: tuple[str, ...]
+    given: tuple[str, ...]
+    """The correlated measurements that stay in the refit, and which `pull_indirect` allows for."""
     fit: Determination
     """With every measurement."""
     full_indirect: Determination | None
@@ -59,6 +66,7 @@ class BlockPull:
     pull: float
     """The p-value as a two-sided number of standard deviations."""
     converged: bool
+    outside_range: Shares
 
 
 @dataclass(frozen=True)
@@ -74,6 +82,7 @@ class Indirect:
     blocks: tuple[BlockPull, ...]
     converged: bool
     """The fit and every refit."""
+    warnings: tuple[str, ...]
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""

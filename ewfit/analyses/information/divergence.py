@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ewfit.analyses.information.gain import warn_of_weak_evidence
+from ewfit.analyses.cautions import evidence_warnings, fit_warnings, issued
 from ewfit.arrays import Floats
 from ewfit.errors import InputError
 from ewfit.fit.posterior import Posterior
@@ -29,6 +29,8 @@ class QuantityDivergences(MarginalDivergences):
 
     shift: float
     sd_ratio: float
+    prior_driven: bool
+    """It lies on a flat direction of either fit."""
     quantity: Quantity = field(repr=False)
 
 
@@ -39,6 +41,8 @@ class Divergences:
     first: str
     second: str
     converged: bool
+    """Both fits, and the evidences behind `joint`."""
+    warnings: tuple[str, ...]
     joint: JointDivergences | None
     """Of all parameters together. None unless both fits sample the same ones."""
     quantities: dict[str, QuantityDivergences]
@@ -62,8 +66,6 @@ def joint(first: Result, second: Result) -> JointDivergences:
         log_posterior(*sides[1], result) - log_posterior(*sides[0], result)
         for result in (first, second)
     )
-    for result in (first, second):
-        warn_of_weak_evidence(result)
     error = math.hypot(first.summary.ln_evidence.error, second.summary.ln_evidence.error)
     return joint_divergences(at_first, at_second, error)
 
@@ -72,12 +74,14 @@ def varies(draws: Floats) -> bool:
     return bool(np.isfinite(draws).all() and np.ptp(draws) > 1e-12 * np.abs(draws).max())
 
 
+def is_prior_driven(result: Result, name: str) -> bool:
+    return result.summary.quantities[name].prior_driven
+
+
 def divergences(first: ResultOrFile, second: ResultOrFile) -> Divergences:
     """The Kullback-Leibler and Jensen-Shannon divergences, jointly and for each quantity."""
     first, second = opened(first), opened(second)
     quantities = {}
-    for result in (first, second):
-        result.warn_if_not_converged()
     for name in (name for name in first.names if name in second.names):
         before, after = first.draws(name), second.draws(name)
         if varies(before) and varies(after):
@@ -86,6 +90,7 @@ def divergences(first: ResultOrFile, second: ResultOrFile) -> Divergences:
                 **asdict(found),
                 shift=float((after.mean() - before.mean()) / before.std()),
                 sd_ratio=float(after.std() / before.std()),
+                prior_driven=any(is_prior_driven(result, name) for result in (first, second)),
                 quantity=first.quantity(name),
             )
     labels = [str(result.path or result.problem.name) for result in (first, second)]
@@ -96,5 +101,9 @@ def divergences(first: ResultOrFile, second: ResultOrFile) -> Divergences:
         )
     is_same_space = set(first.problem.sampled) == set(second.problem.sampled)
     converged = first.summary.converged and second.summary.converged
-    together = joint(first, second) if is_same_space else None
-    return Divergences(labels[0], labels[1], converged, together, quantities)
+    warnings, together = fit_warnings(first) + fit_warnings(second), None
+    if is_same_space:
+        together = joint(first, second)
+        warnings += evidence_warnings(first) + evidence_warnings(second)
+        converged &= first.summary.ln_evidence.reliable and second.summary.ln_evidence.reliable
+    return Divergences(labels[0], labels[1], converged, issued(warnings), together, quantities)

@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from ewfit.analyses.cautions import evidence_warnings, fit_warnings, issued
 from ewfit.arrays import Floats
-from ewfit.errors import InputError, warn
-from ewfit.fit.objective_priors import experiment_of
+from ewfit.compiled.table import LOG_LIKELIHOOD
+from ewfit.errors import InputError
+from ewfit.fit.objective_priors import information_of
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.result import Result, ResultOrFile, opened
 from ewfit.physics.quantity import Quantity
@@ -30,6 +32,8 @@ class ParameterInformation:
     sd: float
     cramer_rao: float
     kl: float
+    prior_driven: bool
+    """It lies on a flat direction."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +42,8 @@ class Information:
 
     name: str
     converged: bool
+    """The chains, and the evidence behind `kl`."""
+    warnings: tuple[str, ...]
     kl: Divergence
     """KL(posterior ‖ prior) of all parameters together."""
     parameters: dict[str, ParameterInformation]
@@ -48,7 +54,10 @@ class Information:
 
     @property
     def shares(self) -> dict[str, dict[str, float]]:
-        """Each term's share of each diagonal element, which is NaN where that is zero."""
+        """Each term's share of each diagonal element, which is NaN where that is zero.
+
+        That is the information on a parameter with all the others fixed.
+        """
         with np.errstate(invalid="ignore"):
             return {
                 name: self.named(term.diagonal() / self.fisher.diagonal())
@@ -59,7 +68,7 @@ class Information:
         return dict(zip(self.parameters, values, strict=True))
 
     def to_json(self) -> dict[str, Any]:
-        fields = ("best", "sd", "cramer_rao", "kl")
+        fields = ("best", "sd", "cramer_rao", "kl", "prior_driven")
         parameters = {
             name: {key: getattr(each, key) for key in fields}
             for name, each in self.parameters.items()
@@ -68,6 +77,7 @@ class Information:
             {
                 "name": self.name,
                 "converged": self.converged,
+                "warnings": self.warnings,
                 "kl": self.kl,
                 "parameters": parameters,
                 "fisher": self.named(map(self.named, self.fisher)),
@@ -78,18 +88,28 @@ class Information:
 
 def fisher_terms(posterior: Posterior, point: Floats) -> dict[str, Floats]:
     """Measurement k has Jₖᵀ (C⁻¹ J)ₖ, made symmetric, where J holds the predictions' slopes."""
-    experiment, space = experiment_of(posterior.problem), ParameterSpace(posterior.prior)
+    data, space = posterior.problem.data, ParameterSpace(posterior.prior)
     space.lower, space.upper = posterior.bounds()
     below, above, lengths = space.steps(point[None], range(len(point)))
-    slopes = ((experiment.predictions(above) - experiment.predictions(below)) / lengths)[:, 0].T
-    if not np.isfinite(slopes).all():
+    rows = [LOG_LIKELIHOOD, *(posterior.predictor.rows[name] for name in posterior.measured)]
+    # Unlike `Posterior.predict`, this also steps into what a scenario rules out.
+    low, high = (
+        posterior.predictor.pipeline.evaluate(posterior.rows, side[:, 0].T, rows)
+        for side in (below, above)
+    )
+    if not np.isfinite([low, high]).all():
         raise InputError(
             "the model has no prediction right beside the best fit, so there is no Fisher matrix; "
             "end the prior where the predictions end"
         )
-    weighted = experiment.whitening.T @ experiment.whitening @ slopes
+    slopes = (high - low)[1:] / lengths.ravel()
+    roots = np.sqrt([information_of(each) for each in data])[:, None]
+    weighted = roots * slopes
+    for block in (block for block in data.blocks() if len(block) > 1):
+        weighted[block] = np.linalg.solve(data.correlation[np.ix_(block, block)], weighted[block])
+    weighted *= roots
     products = slopes[:, :, None] * weighted[:, None, :]
-    terms = dict(zip(posterior.problem.data.names, (products + products.mT) / 2, strict=True))
+    terms = dict(zip(data.names, (products + products.mT) / 2, strict=True))
     for key, prior in posterior.prior.items():
         if prior.is_constraint:
             is_own = np.isin(posterior.names, names_of(key))
@@ -111,19 +131,9 @@ def parameter_gains(result: Result, posterior: Posterior, names: Sequence[str]) 
     }
 
 
-def warn_of_weak_evidence(result: Result) -> None:
-    if not result.summary.ln_evidence.reliable:
-        warn(
-            f"the evidence of {result.path or result.problem.name} is not reliable, so neither is "
-            "a joint divergence; raise [sampler] draws"
-        )
-
-
 def information(result: ResultOrFile) -> Information:
     """The Fisher matrix with each measurement's share, and the gain from prior to posterior."""
     result = opened(result)
-    result.warn_if_not_converged()
-    warn_of_weak_evidence(result)
     posterior, summary = Posterior(result.problem), result.summary
     names, evidence = posterior.names, summary.ln_evidence
     terms = fisher_terms(posterior, np.array([summary.map_point[name] for name in names]))
@@ -136,8 +146,11 @@ def information(result: ResultOrFile) -> Information:
             summary.quantities[name].sd,
             error,
             gains[name],
+            summary.quantities[name].prior_driven,
         )
         for name, error in zip(names, least_errors(fisher), strict=True)
     }
     gain = information_gain(result.statistic("log_likelihood"), evidence.value, evidence.error)
-    return Information(summary.name, summary.converged, gain, parameters, fisher, terms)
+    warnings = issued(fit_warnings(result) + evidence_warnings(result))
+    converged = summary.converged and evidence.reliable
+    return Information(summary.name, converged, warnings, gain, parameters, fisher, terms)

@@ -8,6 +8,7 @@ import numpy as np
 from ewfit.arrays import Booleans, Floats, Integers
 from ewfit.fit.posterior import Posterior
 from ewfit.stats.optimise import maximise
+from ewfit.stats.summaries.intervals import Interval
 
 # An observable is held by a Gaussian penalty this many posterior widths wide. Its centre is then
 # moved until the observable is on target (the method of multipliers), so that no bias is left.
@@ -16,6 +17,12 @@ ON_TARGET = 1e-3  # of the penalty's width
 MOST_ROUNDS = 12
 MOST_RETRIES = 4
 WALL_DISTANCE = 1e-3  # in posterior widths
+# chi2 presses against a wall if it falls towards it by this much for each posterior width.
+WALL_SLOPE = 0.1
+# Only what lies within this Delta chi2 bears on an interval or a contour.
+REACH = 10.0
+# A higher mode is followed too while there are no more than these.
+FEW_MODES = 6
 
 
 class Minima(NamedTuple):
@@ -25,12 +32,20 @@ class Minima(NamedTuple):
     points: Floats
     converged: Booleans
 
+    @property
+    def is_low(self) -> Booleans:
+        return self.chi2 < self.chi2.min() + REACH
+
+
+def joined(*parts: Minima) -> Minima:
+    return Minima._make(map(np.concatenate, zip(*parts, strict=True)))
+
 
 class Profiler:
     """Profiles the named quantities, with the parameters `at_zero` held there.
 
-    `draws` of the posterior give scales and starting points, and `modes` are all followed.
-    Both are (point, parameter).
+    `draws` of the posterior give scales and starting points, and every one of the `modes` that
+    matters is followed. Both are (point, parameter).
     """
 
     def __init__(
@@ -48,21 +63,53 @@ class Profiler:
         self.draws = np.where(self.zeroed, zero, draws)
         self.draw_values = self.values(self.draws)
         self.scales = self.values(draws).std(axis=0)
-        # Every minimum without a constraint: a scan of no quantity.
-        self.modes = self.minimise(
-            [], np.empty((len(modes), 0)), np.where(self.zeroed, zero, modes)
-        )
+        found = self.descend(np.where(self.zeroed, zero, modes))
+        is_followed = found.is_low | (np.arange(len(modes)) < FEW_MODES)
+        self.modes = Minima._make(each[is_followed] for each in found)
 
     def values(self, points: Floats) -> Floats:
         """The quantities, as (point, name)."""
         return self.posterior.predict(points, self.names).T
 
-    def touches_wall(self, points: Floats) -> bool:
-        """Whether any point is beside what a scenario rules out, along which no search slides."""
-        steps = WALL_DISTANCE * np.diag(self.draws.std(axis=0))
-        beside = (points[:, None] + np.vstack([steps, -steps])).reshape(-1, len(steps))
-        density = self.posterior.density
-        return not self.posterior.is_allowed(np.clip(beside, density.lower, density.upper)).all()
+    def descend(self, starts: Floats) -> Minima:
+        """The minima without a constraint: a scan of no quantity."""
+        return self.minimise([], np.empty((len(starts), 0)), starts)
+
+    def is_stuck_on_wall(self, points: Floats) -> bool:
+        """Whether chi2 presses on a slanted edge of what a scenario allows: no search slides there.
+
+        An edge that only one free parameter crosses acts as a bound, which the search does follow.
+        """
+        posterior, density = self.posterior, self.posterior.density
+        is_free = ~self.zeroed & ~np.isin(posterior.names, self.names)
+        steps = WALL_DISTANCE * np.diag(self.draws.std(axis=0))[is_free]
+        beside = points[:, None, None] + np.stack([steps, -steps])
+        beside = beside.clip(density.lower, density.upper).reshape(-1, points.shape[1])
+        shape = len(points), 2, len(steps)
+        is_out = ~posterior.is_allowed(beside).reshape(shape)
+        rises = posterior.chi2(beside).reshape(shape) - posterior.chi2(points)[:, None, None]
+        presses = (is_out & (rises[:, ::-1] > WALL_SLOPE * WALL_DISTANCE)).any(axis=(1, 2))
+        # An observable that is held ties the parameters together, which slants any edge.
+        least = 2 if set(self.names) <= set(posterior.names) else 1
+        return bool((presses & (is_out.any(axis=1).sum(axis=1) >= least)).any())
+
+    def faults(self, minima: Minima) -> list[str]:
+        """Why these minima cannot be trusted, where they matter for an interval or a contour."""
+        found = []
+        if not minima.converged[minima.is_low].all():
+            found.append("has minimisations that did not converge")
+        if self.is_stuck_on_wall(minima.points[minima.is_low]):
+            found.append(
+                "runs along an edge of what the model allows, where Delta chi2 may come out too "
+                "high; use the posterior, or parameters in which that edge is a prior's bound"
+            )
+        return found
+
+    def misses_draws(self, pieces: Sequence[Interval], level: float) -> bool:
+        """Whether a draw has a chi2 clearly below `level`, and yet lies in none of the pieces."""
+        values = self.draw_values[self.posterior.chi2(self.draws) < level - 0.1]
+        low, high = np.transpose(pieces) + np.array([[-1], [1]]) * 0.01 * self.scales[0]
+        return not ((low <= values) & (values <= high)).any(axis=1).all()
 
     def minimise(self, names: Sequence[str], targets: Floats, starts: Floats) -> Minima:
         """From each start, with the quantities held at that row of `targets`."""
@@ -113,8 +160,11 @@ class Profiler:
                 kept[which[better]] = new[better]
             return bool(better.any())
 
-        for mode in self.modes.points:
-            attempt(np.arange(count), np.tile(mode, (count, 1)))
+        # Modes that differ only in what the scan holds would all give the same start.
+        is_held = np.isin(self.posterior.names, self.names)
+        starts = np.where(is_held, 0, self.modes.points)
+        for k in np.sort(np.unique(starts, axis=0, return_index=True)[1]):
+            attempt(np.arange(count), np.tile(self.modes.points[k], (count, 1)))
         # A start from a mode can lie in a region that the model rules out. Failures start again
         # from the nearest draw or success, which creeps along the region that it allows.
         for _ in range(MOST_RETRIES):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from ewfit.analyses.cautions import Shares
 from ewfit.arrays import Floats
 from ewfit.physics.quantity import Quantity
 from ewfit.serialise import jsonable
@@ -46,7 +47,13 @@ class Profile(Curve):
     """With the theory errors fixed at zero, if the fit has any."""
     bayesian: Marginal
     left_out: tuple[str, ...]
+    prior_driven: bool
+    """It lies on a flat direction, so the priors' ranges set its intervals."""
+    outside_range: Shares
+    """The ranges of the formulas that over 1 % of the fit leaves."""
     converged: bool
+    """The fit, any refit, and the scan."""
+    warnings: tuple[str, ...]
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -65,7 +72,9 @@ class Profile2D(Surface):
     """Delta chi2 on the 68 % and 95 % contours."""
     without_theory: Surface | None
     profiles: tuple[Profile, Profile]
+    outside_range: Shares
     converged: bool
+    warnings: tuple[str, ...]
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""

@@ -19,6 +19,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="F[,F]",
         help="factors on the width of the new-physics priors; default: 0.01 to 10",
     )
+    add(
+        "--vary",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="widen only this parameter's prior (repeatable)",
+    )
+    add("--test-inputs", action="store_true", help="compare fits whose inputs' priors differ")
     add("--cross-checks", action="store_true", help="Laplace, Savage-Dickey and prior Monte Carlo")
     add_decision_arguments(parser, several_rivals=True)
     add_output_arguments(parser)
@@ -36,6 +44,8 @@ def run(arguments: argparse.Namespace) -> int:
             cost_10=arguments.cost_10,
             cost_01=arguments.cost_01,
             widths=arguments.widths or WIDTHS,
+            vary=arguments.vary,
+            test_inputs=arguments.test_inputs,
             cross_checks=arguments.cross_checks,
             progress=progress,
         )

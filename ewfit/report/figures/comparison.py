@@ -16,7 +16,7 @@ from ewfit.analyses.compare.comparable import distinct
 from ewfit.analyses.compare.result import Comparison
 from ewfit.errors import InputError
 from ewfit.fit.result import Result, ResultOrFile
-from ewfit.report.figures.labels import Results, labelled, legend_text, unconverged
+from ewfit.report.figures.labels import Results, labelled, legend_text, unconverged, warnings_of
 from ewfit.report.figures.style import GREY, LIGHT_GREY, drawing, look
 
 Calibrations = Calibration | ResultOrFile | Sequence[Calibration | ResultOrFile] | Mapping[str, Any]
@@ -32,9 +32,13 @@ def plot_prior_width(results: Results | Comparison, *, ax: Axes | None = None) -
             "no new-physics prior can be widened in these fits; give the Standard Model's result "
             "first, and then those of other models"
         )
-    doubtful = [model.label for model in found.models if not (model.converged and model.reliable)]
-    with drawing(ax, unconverged=doubtful) as ax:
-        unreliable = []
+    doubtful = [
+        model.label
+        for model in found.models
+        if not (model.converged and model.reliable and all(p.reliable for p in model.prior_width))
+    ]
+    with drawing(ax, unconverged=doubtful, warnings=found.warnings) as ax:
+        unreliable, cut = [], []
         for index, model in enumerate(models):
             style, curve = look(index), model.prior_width
             x, y = np.transpose([(point.factor, point.ln_bayes_factor.value) for point in curve])
@@ -43,6 +47,10 @@ def plot_prior_width(results: Results | Comparison, *, ax: Axes | None = None) -
             line = {"color": style.colour, "linestyle": style.line, "marker": style.marker}
             ax.plot(x, y, label=legend_text(model.label), **line)
             unreliable += [(a, b) for a, b, p in zip(x, y, curve, strict=True) if not p.reliable]
+            cut += [(a, b) for a, b, p in zip(x, y, curve, strict=True) if p.cut]
+        if cut:
+            ring: Any = {"markersize": 8, "markerfacecolor": "none", "markeredgewidth": 0.6}
+            ax.plot(*np.transpose(cut), "ko", label="Cut to the model's range", **ring)
         if unreliable:
             ax.plot(*np.transpose(unreliable), "kx", markersize=7, label="Unreliable")
         limit = math.log(10)
@@ -85,7 +93,7 @@ def plot_roc(calibrations: Calibrations, *, ax: Axes | None = None) -> Axes:
     """
     found = labelled_calibrations(calibrations)
     least = 10.0 ** -max(1, math.ceil(math.log10(max(each.toys for each in found.values()))))
-    with drawing(ax, 3.0, unconverged=unconverged(found)) as ax:
+    with drawing(ax, 3.0, unconverged=unconverged(found), warnings=warnings_of(found)) as ax:
         for index, (label, each) in enumerate(found.items()):
             style, roc, one, two = look(index), each.roc, each.type_1_error, each.type_2_error
             line = {"color": style.colour, "linestyle": style.line}

@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from scipy.interpolate import RectBivariateSpline
 
+from ewfit.analyses.direct import direct, measuring
 from ewfit.analyses.profile.grids import profile, profile_2d
 from ewfit.analyses.profile.result import Profile, Profile2D
-from ewfit.analyses.refit import direct, measuring
 from ewfit.arrays import Floats
 from ewfit.fit.result import Result
 from ewfit.report.figures.contours import REGIONS_NOTE
@@ -22,6 +22,7 @@ from ewfit.report.figures.labels import (
     legend_text,
     showing,
     unconverged,
+    warnings_of,
 )
 from ewfit.report.figures.plane import draw_fits
 from ewfit.report.figures.style import GREY, drawing, look
@@ -29,12 +30,14 @@ from ewfit.report.figures.ticks import log_x_axis
 
 TOP = 9.6
 FINE_POINTS = 400
+# In Delta chi2, at twice the spacing. A cubic spline on the whole grid is 16 times as good.
+SPLINE_ERROR = 0.3
 
 
 def plot_profile(results: Analyses[Profile], name: str = "mW", *, ax: Axes | None = None) -> Axes:
     """Delta chi2 of a quantity. The band between the two curves is the theory errors' effect."""
     profiles = analysed(results, Profile, lambda result: profile(result, name))
-    with drawing(ax, 2.5, unconverged=unconverged(profiles)) as ax:
+    with drawing(ax, 2.5, unconverged=unconverged(profiles), warnings=warnings_of(profiles)) as ax:
         _draw_profiles(ax, profiles)
     return ax
 
@@ -43,7 +46,9 @@ def plot_profile_2d(results: Results, x: str, y: str, *, ax: Axes | None = None)
     """The 68 % and 95 % contours of the profile likelihood, over the Bayesian regions."""
     fits = showing(labelled(results), [x, y])
     scans = {label: profile_2d(result, x, y) for label, result in fits.items()}
-    with drawing(ax, 2.9, note=REGIONS_NOTE, unconverged=unconverged(scans)) as ax:
+    with drawing(
+        ax, 2.9, note=REGIONS_NOTE, unconverged=unconverged(scans), warnings=warnings_of(scans)
+    ) as ax:
         draw_fits(ax, fits, x, y, alone="Posterior")
         line: Any = {"colors": "black", "linewidths": 0.7, "linestyles": "dashed"}
         for scan in scans.values():
@@ -54,24 +59,30 @@ def plot_profile_2d(results: Results, x: str, y: str, *, ax: Axes | None = None)
 
 
 def _finer(scan: Profile2D) -> tuple[Floats, Floats, Floats]:
-    """The scan, interpolated: a narrow valley slips between the points of its own grid."""
-    is_even = all(np.allclose(np.diff(axis), np.diff(axis)[0], atol=0) for axis in (scan.x, scan.y))
-    # A spline would ring beside the walls of a region that is ruled out, or between modes.
-    if not (is_even and np.isfinite(scan.delta_chi2).all()):
-        return scan.x, scan.y, np.minimum(scan.delta_chi2, 10 * TOP)
-    x, y = (np.linspace(axis[0], axis[-1], FINE_POINTS) for axis in (scan.x, scan.y))
-    return x, y, RectBivariateSpline(scan.y, scan.x, scan.delta_chi2)(y, x)
+    """The scan, interpolated if that is safe: a narrow valley slips between its own points.
+
+    A spline rings beside a wall, a pole or a kink. So it is used only if one through half of the
+    grid's lines gives back the other half.
+    """
+    chi2 = scan.delta_chi2
+    if np.isfinite(chi2).all():
+        coarse = RectBivariateSpline(scan.y[::2], scan.x[::2], chi2[::2, ::2])(scan.y, scan.x)
+        if (abs(coarse - chi2)[np.minimum(coarse, chi2) < TOP] < SPLINE_ERROR).all():
+            x, y = (np.linspace(axis[0], axis[-1], FINE_POINTS) for axis in (scan.x, scan.y))
+            return x, y, RectBivariateSpline(scan.y, scan.x, chi2)(y, x)
+    return scan.x, scan.y, np.minimum(chi2, 10 * TOP)
 
 
 def plot_blue_band(results: Results, *, ax: Axes | None = None) -> Axes:
     """Delta chi2 of the Higgs mass without its direct measurement, which is marked."""
     fits = labelled(results)
     profiles = analysed(fits, Profile, blind_higgs_profile)
-    measured = direct(next(iter(fits.values())).problem, "mH")
-    with drawing(ax, 2.5, unconverged=unconverged(profiles)) as ax:
-        if measured:
-            ax.axvline(measured.value, color="black", linewidth=0.9, label="Direct measurement")
-        _draw_profiles(ax, profiles, also=[measured.value] if measured else [])
+    found = (direct(fit.problem, "mH") for fit in fits.values())
+    measured = sorted({each.value for each in found if each})
+    with drawing(ax, 2.5, unconverged=unconverged(profiles), warnings=warnings_of(profiles)) as ax:
+        for k, value in enumerate(measured):
+            ax.axvline(value, color="black", linewidth=0.9, label="Direct measurement" * (k == 0))
+        _draw_profiles(ax, profiles, also=measured)
     return ax
 
 

@@ -1,13 +1,15 @@
 """The table of bounds on Wilson coefficients."""
 
 from ewfit.analyses.bounds.result import Bound, Bounds
-from ewfit.report.cells import Content, Interval, Label, Marked, Number
+from ewfit.report.cells import Content, Interval, Label, Number
 from ewfit.report.table import Table
+from ewfit.report.tables.marks import OUTSIDE, OUTSIDE_NOTE, marked, warnings_of
 
 
 def cells(bound: Bound) -> list[Content]:
     plain: list[Content] = [Interval([bound.interval95], bound.sd), Number(bound.scale, "#.3g")]
-    return [Marked(cell, "*") for cell in plain] if bound.prior_driven else plain
+    marks = "*" * bound.prior_driven + "!" * (not bound.converged)
+    return [marked(cell, marks + OUTSIDE * bool(bound.outside_range)) for cell in plain]
 
 
 def bounds_table(found: Bounds) -> Table:
@@ -19,8 +21,11 @@ def bounds_table(found: Bounds) -> Table:
         "Central 95 % intervals. Alone: the other coefficients are 0. Together: they are free.",
         "The scale is the lower bound on Lambda for C = ±1/Lambda^2, from the interval's far end.",
     ]
-    if any(each.alone.prior_driven or each.together.prior_driven for each in found.coefficients):
+    every = [bound for each in found.coefficients for bound in (each.alone, each.together)]
+    if any(bound.prior_driven for bound in every):
         notes.append("* Set or cut by the prior, so not a bound from the data.")
+    notes += ["! Not converged, so not to be trusted."] * (not found.converged)
+    notes += [OUTSIDE_NOTE] * any(bound.outside_range for bound in every)
     return Table(
         "bounds",
         f"Bounds: {found.title}",
@@ -33,5 +38,5 @@ def bounds_table(found: Bounds) -> Table:
         ],
         rows,
         notes,
-        [] if found.converged else ["Not every fit has converged; raise [sampler] draws."],
+        warnings_of(found),
     )

@@ -4,10 +4,11 @@ from ewfit.analyses.budget import ErrorBudget
 from ewfit.physics.standard_model.parameters import INPUTS
 from ewfit.report.cells import Content, Estimate, Label, Number
 from ewfit.report.table import Table
+from ewfit.report.tables.marks import FLAT_NOTE, LIMITED, marked, warnings_of
 
 ORIGINS = {
     "measurement": "From their measurements",
-    "posterior": "From the fit, as they are not measured",
+    "posterior": "From the fit, since not every input is measured",
 }
 
 
@@ -18,8 +19,16 @@ def budget_table(found: ErrorBudget) -> Table:
     for entry in found.budget.values():
         errors = [*(abs(entry.contributions[name]) for name in inputs), entry.theory]
         cells = [Number(error, ".1e") if error else 0 for error in errors]
-        rows.append([Label.of(entry.quantity), Estimate(entry.value, entry.total), *cells])
-    notes = ["Errors add in quadrature. Any new physics that the fit samples is switched off."]
+        total = marked(Estimate(entry.value, entry.total), LIMITED * entry.prior_driven)
+        rows.append([Label.of(entry.quantity), total, *cells])
+    pairs = (rho for a, row in found.correlation.items() for b, rho in row.items() if a != b)
+    notes = [
+        "The sources are correlated, so the total is not their sum in quadrature."
+        if any(pairs)
+        else "Errors add in quadrature.",
+        "Any new physics that the fit samples is switched off.",
+        *[FLAT_NOTE] * any(entry.prior_driven for entry in found.budget.values()),
+    ]
     for origin, words in ORIGINS.items():
         listed = [
             f"{name} = {Estimate(source.value, source.error)}"
@@ -34,5 +43,5 @@ def budget_table(found: ErrorBudget) -> Table:
         ["Quantity", "Prediction", *headings, "Theory"],
         rows,
         notes,
-        [] if found.converged else ["The fit has not converged."],
+        warnings_of(found),
     )

@@ -3,7 +3,8 @@
 from ewfit.analyses.calibrate.result import Calibration
 from ewfit.report.cells import Content, Number
 from ewfit.report.table import Table
-from ewfit.report.tables.comparison import LN_B, Rows, estimate, sentences
+from ewfit.report.tables.comparison import LN_B, TableRows, estimate
+from ewfit.report.tables.marks import warnings_of
 from ewfit.stats.evidence.decisions import Rate
 
 
@@ -13,8 +14,8 @@ def rate_row(what: str, rate: Rate) -> list[Content]:
 
 def calibration_tables(found: Calibration) -> list[Table]:
     """The error rates of the decision, and the thresholds that would give other rates."""
-    h0, h1, rule, warnings = found.h0.label, found.h1.label, found.rule, sentences(found.warnings)
-    rows: Rows = [
+    h0, h1, rule, warnings = found.h0.label, found.h1.label, found.rule, warnings_of(found)
+    rows: TableRows = [
         rate_row("Type I error rate", found.type_1_error),
         rate_row("Type II error rate", found.type_2_error),
         ["Expected cost", estimate(found.expected_cost), None, None],
@@ -28,7 +29,7 @@ def calibration_tables(found: Calibration) -> list[Table]:
         f"{found.toys:,} toys under each model, with true parameters drawn from its priors; "
         f"seed {found.seed}.",
     ]
-    thresholds: Rows = [
+    thresholds: TableRows = [
         [Number(each.type_1_rate, "g"), estimate(each.ln_bayes_factor), estimate(each.type_2_error)]
         if each.ln_bayes_factor and each.type_2_error
         else [Number(each.type_1_rate, "g"), None, None]
@@ -64,5 +65,5 @@ def roc_table(found: Calibration) -> Table:
         [LN_B, "Type I rate", "Type II rate"],
         list(zip(*columns, strict=True)),
         [f"The area under the ROC curve is {roc.area:.4f}."],
-        sentences(found.warnings),
+        warnings_of(found),
     )

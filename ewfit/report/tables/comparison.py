@@ -1,12 +1,13 @@
 """The tables of a comparison of models."""
 
-from ewfit.analyses.compare.result import ComparedModel, Comparison
+from ewfit.analyses.compare.result import ComparedModel, Comparison, WidthPoint
 from ewfit.report.cells import Content, Estimate, Label, Marked, Number
 from ewfit.report.table import Section, Table
+from ewfit.report.tables.marks import LIMITED, OUTSIDE, OUTSIDE_NOTE, marked, warnings_of
 from ewfit.stats.evidence import decisions
 
 LN_Z, LN_B = Label("ln Z", r"\ln Z"), Label("ln B", r"\ln B")
-Rows = list[list[Content] | Section]
+TableRows = list[list[Content] | Section]
 METHODS = {
     "laplace": "Laplace",
     "prior_monte_carlo": "Prior Monte Carlo",
@@ -19,22 +20,17 @@ def estimate(found: decisions.Estimate, trusted: bool = True) -> Content:
     return cell if trusted else Marked(cell)
 
 
-def sentences(texts: list[str] | tuple[str, ...]) -> list[str]:
-    """Warnings may start with a file's name, whose case must stay."""
-    return [f"Warning: {text}." for text in texts]
-
-
 def comparison_table(found: Comparison) -> Table:
     """Evidence, Bayes factor and posterior probability of each model."""
     first = found.models[0]
-    rows: Rows = []
+    rows: TableRows = []
     for model in found.models:
         trusted = model.converged and model.reliable
         favoured = model.label if model.ln_bayes_factor.value > 0 else first.label
         ln_b = estimate(model.ln_bayes_factor, trusted and first.converged and first.reliable)
         rows.append(
             [
-                model.label,
+                marked(model.label, OUTSIDE * bool(model.outside_range)),
                 estimate(model.ln_evidence, trusted),
                 None if model is first else ln_b,
                 None if model is first else f"{model.jeffreys}, for {favoured}",
@@ -48,16 +44,17 @@ def comparison_table(found: Comparison) -> Table:
         for model in found.models
         if model.priors
     ]
-    if found.warnings:
+    if not all(model.converged and model.reliable for model in found.models):
         notes.append("* Not to be trusted.")
+    notes += [OUTSIDE_NOTE] * any(model.outside_range for model in found.models)
     columns: list[Content] = ["Model", LN_Z, LN_B, "Jeffreys scale", "Probability"]
-    return Table("comparison", "Model comparison", columns, rows, notes, sentences(found.warnings))
+    return Table("comparison", "Model comparison", columns, rows, notes, warnings_of(found))
 
 
 def decisions_table(found: Comparison) -> Table:
     labels = {model.file: model.label for model in found.models}
     decided = [(model.label, model.decision) for model in found.models if model.decision]
-    rows: Rows = [
+    rows: TableRows = [
         [
             Marked(label) if decision.is_marginal else label,
             labels[decision.map],
@@ -82,7 +79,7 @@ def decisions_table(found: Comparison) -> Table:
         ["H1", "MAP test", "Minimum cost", "Threshold"],
         rows,
         notes,
-        sentences(found.warnings),
+        warnings_of(found),
     )
 
 
@@ -103,40 +100,42 @@ def criteria_table(found: Comparison) -> Table:
         columns,
         list(map(row, found.models)),
         ["Smaller is better. DIC and IC are HEPfit's: -2 mean(ln L) plus 2 or 4 var(ln L)."],
-        sentences(found.warnings),
+        warnings_of(found),
     )
 
 
+def priors_text(point: WidthPoint) -> str:
+    """Parameters with the same prior are named together."""
+    sharing: dict[str, list[str]] = {}
+    for side, priors in (("", point.priors), (" (reference)", point.reference_priors)):
+        for names, text in priors.items():
+            sharing.setdefault(text + side + f" {LIMITED}" * (names in point.cut), []).append(names)
+    return "; ".join(f"{', '.join(names)} = {text}" for text, names in sharing.items())
+
+
 def width_table(found: Comparison) -> Table:
-    curves = {
-        model.label: {point.factor: point for point in model.prior_width}
-        for model in found.models
-        if model.prior_width
-    }
-    factors = sorted({factor for curve in curves.values() for factor in curve})
-    rows: Rows = [
-        [
-            Number(factor, "g"),
-            *(
-                estimate(c[factor].ln_bayes_factor, c[factor].reliable) if factor in c else None
-                for c in curves.values()
-            ),
-        ]
-        for factor in factors
+    points = [(model.label, point) for model in found.models for point in model.prior_width]
+    rows: TableRows = [
+        [label, Number(p.factor, "g"), estimate(p.ln_bayes_factor, p.reliable), priors_text(p)]
+        for label, p in points
     ]
-    notes = []
-    for label, curve in curves.items():
-        point = next(iter(curve.values()))
-        names = ", ".join(point.priors | point.reference_priors)
-        notes.append(f"{label}: the width of {names} is multiplied by the factor.")
-    if not all(point.reliable for curve in curves.values() for point in curve.values()):
+    notes = ["Priors that are not listed stay as in the fit."]
+    if any(point.cut for _, point in points):
+        notes.append(
+            f"{LIMITED} Less wide than the factor says: it ends at the model's range or, for a "
+            "mass, at the lowest of the fit."
+        )
+    if cut := dict.fromkeys(label for label, p in points if (p.allowed_share or 1) < 1):
+        notes.append(f"{', '.join(cut)}: the priors are normalised over what the model allows.")
+    if not all(point.reliable for _, point in points):
         notes.append("* The evidence rests on too few points to trust.")
     title = "ln B against the width of the new-physics priors"
-    return Table("prior_width", title, ["Factor", *curves], rows, notes, sentences(found.warnings))
+    columns: list[Content] = ["Model", "Factor", LN_B, "Priors"]
+    return Table("prior_width", title, columns, rows, notes, warnings_of(found))
 
 
 def cross_checks_table(found: Comparison) -> Table:
-    rows: Rows = []
+    rows: TableRows = []
     for model in found.models:
         for method, check in model.cross_checks.items():
             is_ratio = method == "savage_dickey"
@@ -164,7 +163,7 @@ def cross_checks_table(found: Comparison) -> Table:
         ["Model", "Method", "Value", "Difference", "Reliable"],
         rows,
         notes,
-        sentences(found.warnings),
+        warnings_of(found),
     )
 
 

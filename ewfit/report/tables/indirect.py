@@ -3,22 +3,30 @@
 from collections.abc import Callable, Iterable
 
 from ewfit.analyses.indirect.result import Determination, Indirect, IndirectEntry
-from ewfit.report.cells import Content, Estimate, Label, Listed, Marked, Number
+from ewfit.report.cells import Content, Estimate, Label, Listed, Number
 from ewfit.report.table import Section, Table
+from ewfit.report.tables.marks import LIMITED as LIMITED
+from ewfit.report.tables.marks import LIMITED_NOTE as LIMITED_NOTE
+from ewfit.report.tables.marks import OUTSIDE, OUTSIDE_NOTE, UNCONVERGED_NOTE, marked, warnings_of
+from ewfit.report.tables.marks import UNCONVERGED as UNCONVERGED
 
-UNCONVERGED = "*"
-LIMITED = "†"
-LIMITED_NOTE = f"{LIMITED} Depends on the range of a prior, which cuts this fit off."
 Column = Callable[[IndirectEntry], Determination | None]
 
 
-def marked(cell: Content, found: Determination) -> Content:
+def marks_of(found: Determination) -> str:
     marks = UNCONVERGED * (not found.converged) + LIMITED * found.prior_limited
-    return Marked(cell, marks) if marks else cell
+    return marks + OUTSIDE * bool(found.outside_range)
+
+
+def notes_on(marks: str) -> list[str]:
+    notes = {UNCONVERGED: UNCONVERGED_NOTE, LIMITED: LIMITED_NOTE, OUTSIDE: OUTSIDE_NOTE}
+    return [note for mark, note in notes.items() if mark in marks]
 
 
 def estimate(found: Determination | None) -> Content:
-    return None if found is None else marked(Estimate(found.mean, found.sd), found)
+    if found is None:
+        return None
+    return marked(Estimate(found.mean, found.sd), marks_of(found))
 
 
 def unconverged(flags: Iterable[bool]) -> list[str]:
@@ -46,17 +54,16 @@ def measurement_table(
                     Label.of(entry.quantity, tag=entry.label),
                     Estimate(entry.value, entry.error_up, entry.error_down),
                     *(estimate(column(entry)) for column in columns.values()),
-                    *[marked(Number(entry.pull, "+.1f"), pulled)] * with_pull,
+                    *[marked(Number(entry.pull, "+.1f"), marks_of(pulled))] * with_pull,
                 ]
             )
     entries = list(found.indirect.values())
     shown = [each for entry in entries for column in columns.values() if (each := column(entry))]
-    if any(each.prior_limited for each in shown):
-        notes = [*notes, LIMITED_NOTE]
+    notes = notes + notes_on("".join(map(marks_of, shown)))
     # CSV has no notes, so the heading names the convention too.
     pull = f"Pull ({found.pull_convention})"
     headings = ["Quantity", "Measurement", *columns, *[pull] * with_pull]
-    warnings = unconverged(each.converged for each in shown)
+    warnings = warnings_of(found)
     return Table(name, f"{title}: {found.title or found.name}", headings, rows, notes, warnings)
 
 
@@ -67,6 +74,11 @@ def indirect_table(found: Indirect) -> Table:
         f"Indirect: the fit without this measurement{block}.",
         f"Pull = {found.pull_definition}.",
     ]
+    entries = found.indirect.values()
+    if found.pull_convention == "indirect" and any(entry.given for entry in entries):
+        notes.append(
+            "A correlated measurement's pull is given the rest of its block, in the refit."
+        )
     inputs = (entry for entry in found.indirect.values() if entry.is_input)
     if any(len(entry.left_out) > 1 for entry in inputs):
         notes.append("The Higgs rates are left out with mH, as they presuppose its value.")
@@ -93,16 +105,17 @@ def full_table(found: Indirect) -> Table:
 def block_table(found: Indirect) -> Table:
     """The joint pull of each correlated block."""
     rows: list[list[Content]] = []
+    marks = []
     for block in found.blocks:
         entries = [found.indirect[name] for name in block.measurements]
-        pull = Number(block.pull, ".1f")
+        marks.append(UNCONVERGED * (not block.converged) + OUTSIDE * bool(block.outside_range))
         rows.append(
             [
                 Listed([Label(entry.quantity.name, entry.quantity.tex) for entry in entries], 7),
                 Number(block.chi2, ".1f"),
                 block.dof,
                 Number(block.p_value, "#.2g"),
-                pull if block.converged else Marked(pull, UNCONVERGED),
+                marked(Number(block.pull, ".1f"), marks[-1]),
             ]
         )
     return Table(
@@ -113,6 +126,7 @@ def block_table(found: Indirect) -> Table:
         [
             "Each block against the fit without it, with the sum of both covariances.",
             "Pull: the p-value as a two-sided number of standard deviations.",
+            *notes_on("".join(marks)),
         ],
-        unconverged(block.converged for block in found.blocks),
+        warnings_of(found),
     )

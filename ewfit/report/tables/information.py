@@ -1,15 +1,16 @@
 """The tables of a fit's information, and of the divergences between two fits."""
 
 import math
+from pathlib import PurePath
 
+from ewfit.analyses.compare.comparable import distinct
 from ewfit.analyses.information.divergence import Divergences
 from ewfit.analyses.information.gain import Information
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
 from ewfit.report.cells import Content, Estimate, Label, Number, Rounded
 from ewfit.report.table import Table
+from ewfit.report.tables.marks import FLAT_NOTE, LIMITED, marked, warnings_of
 from ewfit.stats.summaries.divergences import Divergence
-
-NOT_CONVERGED = "Not every fit has converged; raise [sampler] draws."
 
 
 def with_error(found: Divergence) -> Content:
@@ -21,8 +22,8 @@ def gain_table(found: Information) -> Table:
     rows: list[list[Content]] = [
         [
             Label.of(each.quantity),
-            Rounded(each.best, each.sd),
-            Number(each.sd, "#.3g"),
+            marked(Rounded(each.best, each.sd), LIMITED * each.prior_driven),
+            marked(Number(each.sd, "#.3g"), LIMITED * each.prior_driven),
             Number(each.cramer_rao, "#.3g"),
             Number(each.kl),
         ]
@@ -36,8 +37,9 @@ def gain_table(found: Information) -> Table:
         [
             "KL: the Kullback-Leibler divergence from prior to posterior, in nats.",
             "Cramér-Rao: the least error that the Fisher matrix at the best fit allows.",
+            *[FLAT_NOTE] * any(each.prior_driven for each in found.parameters.values()),
         ],
-        [] if found.converged else [NOT_CONVERGED],
+        warnings_of(found),
     )
 
 
@@ -50,16 +52,19 @@ def shares_table(found: Information) -> Table:
         for term, shares in found.shares.items()
         if any(shares[name] for name in shown)
     ]
+    headings = [Label(name, found.parameters[name].quantity.tex) for name in shown]
     return Table(
         "shares",
-        f"Shares of the Fisher information: {found.name}",
-        ["Measurement", *(Label(name, found.parameters[name].quantity.tex) for name in shown)],
+        f"Shares of the information on each parameter if all others were fixed: {found.name}",
+        ["Measurement (other parameters fixed)", *headings],
         rows,
         [
-            "On each parameter, with the others known. Each column adds up to 100 %.",
+            "This is not what sets a parameter's error in the fit, where the others are free: a "
+            "small share may be all that tells two parameters apart.",
+            "Each column adds up to 100 %.",
             "A measurement that is correlated with others can have a negative share.",
         ],
-        [] if found.converged else [NOT_CONVERGED],
+        warnings_of(found),
     )
 
 
@@ -76,7 +81,7 @@ def fisher_table(found: Information) -> Table:
         ["Parameter", *labels],
         rows,
         ["At the best fit, in the inverse units of both parameters. Gaussian priors count."],
-        [] if found.converged else [NOT_CONVERGED],
+        warnings_of(found),
     )
 
 
@@ -85,7 +90,7 @@ def divergence_table(found: Divergences) -> Table:
     rows: list[list[Content]] = [
         [
             Label(name, each.quantity.tex),
-            Number(each.shift, "+.2f"),
+            marked(Number(each.shift, "+.2f"), LIMITED * each.prior_driven),
             Number(each.sd_ratio),
             *map(Number, (each.kl, each.reverse_kl)),
             Number(each.jensen_shannon, ".3f"),
@@ -98,16 +103,19 @@ def divergence_table(found: Divergences) -> Table:
     ]
     if any(math.isnan(each.kl + each.reverse_kl) for each in found.quantities.values()):
         notes.append("n/a: it rests on a tail that the other fit's draws do not reach.")
+    notes += [FLAT_NOTE] * any(each.prior_driven for each in found.quantities.values())
     if joint := found.joint:
         together = map(with_error, (joint.kl, joint.reverse_kl, joint.jensen_shannon))
         rows.insert(0, ["All parameters", None, None, *together])
     else:
         notes.append("The fits sample different parameters, so there is no joint divergence.")
+    paths = [found.first, found.second]
+    first, second = distinct([PurePath(path).name for path in paths])
     return Table(
         "divergences",
-        f"From {found.first} to {found.second}",
+        f"From {first} to {second}",
         ["Quantity", "Shift", "sd ratio", "KL", "Reverse KL", "Jensen-Shannon"],
         rows,
         notes,
-        [] if found.converged else [NOT_CONVERGED],
+        warnings_of(found),
     )

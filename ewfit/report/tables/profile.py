@@ -3,11 +3,11 @@
 import itertools
 
 from ewfit.analyses.profile.result import Curve, Profile, Profile2D
-from ewfit.report.cells import Content, Interval, Label, Marked, Number, Rounded
+from ewfit.report.cells import Content, Interval, Label, Number, Rounded
 from ewfit.report.table import Section, Table
+from ewfit.report.tables import marks
 
 DELTA_CHI2 = Label("Delta chi2", r"\Delta\chi^2")
-NOT_CONVERGED = "The fit, or a minimisation of the scan, has not converged."
 
 
 def curves(found: Profile) -> dict[str, Curve]:
@@ -17,17 +17,22 @@ def curves(found: Profile) -> dict[str, Curve]:
 
 def interval_rows(found: Profile) -> list[list[Content]]:
     label, posterior = Label.of(found.quantity), found.bayesian
+    doubts = marks.UNCONVERGED * (not found.converged) + marks.OUTSIDE * bool(found.outside_range)
     rows: list[list[Content]] = []
+
+    def cell(content: Content, is_open: bool = False) -> Content:
+        return marks.marked(content, doubts + marks.LIMITED * (is_open or found.prior_driven))
+
     for method, curve in curves(found).items():
         error = min(high - low for low, high in curve.interval68) / 2
-        row: list[Content] = [label, method, Rounded(curve.best, error)]
+        row: list[Content] = [label, method, cell(Rounded(curve.best, error))]
         for pieces in (curve.interval68, curve.interval95):
             is_open = any(end in curve.open_ends for piece in pieces for end in piece)
-            row.append(Marked(Interval(pieces, error), "†") if is_open else Interval(pieces, error))
+            row.append(cell(Interval(pieces, error), is_open))
         rows.append(row)
     error = min(high - low for low, high in posterior.hdi68) / 2
-    regions = [Interval(pieces, error) for pieces in (posterior.hdi68, posterior.hdi95)]
-    return [*rows, [label, "Posterior", Rounded(posterior.mode, error), *regions]]
+    regions = [cell(Interval(pieces, error)) for pieces in (posterior.hdi68, posterior.hdi95)]
+    return [*rows, [label, "Posterior", cell(Rounded(posterior.mode, error)), *regions]]
 
 
 def profile_table(found: Profile | Profile2D) -> Table:
@@ -40,10 +45,13 @@ def profile_table(found: Profile | Profile2D) -> Table:
     ]
     if any(curve.open_ends for each in profiles for curve in curves(each).values()):
         notes.append("† The range of a prior or of the model ends this interval, not the data.")
+    notes += [marks.FLAT_NOTE] * any(each.prior_driven for each in profiles)
+    notes += [marks.UNCONVERGED_NOTE] * any(not each.converged for each in profiles)
+    notes += [marks.OUTSIDE_NOTE] * bool(found.outside_range)
     if profiles[0].left_out:
         notes.append(f"Left out: {', '.join(profiles[0].left_out)}.")
     title = f"Profile likelihood: {found.title or found.name}"
-    warnings = [] if found.converged else [NOT_CONVERGED]
+    warnings = marks.warnings_of(found)
     columns = ["Quantity", "Method", "Best", "68 %", "95 %"]
     return Table("profile", title, columns, rows, notes, warnings)
 
@@ -64,5 +72,5 @@ def scan_table(found: Profile | Profile2D) -> Table:
         ]
         for k, point in enumerate(itertools.product(*axes))
     ]
-    warnings = [] if found.converged else [NOT_CONVERGED]
+    warnings = marks.warnings_of(found)
     return Table("scan", f"Profile scan: {found.title or found.name}", columns, rows, (), warnings)

@@ -6,17 +6,32 @@ import textwrap
 from ewfit.analyses.sensitivity import Sensitivity, UnderPrior
 from ewfit.report.cells import Content, Estimate, Interval, Label, Marked, Number
 from ewfit.report.table import Table
+from ewfit.report.tables.marks import FLAT_NOTE, LIMITED, OUTSIDE, OUTSIDE_NOTE, marked, warnings_of
 
 LONGEST_PRIOR = 48
 
 
 def prior_label(row: UnderPrior) -> Content:
     text = textwrap.shorten(row.prior, LONGEST_PRIOR, placeholder=" ...")
-    return text if row.converged else Marked(text, "!")
+    if row.cut_to:
+        text += " within {:g} to {:g}".format(*row.cut_to)
+    marks = "!" * (not row.converged) + LIMITED * row.prior_driven
+    return marked(text, marks + OUTSIDE * bool(row.outside_range))
 
 
-def warnings(found: Sensitivity) -> list[str]:
-    return [] if found.converged else ["! This fit has not converged; raise [sampler] draws."]
+def prior_notes(found: Sensitivity) -> list[str]:
+    """What the labels of the priors leave unsaid."""
+    rows = found.priors
+    notes = [f"In full: {row.prior}." for row in rows if LONGEST_PRIOR < len(row.prior) < 400]
+    if found.kept_as_measurement:
+        notes.append(f"The Gaussian prior of {found.parameter} stays in, as a measurement.")
+    if any(row.cut_to for row in rows):
+        notes.append("Within: the measured quantities have predictions only in that range.")
+    if any(row.allowed_share < 1 for row in rows):
+        notes.append("The priors are normalised over what the model allows.")
+    notes += ["! Not converged, so not to be trusted."] * any(not row.converged for row in rows)
+    notes += [FLAT_NOTE] * any(row.prior_driven for row in rows)
+    return notes + [OUTSIDE_NOTE] * any(row.outside_range for row in rows)
 
 
 def sensitivity_table(found: Sensitivity) -> Table:
@@ -38,6 +53,7 @@ def sensitivity_table(found: Sensitivity) -> Table:
     notes = [
         "Shift: of the mean, in standard deviations under the first prior, the fit's own.",
         "KL: from this parameter's prior to its posterior, in nats; found and expected.",
+        *prior_notes(found),
     ]
     if not all(row.ln_evidence.reliable for row in found.priors):
         notes.append("? A few weights dominate this evidence, so do not trust it.")
@@ -50,7 +66,7 @@ def sensitivity_table(found: Sensitivity) -> Table:
         ["Prior", quantity, "Central 95 %", "Shift", "ln Z", "KL", "Expected KL"],
         rows,
         notes,
-        warnings(found),
+        warnings_of(found),
     )
 
 
@@ -66,6 +82,6 @@ def shifts_table(found: Sensitivity) -> Table:
         f"Shifts from the prior of {found.parameter}: {found.name}",
         ["Quantity", *map(prior_label, others)],
         rows,
-        ["Of each mean, in standard deviations under the fit's own prior."],
-        warnings(found),
+        ["Of each mean, in standard deviations under the fit's own prior.", *prior_notes(found)],
+        warnings_of(found),
     )

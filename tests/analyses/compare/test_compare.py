@@ -1,4 +1,7 @@
+import csv
+import io
 import math
+import re
 
 import numpy as np
 import pytest
@@ -175,7 +178,8 @@ def test_an_input_as_prior_or_as_measurement(three):
 
 def test_other_settings_of_the_theory_are_shown(sm_file):
     other = fit("sm", **{"theory.R_l": "averaged", "parameters.theory_mW": 0})
-    found = ewfit.compare([sm_file, other])
+    with pytest.warns(ewfit.EwfitWarning, match="differ in theory_mW"):
+        found = ewfit.compare([sm_file, other])
     assert found.models[1].priors == {"R_l": "averaged", "theory_mW": "0"}
 
 
@@ -251,6 +255,30 @@ def test_a_point_of_the_width_curve_is_the_fit_with_that_prior(sm_file, config, 
     assert_close(point.ln_bayes_factor, expected.value)
 
 
-def test_an_input_that_only_one_model_fixes_draws_a_warning(run_cli, short_fit, sm_file):
-    outcome = run_cli("compare", sm_file, short_fit("st", "parameters.mt=172.6"), "--widths", 1)
-    assert "mt is flat(100, 250) in" in outcome.stderr
+def test_an_input_that_only_one_model_fixes_is_compared_only_on_request(
+    run_cli, short_fit, sm_file
+):
+    words = "compare", sm_file, short_fit("sm", "parameters.mt=172.6")
+    refused = run_cli(*words)
+    assert (refused.status, refused.stdout) == (2, "")
+    assert "'mt = flat(100, 250)'" in refused.stderr and "--test-inputs" in refused.stderr
+    found = run_cli(*words, "--test-inputs", "--json").json()
+    mt = ewfit.Result.open(sm_file).summary.quantities["mt"]
+    savage_dickey = stats.norm.logpdf(172.6, mt.mean, mt.sd) + math.log(150)
+    assert found["models"][1]["ln_bayes_factor"]["value"] == pytest.approx(savage_dickey, abs=0.03)
+    assert "ln B weighs that difference too" in found["warnings"][0]
+
+
+def test_one_prior_can_be_widened_alone(run_cli, sm_file, st_file):
+    words = "compare", sm_file, st_file, "--widths", 10, "--vary"
+    (point,) = run_cli(*words, "T", "--json").json()["models"][1]["prior_width"]
+    assert point["priors"] == {"T": "flat(-10, 10)"}
+    assert point["ln_bayes_factor"]["value"] == pytest.approx(LN_B_ST - math.log(10), abs=0.08)
+    assert run_cli(*words, "mt").status == 2
+
+
+def test_the_table_of_widths_shows_the_priors_that_were_used(run_cli, short_fit, sm_file):
+    priors = "parameters.m2=flat(150, 2000)", "parameters.sin_theta=flat(0, 1)"
+    words = "compare", sm_file, short_fit("sm", "fit.model=singlet", *priors), "--widths", 2
+    (row,) = csv.DictReader(io.StringIO(run_cli(*words, "--table", "prior_width", "--csv").stdout))
+    assert re.fullmatch(r"m2 = flat\(150, \d+\) †; sin_theta = flat\(0, 1\) †", row["Priors"])

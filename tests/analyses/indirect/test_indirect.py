@@ -13,6 +13,7 @@ from ewfit.analyses import refit
 from ewfit.analyses.posteriors.bands import oblique_bands
 from ewfit.fit.posterior import Posterior
 from ewfit.inputs.config.editable import load_problem
+from ewfit.report.tables.indirect import indirect_table
 
 FIXED_INPUTS = """
 [fit]
@@ -70,6 +71,13 @@ class LinearFit:
         best = spread @ weighted @ (self.values - self.offset)[kept]
         return self.offset + self.design @ best, self.design @ spread @ self.design.T
 
+    def own_offset(self, k):
+        """The significance of a free offset on one measurement, in the fit of them all."""
+        design = np.column_stack([self.design, np.eye(5)[k]])
+        weighted = np.linalg.solve(self.covariance, design).T
+        spread = np.linalg.inv(weighted @ design)
+        return (spread @ weighted @ (self.values - self.offset))[-1] / spread[-1, -1] ** 0.5
+
 
 @pytest.fixture(scope="module")
 def linear(tmp_path_factory):
@@ -80,8 +88,14 @@ def linear(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def standard(sm_file):
-    return ewfit.indirect(ewfit.Result.open(sm_file), full=True).indirect
+def standard_refits(sm_file):
+    with pytest.warns(ewfit.EwfitWarning, match="leaves the range"):
+        return ewfit.indirect(ewfit.Result.open(sm_file), full=True)
+
+
+@pytest.fixture(scope="module")
+def standard(standard_refits):
+    return standard_refits.indirect
 
 
 @pytest.mark.parametrize("blocks", [False, True])
@@ -92,7 +106,8 @@ def test_a_linear_fit_has_its_closed_form(linear, blocks):
         mean, covariance = linear.without([0, 1, 2] if blocks and k < 3 else [k])
         sd, value, error = covariance[k, k] ** 0.5, linear.values[k], linear.errors[k]
         assert (entry.mean, entry.sd) == approx((mean[k], sd), abs=0.04 * sd)
-        assert entry.pull == approx((value - mean[k]) / np.hypot(error, sd), abs=0.04)
+        pull = (value - mean[k]) / np.hypot(error, sd) if blocks and k < 3 else linear.own_offset(k)
+        assert entry.pull == approx(pull, abs=0.04)
         assert entry.pull_fit == approx((fitted[k] - value) / error, abs=0.04)
         assert entry.converged and not entry.prior_limited
 
@@ -143,6 +158,50 @@ def test_the_budget_adds_up_to_the_sampled_prediction(standard, sm_file):
         assert (found.value, found.total) == approx(
             (sampled.mean, sampled.sd), abs=0.04 * sampled.sd
         )
+
+
+def test_a_refit_outside_the_range_of_the_formulas_is_marked_everywhere(standard_refits):
+    entry = standard_refits.indirect["alpha_s"]
+    inside = np.diff(stats.norm.cdf([0.1134, 0.1234], entry.mean, entry.sd)).item()
+    assert entry.outside_range == {"0.1134 < alpha_s < 0.1234": approx(1 - inside, abs=0.02)}
+    assert not entry.fit.outside_range and not standard_refits.indirect["mW"].outside_range
+    table, words = indirect_table(standard_refits), "leaves the range of the formulas"
+    assert "‡" in next(line for line in table.to_text().splitlines() if "alpha_s" in line)
+    assert words in table.to_latex() and words in standard_refits.to_json()["warnings"][0]
+
+
+def test_rows_with_a_shared_error_have_the_pull_of_their_difference(tmp_path):
+    """S and T leave mW free, so only the other row predicts each, and the shared error cancels."""
+    (tmp_path / "linear.cfg").write_text(FIXED_INPUTS)
+    (tmp_path / "linear.yaml").write_text(
+        "measurements:\n"
+        "  - {observable: mW, label: a, value: 80.375, error: 0.004, shared_errors: {pdf: 0.015}}\n"
+        "  - {observable: mW, label: b, value: 80.350, error: 0.004, shared_errors: {pdf: 0.015}}\n"
+        "  - {observable: sin2_l, value: 0.2315, error: 0.0002}\n"
+    )
+    found = ewfit.indirect(ewfit.run(tmp_path / "linear.cfg")).indirect
+    pull = 0.025 / np.hypot(0.004, 0.004)
+    assert (found["mW.a"].pull, found["mW.b"].pull) == approx((pull, -pull), abs=0.02)
+    assert found["mW.a"].given == ("mW.b",) and found["sin2_l"].prior_limited
+
+
+def test_a_constant_prediction_has_no_error(tmp_path):
+    (tmp_path / "linear.cfg").write_text(FIXED_INPUTS)
+    rows = [f"  - {{observable: mu_{a}_ZZ, value: 1.1, error: 0.2}}\n" for a in ("ggF", "VBF")]
+    (tmp_path / "linear.yaml").write_text(DATA.split("correlation")[0] + "".join(rows))
+    found = ewfit.indirect(ewfit.run(tmp_path / "linear.cfg"))
+    entry = found.indirect["mu_VBF_ZZ"]
+    assert (entry.mean, entry.sd, entry.fit.sd, entry.pull) == (1, 0, 0, approx(0.5))
+    assert "1.000000" not in indirect_table(found).to_text()
+
+
+def test_the_budget_of_an_unmeasured_input_has_the_full_covariance(short_fit):
+    result = ewfit.Result.open(short_fit("blind_higgs"))
+    found = ewfit.error_budget(result, ["mW", "sin2_l"])
+    for name, entry in found.budget.items():
+        # The budget is linear, where the predictions follow ln mH.
+        assert entry.total == approx(result.draws(name).std(), rel=0.05)
+    assert found.correlation["mH"]["mt"] > 0.1
 
 
 def test_the_budget_of_mW_has_the_slopes_of_awramik_et_al(run_cli, sm_file):
@@ -202,13 +261,13 @@ def test_a_refit_that_does_not_converge_is_marked(run_cli, linear, monkeypatch):
             problem = problem.replace(lengths=refit.Lengths(chains=4, draws=30, burn_in=100))
         return ewfit.run(problem)
 
-    monkeypatch.setattr(refit, "run", starved)
+    monkeypatch.setattr(refit, "run_unchecked", starved)
     outcome = run_cli("indirect", linear.result.path, "--csv")
     rows = list(csv.DictReader(io.StringIO(outcome.stdout)))
     for column in ("Indirect mark", "Pull (indirect) mark"):
         assert [row[column] for row in rows] == ["", "", "", "*", ""]
     assert (outcome.status, "has not converged" in rows[0]["warning"]) == (3, True)
-    assert "a refit of linear has not converged" in outcome.stderr
+    assert "the fit without mW.b has not converged" in outcome.stderr
 
 
 def test_a_plugins_own_asymmetry_is_no_measurement_of_the_angle(tmp_path):

@@ -1,6 +1,7 @@
 """Profile likelihoods, against MINOS, closed forms and Gfitter."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,8 +9,11 @@ from iminuit import Minuit
 from pytest import approx
 
 import ewfit
+from ewfit.analyses.indirect.pulls import Omissions
+from ewfit.analyses.profile import curves
 from ewfit.fit.posterior import Posterior
 from ewfit.inputs.config.editable import load_problem
+from ewfit.report.figures.profile import _finer
 
 TWO_MASSES = """
 [parameters]
@@ -107,14 +111,62 @@ def test_both_mirror_modes_are_found_and_get_most_of_the_grid(short_fit):
 
 
 @pytest.mark.slow
-def test_a_profile_along_a_models_wall_is_whole_or_marked():
-    """T vanishes at m_S = m_C, so every negative splitting fits as well as the SM does."""
+def test_a_profile_along_a_models_wall_is_not_converged(run_cli):
     config = Path(__file__).parents[3] / "examples/inert_doublet.cfg"
     edits = ["sampler.seed=1", "sampler.draws=5000", "theory.errors=none"]
-    result = ewfit.run(load_problem(config, edits))
-    with pytest.warns(ewfit.EwfitWarning, match="edge of what the model allows"):
-        found = ewfit.profile(result, "splitting")
-    assert len(found.interval95) == 1 or not found.converged
+    assert ewfit.run(load_problem(config, edits), "inert.h5").summary.converged
+    outcome = run_cli("profile", "inert.h5", "splitting", "--json")
+    assert (outcome.status, outcome.json()["converged"]) == (3, False)
+    assert any("edge of what the model allows" in text for text in outcome.json()["warnings"])
+
+
+@pytest.fixture(scope="module")
+def phase(tmp_path_factory):
+    """sin(x) = 0.5 +- 0.01 over five periods."""
+    folder = tmp_path_factory.mktemp("phase")
+    (folder / "phase.py").write_text(
+        "import math\n"
+        "from ewfit import Parameter, Shifts\n"
+        "parameters = [Parameter('x')]\n"
+        "def shifts(p, sm): return Shifts()\n"
+        "def f(p, sm): return math.sin(p.x)\n"
+        "observables = [f]\n"
+    )
+    (folder / "phase.cfg").write_text(
+        "[fit]\nmodel = phase.py\n[parameters]\nx = flat(0, 31.4159)\n[theory]\nerrors = none\n"
+        "[measurements]\nf = 0.5 +- 0.01\n[sampler]\nseed = 1\ndraws = 5000\n"
+    )
+    return ewfit.run(folder / "phase.cfg", folder / "phase.h5")
+
+
+def test_all_ten_pieces_of_an_interval_are_found(phase):
+    found, rising = ewfit.profile(phase, "x"), np.arcsin([0.49, 0.51])
+    exact = [ends + 2 * np.pi * k for k in range(5) for ends in (rising, np.pi - rising[::-1])]
+    assert np.array(found.interval68) == approx(np.array(exact), abs=1e-5)
+    assert found.converged and len(found.interval95) == 10
+
+
+def test_a_piece_that_is_never_found_gives_exit_status_3(run_cli, phase, monkeypatch):
+    def all_but_the_last(*arguments):
+        pieces, open_ends = intervals(*arguments)
+        return pieces[:-1], open_ends
+
+    intervals = curves.intervals
+    monkeypatch.setattr(curves, "intervals", all_but_the_last)
+    outcome = run_cli("profile", phase.path, "x", "--latex")
+    assert outcome.status == 3 and "misses points of the posterior" in outcome.stdout
+
+
+def test_a_contour_beside_a_pole_allows_only_what_the_grid_does():
+    """The effect of a dark photon grows without bound as its mass nears mZ."""
+
+    def chi2(mass, mixing):
+        return (mixing**2 / 4e-4 / ((mass / 91.19) ** 2 - 1)) ** 2
+
+    x, y = np.linspace(100, 1000, 51), np.linspace(0, 0.5, 51)
+    x, y, drawn = _finer(SimpleNamespace(x=x, y=y, delta_chi2=chi2(x, y[:, None])))
+    # One step of the grid is the most by which an edge may be out.
+    assert (chi2(x, (y[:, None] - 0.01).clip(0))[drawn < 5.99] < 5.99).all()
 
 
 @pytest.mark.parametrize(
@@ -139,4 +191,4 @@ def test_without_an_observable_leaves_out_its_labelled_measurements_too(short_fi
     assert found.left_out == ("mW", "mW.cdf_2022")
     assert found.interval68[0] == approx((80.3491, 80.3613), abs=2e-4)
     assert ewfit.profile(result, "mW", without="mW.").left_out == ("mW",)
-    assert ewfit.indirect(result).indirect["mW"].left_out == ("mW",)
+    assert Omissions(ewfit.Result.open(result)).left_out(("mW",)) == ("mW",)

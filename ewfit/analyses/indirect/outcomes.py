@@ -1,0 +1,87 @@
+"""What is kept of a fit or a refit, so that its draws can be dropped."""
+
+import dataclasses
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ewfit.analyses.cautions import notable
+from ewfit.analyses.indirect.result import Determination
+from ewfit.arrays import Floats
+from ewfit.fit.likelihood import Likelihood
+from ewfit.fit.result import Result
+from ewfit.fit.summary.marks import marks_of
+from ewfit.inputs.data import Data
+from ewfit.inputs.measurement import Measurement
+from ewfit.stats.summaries.intervals import LEVEL_68
+
+# A bound cuts a posterior off if this share of the draws is within a tenth of a standard deviation
+# of it, as for a Gaussian cut at 2.5 sigma. That shows in what is this strongly correlated with it.
+SHARE_AT_BOUND = 0.002
+LINKED = 0.3
+MOST_DRAWS = 200_000
+# A quantity that varies by less than this, relative to its size, is constant but for rounding.
+ROUNDING = 1e-13
+TAILS = ((1 - LEVEL_68) / 2, (1 + LEVEL_68) / 2)
+# Reweighted draws stand for a refit if at least this share of them still counts.
+EVEN_WEIGHTS = 0.8
+
+
+class Outcome(NamedTuple):
+    determinations: dict[str, Determination]
+    covariance: Floats
+    """Of the quantities, in their order."""
+
+
+def is_cut_off(draws: Floats, low: float, high: float) -> bool:
+    margin = 0.1 * draws.std()
+    return bool(np.mean((draws < low + margin) | (draws > high - margin)) > SHARE_AT_BOUND)
+
+
+def outcome_of(result: Result, quantities: Sequence[str], converged: bool) -> Outcome:
+    sampled = zip(result.ranges.values(), result.points(at_most=MOST_DRAWS).T, strict=True)
+    cut = [draws for bounds, draws in sampled if is_cut_off(draws, *bounds)]
+    draws = np.vstack([result.points(quantities, MOST_DRAWS).T, *cut])
+    for row in draws:
+        if np.ptp(row) <= ROUNDING * abs(row[0]):
+            row[:] = float(f"{row[0]:.13g}")
+    # Taking off the first draw makes the variance of a constant exactly zero.
+    offsets = draws - draws[:, :1]
+    means, covariance = draws[:, 0] + offsets.mean(axis=1), np.atleast_2d(np.cov(offsets))
+    sd, n = np.sqrt(np.diagonal(covariance)), len(quantities)
+    limited = (np.abs(covariance[:n, n:]) > LINKED * np.outer(sd[:n], sd[n:])).any(axis=1)
+    low, high = np.quantile(draws[:n], TAILS, axis=1).tolist()
+    marks = marks_of(result)
+    determinations = {
+        name: Determination(
+            float(means[k]),
+            float(sd[k]),
+            (low[k], high[k]),
+            converged,
+            prior_limited=bool(limited[k]) or name in marks.prior_driven,
+            prior_driven=name in marks.prior_driven,
+            outside_range=notable(marks.outside_range) if sd[k] else {},
+        )
+        for k, name in enumerate(quantities)
+    }
+    return Outcome(determinations, covariance[:n, :n])
+
+
+def reweighted(ordered: Floats, measurement: Measurement, fit: Determination) -> Outcome | None:
+    """The fit without an uncorrelated measurement, from the ascending draws of its quantity.
+
+    None if the weights are too uneven for that.
+    """
+    likelihood = Likelihood(Data((measurement,)))
+    logarithms = likelihood.log_likelihood(ordered[None] - measurement.value)
+    weights = np.exp(logarithms.min() - logarithms)
+    weights /= weights.sum()
+    if not weights @ weights < 1 / (EVEN_WEIGHTS * len(weights)):
+        return None
+    mean = float(weights @ ordered)
+    variance = float(weights @ (ordered - mean) ** 2)
+    low, high = np.interp(TAILS, weights.cumsum(), ordered).tolist()
+    found = dataclasses.replace(fit, mean=mean, sd=math.sqrt(variance), central68=(low, high))
+    return Outcome({measurement.quantity: found}, np.array([[variance]]))
