@@ -4,25 +4,30 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ewfit.analyses.cautions import issued
 from ewfit.analyses.indirect.pulls import outcome_of
-from ewfit.analyses.refit import measuring, quick_fit
-from ewfit.errors import collected_warnings, warn
-from ewfit.fit.posterior import Posterior
+from ewfit.analyses.refit import quick_fit
+from ewfit.errors import collected_warnings
+from ewfit.fit.checks.acceptance import accepted
 from ewfit.fit.result import ResultOrFile, opened
-from ewfit.fit.summary.physics_warnings import higgs_range_warnings
-from ewfit.inputs.input_priors import priors_as_measurements
+from ewfit.fit.run import run_unchecked
+from ewfit.inputs.input_priors import FLAT_RANGES, priors_as_measurements
 from ewfit.inputs.problem import Problem
 from ewfit.inputs.projections.colliders import COLLIDERS, Collider
 from ewfit.inputs.projections.future_data import (
     at_predictions,
     find_collider,
+    inputs_to_free,
     warn_of_fixed_inputs,
     with_collider,
+    with_todays_inputs,
 )
 from ewfit.physics.quantity import Quantity
 from ewfit.physics.standard_model.parameters import THEORY_ERRORS, THEORY_PARAMETERS
 from ewfit.serialise import jsonable
+from ewfit.stats.priors.flat import Flat
 from ewfit.stats.priors.gaussian import Gaussian
+from ewfit.stats.priors.joint import names_of
 
 ALWAYS_SHOWN = ("mW", "sin2_l")
 
@@ -35,8 +40,10 @@ class Outlook:
     mean: dict[str, float]
     sd: dict[str, float]
     prior_limited: tuple[str, ...]
-    """The quantities whose errors depend on the range of a prior, or of the Higgs tables."""
+    """The quantities whose errors depend on the range of a prior."""
     converged: bool
+    left_out: tuple[str, ...]
+    """The measurements that the model cannot be fitted to."""
 
 
 @dataclass(frozen=True)
@@ -57,14 +64,31 @@ class Projection:
 
 
 def projected(problem: Problem, collider: Collider, at: Mapping[str, float]) -> Problem:
-    """The problem at that collider. Theory errors that it samples shrink as expected by then."""
-    if collider.theory != "present":
-        widths = THEORY_ERRORS[collider.theory]
-        for name in [name for name in THEORY_PARAMETERS if name in problem.priors]:
-            problem = problem.with_prior(name, Gaussian(0.0, widths[name]) if name in widths else 0)
+    """The problem at that collider, with its theory errors, and with the inputs sampled."""
     problem = priors_as_measurements(problem)
-    problem = problem.replace(data=with_collider(problem.data, collider))
-    return at_predictions(problem, at)
+    freed = inputs_to_free(problem.fixed, {each.observable for each in problem.data})
+    if not collider.errors:
+        # Today's fit stays as it is, with those inputs fixed at their true values.
+        fixed = {**problem.fixed, **{name: at[name] for name in freed if name in at}}
+        return at_predictions(problem.replace(fixed=fixed), at)
+    at = {name: problem.fixed[name] for name in freed} | dict(at)
+    widths = THEORY_ERRORS[collider.theory]
+    priors = {
+        key: prior
+        for key, prior in problem.priors.items()
+        if not THEORY_PARAMETERS.keys() >= set(names_of(key))
+    }
+    kept = {name for key in priors for name in names_of(key)}
+    priors |= {name: Flat(*FLAT_RANGES[name]) for name in freed}
+    priors |= {name: Gaussian(0.0, width) for name, width in widths.items() if name not in kept}
+    fixed = {**problem.fixed, **dict.fromkeys(THEORY_PARAMETERS, 0.0)}
+    problem = problem.replace(
+        priors=priors,
+        fixed={name: value for name, value in fixed.items() if name not in {*priors, *kept}},
+        data=with_collider(problem.data, collider),
+    )
+    warn_of_fixed_inputs(problem)
+    return at_predictions(with_todays_inputs(problem, freed), at)
 
 
 def project(
@@ -85,17 +109,14 @@ def project(
     parameters = [name for name in problem.sampled if name not in THEORY_PARAMETERS]
     names = tuple(dict.fromkeys([*parameters, *ALWAYS_SHOWN, *problem.observables]))
     problem = problem.replace(observables=names, seed=result.seed)
-    problems = {name: projected(problem, collider, at) for name, collider in chosen.items()}
-    with collected_warnings() as warnings:
-        warn_of_fixed_inputs(problem)
-    for text in warnings:
-        warn(text)
     outlooks = {}
+    with collected_warnings() as messages:
+        problems = {name: projected(problem, collider, at) for name, collider in chosen.items()}
     for key, future in problems.items():
-        fitted, converged = quick_fit(future)
-        if not measuring(future, "mH"):
-            for text in higgs_range_warnings(Posterior(future), fitted.points()):
-                warn(f"at {chosen[key].title}, {text}")
+        with collected_warnings() as own:
+            suitable = accepted(future, run_unchecked)
+            fitted, converged = quick_fit(suitable)
+        messages += [f"{chosen[key].title}: {text}" for text in own]
         found = outcome_of(fitted, names, converged).determinations
         outlooks[key] = Outlook(
             chosen[key].title,
@@ -103,11 +124,12 @@ def project(
             {name: each.sd for name, each in found.items()},
             tuple(name for name, each in found.items() if each.prior_limited),
             converged,
+            tuple(name for name in future.data.names if name not in suitable.data.names),
         )
         if progress:
             progress(len(outlooks) / len(problems))
     quantities = {name: problem.model.quantity(name) for name in names}
     converged = all(outlook.converged for outlook in outlooks.values())
     return Projection(
-        problem.name, problem.title, at, quantities, outlooks, tuple(warnings), converged
+        problem.name, problem.title, at, quantities, outlooks, issued(messages), converged
     )

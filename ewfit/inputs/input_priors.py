@@ -5,7 +5,6 @@ from collections.abc import Collection
 import numpy as np
 
 from ewfit.inputs.data import Data
-from ewfit.inputs.hepfit.names import CUT
 from ewfit.inputs.measurement import Measurement
 from ewfit.inputs.problem import Problem
 from ewfit.physics.standard_model.parameters import INPUTS
@@ -15,14 +14,18 @@ from ewfit.stats.priors.gaussian import Gaussian, SplitGaussian
 from ewfit.stats.priors.gaussian_flat import GaussianFlat
 from ewfit.stats.priors.joint import names_of
 
-# The flat prior that takes its place: wide enough for what the other data give without it.
-WIDE_RANGES = {
+# Those of configs/sm.cfg, for an input that is sampled without being listed.
+FLAT_RANGES = {
     "mZ": (90.0, 92.5),
     "mH": (10.0, 1000.0),
     "mt": (100.0, 250.0),
     "alpha_s": (0.05, 0.2),
-    "dalpha_had5": (0.0, 0.06),
+    "dalpha_had5": (0.02, 0.035),
 }
+# The flat prior in place of a Gaussian: wide enough for what the other data give without it.
+WIDE_RANGES = FLAT_RANGES | {"dalpha_had5": (0.0, 0.06)}
+# HEPfit confines a parameter to its flat half-width plus this many Gaussian errors.
+HEPFIT_CUT = 5
 LEAST_REACH = 20  # in units of the error
 
 
@@ -50,7 +53,7 @@ def as_data(names: tuple[str, ...], prior: object, taken: Collection[str]) -> Da
 
 def is_hepfit_cut(measurement: Measurement, low: float, high: float) -> bool:
     """Such a cut is part of the measurement and leaves with it, unlike a physical limit."""
-    reach = measurement.flat_error + CUT * measurement.error
+    reach = measurement.flat_error + HEPFIT_CUT * measurement.error
     return np.allclose([measurement.value - low, high - measurement.value], reach, 1e-6, 0)
 
 

@@ -7,15 +7,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ewfit.errors import InputError
+from ewfit.errors import InputError, Location
 from ewfit.inputs.data import Data
 from ewfit.inputs.plugins.sources import STANDARD_MODEL, ModelSource
 from ewfit.inputs.priors import parse_entry, parse_prior
 from ewfit.physics.model import Model
+from ewfit.physics.options import option_names
 from ewfit.physics.theory import Theory
+from ewfit.serialise import restored_fields, stored_fields
 from ewfit.stats.chains import Lengths
 from ewfit.stats.priors.joint import Key, names_of
 from ewfit.stats.priors.placeholders import DeclaredPrior
+
+# The fields that are stored in a form of their own, or not at all. Any other stores itself.
+_BY_HAND = ("models", "priors", "data", "theory", "output", "locations", *option_names(Theory))
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,10 @@ class Problem:
     `priors` has the sampled parameters, in order, and `fixed` all the others. `observables` are
     stored besides those that are measured. `options` has, by scenario, the options that are not at
     their defaults. Two problems are equal if they give the same draws.
+
+    `is_projection` says that the data are predictions. `assume_universality` lets data for equal
+    leptons stand in a fit that tells them apart. `warnings` are those of reading the config, and
+    `locations` has the lines that name the model and each data set, for messages.
     """
 
     name: str = field(compare=False)
@@ -35,7 +44,7 @@ class Problem:
     data: Data = field(repr=False)
     theory: Theory = field(default_factory=Theory)
     options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
-    is_projection: bool = False
+    is_projection: bool = field(default=False, compare=False)
     assume_universality: bool = False
     observables: tuple[str, ...] = ()
     method: str = "auto"
@@ -43,6 +52,8 @@ class Problem:
     seed: int | None = None
     output: Path | None = field(default=None, compare=False)
     config_text: str = field(default="", compare=False, repr=False)
+    warnings: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    locations: Mapping[str, Location] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def sampled(self) -> tuple[str, ...]:
@@ -130,39 +141,22 @@ class Problem:
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "name": self.name,
-            "title": self.title,
+            **stored_fields(self, but=_BY_HAND),
+            **stored_fields(self.theory),
             "models": [source.to_json() for source in self.models],
             "priors": [
                 [", ".join(names_of(key)), str(prior)] for key, prior in self.priors.items()
             ],
-            "fixed": dict(self.fixed),
             "data": self.data.to_json(),
-            **dataclasses.asdict(self.theory),
-            "options": {scenario: dict(options) for scenario, options in self.options.items()},
-            "is_projection": self.is_projection,
-            "assume_universality": self.assume_universality,
-            "observables": list(self.observables),
-            "method": self.method,
-            "lengths": dataclasses.asdict(self.lengths),
-            "seed": self.seed,
-            "config_text": self.config_text,
         }
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Problem":
         """The inverse of `to_json`. It runs no plug-in."""
         return cls(
-            **{name: stored[name] for name in ("name", "title", "method", "seed")},
+            **restored_fields(cls, stored, but=_BY_HAND),
+            theory=Theory.from_json(stored),
             models=tuple(map(ModelSource.from_json, stored["models"])),
             priors=dict(parse_entry(key, text) for key, text in stored["priors"]),
-            fixed={name: float(value) for name, value in stored["fixed"].items()},
             data=Data.from_json(stored["data"]),
-            theory=Theory.from_json(stored),
-            options=stored.get("options", {}),
-            is_projection=stored.get("is_projection", False),
-            assume_universality=stored.get("assume_universality", False),
-            observables=tuple(stored["observables"]),
-            lengths=Lengths(**stored["lengths"]),
-            config_text=stored["config_text"],
         )

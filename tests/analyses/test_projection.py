@@ -5,8 +5,11 @@ import pytest
 from pytest import approx
 
 import ewfit
+from ewfit.analyses.projection import projected
 from ewfit.fit.posterior import Posterior
 from ewfit.inputs.config.editable import load_problem
+from ewfit.inputs.projections.colliders import COLLIDERS
+from ewfit.physics.standard_model.parameters import INPUTS
 
 
 @pytest.mark.parametrize(
@@ -31,8 +34,7 @@ def test_a_shipped_config_lies_on_the_predictions_and_a_blank_keeps_todays_error
 def test_projected_errors_are_those_of_the_fisher_matrix(run_cli, short_fit):
     words = "project", short_fit("st"), "fcc_ee", "--at", "T=0.05", "--json"
     found = run_cli(*words).json()["colliders"]
-    edits = ["projection.collider=fcc_ee", "theory.errors=future"]
-    problem = load_problem("st.cfg", edits)
+    problem = load_problem("st.cfg", ["projection.collider=fcc_ee"])
     posterior, data = Posterior(problem), problem.data
     truth = np.array([problem.model.parameters[name].default for name in problem.sampled])
     at = posterior.predict([truth, *(truth + 1e-6 * np.eye(len(truth)))], posterior.measured)
@@ -70,22 +72,55 @@ def test_a_colliders_error_replaces_a_gaussian_prior_on_an_input():
     assert errors == [[0.4], [0.001]]
 
 
-def test_fixed_inputs_draw_a_warning(short_fit):
-    with pytest.warns(ewfit.EwfitWarning, match="fixes mZ, mt, alpha_s, dalpha_had5, so"):
-        load_problem("kappa.cfg", ["projection.collider=cepc"])
-    with pytest.warns(ewfit.EwfitWarning, match="may be far too small"):
-        ewfit.project(short_fit("kappa"), "cepc")
+@pytest.mark.filterwarnings("error::ewfit.EwfitWarning")
+def test_inputs_that_a_fit_had_no_need_of_are_sampled(short_fit):
+    """With the inputs fixed, sigma(kV) would be 1.9e-4."""
+    found = [ewfit.project(short_fit(name), "fcc_ee") for name in ("kappa", "ew_higgs")]
+    alone, joint = (each.colliders["fcc_ee"].sd["kV"] for each in found)
+    assert alone == approx(joint, rel=0.1) and joint == approx(1.2e-3, rel=0.15)
 
 
-def test_an_error_that_the_end_of_the_higgs_tables_sets_draws_a_warning(short_fit):
-    with pytest.warns(ewfit.EwfitWarning, match="at HL-LHC, the posterior of mH is cut off"):
-        found = ewfit.project(short_fit("blind_higgs"), "hl_lhc")
-    assert found.colliders["hl_lhc"].sd["mH"] == approx(10 / 12**0.5, rel=0.05)
+@pytest.mark.parametrize("collider", ["hl_lhc", "fcc_ee", "cepc"])
+@pytest.mark.parametrize("config", ["kappa", "st", "neutrinos_lep2005"])
+def test_a_config_and_the_command_make_the_same_projection(config, collider):
+    configured = load_problem(config, [f"projection.collider={collider}"])
+    direct = projected(load_problem(config), COLLIDERS[collider], {})
+    assert (configured.priors, configured.fixed) == (direct.priors, direct.fixed)
+    assert configured.data.differences(direct.data) == []
+    assert all(name in direct.priors and direct.data.matching(name) for name in INPUTS)
 
 
-def test_the_table_marks_errors_that_cannot_be_taken_at_face_value(run_cli, short_fit):
-    assert "far too small" in " ".join(
-        run_cli("project", short_fit("kappa"), "cepc").stdout.split()
-    )
-    found = run_cli("project", short_fit("blind_higgs"), "hl_lhc", "--json").json()["colliders"]
-    assert ["mH" in each["prior_limited"] for each in found.values()] == [False, True]
+def test_an_input_that_is_fixed_by_choice_stays_fixed():
+    with pytest.warns(ewfit.EwfitWarning, match="take mt as known exactly"):
+        problem = load_problem("kappa", ["projection.collider=fcc_ee", "parameters.mt=173"])
+    assert problem.fixed["mt"] == 173 and "take mt as known" in problem.warnings[0]
+    assert problem.data.find("mH").value == 125.09
+    with pytest.warns(ewfit.EwfitWarning, match="take mt as known exactly"):
+        projected(load_problem("st", ["parameters.mt=173"]), COLLIDERS["fcc_ee"], {})
+
+
+@pytest.mark.parametrize(
+    ("included", "own", "edits", "width"),
+    [
+        ("[theory]\nerrors = none", "", [], 0.001),
+        ("[parameters]\ntheory_mW = gaussian(0, 0.005)", "", [], 0.001),
+        ("", "[theory]\nerrors = present", [], 0.004),
+        ("", "[parameters]\ntheory_mW = gaussian(0, 0.002)", [], 0.002),
+        ("", "", ["theory.errors=present"], 0.004),
+        ("", "[theory]\nerrors = future", ["projection.collider=hl_lhc"], 0.004),
+    ],
+)
+def test_a_collider_brings_its_theory_errors(tmp_path, included, own, edits, width):
+    (tmp_path / "a.cfg").write_text(f"[fit]\ninclude = st.cfg\n{included}")
+    (tmp_path / "b.cfg").write_text(f"[fit]\ninclude = a.cfg\n[projection]\ncollider=fcc_ee\n{own}")
+    problem = load_problem(tmp_path / "b.cfg", edits)
+    assert problem.priors["theory_mW"].sd == width
+    assert ewfit.Config.from_text(problem.config_text).problem() == problem
+
+
+@pytest.mark.filterwarnings("ignore::ewfit.EwfitWarning")
+def test_higgs_rates_are_left_out_where_their_tables_would_set_the_error(run_cli, short_fit):
+    found = run_cli("project", short_fit("blind_higgs"), "hl_lhc", "--json").json()
+    outlook = found["colliders"]["hl_lhc"]
+    assert "mu_ggF_ZZ" in outlook["left_out"] and "mu_ggF_ZZ" in found["warnings"][0]
+    assert outlook["sd"]["mH"] > 10  # the window of the tables would give 2.9 GeV

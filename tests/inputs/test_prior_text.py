@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import ewfit
 from ewfit import InputError
 from ewfit.errors import Location
-from ewfit.inputs.priors import FORMS, parse_entry, parse_prior
+from ewfit.inputs.priors import SIGNATURES, parse_entry, parse_prior
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ VALUES = st.recursive(
 
 @st.composite
 def calls(draw):
-    name, form = draw(st.sampled_from(list(FORMS.items())))
+    name, form = draw(st.sampled_from(list(SIGNATURES.items())))
     values = draw(st.sampled_from([NUMBERS, NUMBERS, VALUES]))
     words = st.sampled_from(["exp", "sin", "cos", "tan", "arcsin", "arctan", "log", "sqrt"])
     parts = [draw(words if key == "function" else values) for key in form.arguments]

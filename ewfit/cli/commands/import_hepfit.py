@@ -23,12 +23,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE.cfg",
         help="the data files go beside it; default: <model file's name>.cfg",
     )
-    parser.add_argument("--force", action="store_true", help="overwrite files that differ")
+    parser.add_argument("--force", action="store_true", help="replace files that were edited")
     parser.add_argument("--json", action="store_true", help="one JSON document")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ewfit.inputs.hepfit.convert import read_hepfit
+    from ewfit.inputs.config.hepfit_setup import read_hepfit
 
     setup = read_hepfit(arguments.model, arguments.monte_carlo)
     output = arguments.output or f"{arguments.model.stem}.cfg"
@@ -38,7 +38,12 @@ def run(arguments: argparse.Namespace) -> int:
             {"name": each.name, **vars(each.location), "reason": each.reason}
             for each in setup.skipped
         ]
-        document = {"config": config, "data_files": data_files, "skipped": skipped}
+        document = {
+            "config": config,
+            "data_files": data_files,
+            "skipped": skipped,
+            "notes": setup.notes,
+        }
         print(json.dumps(document, indent=2))
     else:
         print(*(f"Wrote {file}" for file in (config, *data_files)), sep="\n")

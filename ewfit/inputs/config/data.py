@@ -4,26 +4,56 @@ import dataclasses
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from ewfit.errors import InputError, unknown_name, warn
+from ewfit.errors import InputError, Location, unknown_name, warn
+from ewfit.inputs.config.exclusions import (
+    Addition,
+    refuse_excluded_additions,
+    refuse_unknown_exclusions,
+)
+from ewfit.inputs.config.layers import Item, by_layer, exclusions, merged
 from ewfit.inputs.config.syntax import Layer, list_items, unquoted
 from ewfit.inputs.data import Data
 from ewfit.inputs.datafiles.checks import check_measurements, refuse_overlaps
 from ewfit.inputs.datafiles.files import read_data, split_name
 from ewfit.inputs.measurement import Measurement
 from ewfit.inputs.parsing.numbers import parse_estimate, parse_number
-from ewfit.inputs.parsing.text import MAX_ENTRIES, Node, composed, too_many
+from ewfit.inputs.parsing.text import MAX_ENTRIES, Node, too_many
 from ewfit.inputs.projections.colliders import Collider
 from ewfit.inputs.projections.future_data import with_collider
-from ewfit.inputs.shipped import find_data, user_path
+from ewfit.inputs.shipped import DATA_FOLDER, find_data, user_path
 from ewfit.physics.model import Model
 
 logger = logging.getLogger(__name__)
 
 
-def data_files(layers: Sequence[Layer]) -> dict[Path, Node]:
-    """Each file in use, with the entry that names it."""
-    files: dict[Path, Node] = {}
+class DataFile(NamedTuple):
+    """The item that names a file, under which key, and its data if they are in memory."""
+
+    item: Item
+    key: str
+    data: Data | None
+
+
+class ChosenData(NamedTuple):
+    """What a config fits, and what it excludes.
+
+    `today` is what its sets and entries measure, less the collider's. `in_sets` has the keys of the
+    measurements before any entry, and `known` those after all. `locations` are by data set.
+    """
+
+    data: Data
+    left_out: list[Measurement]
+    today: set[str]
+    in_sets: set[str]
+    known: set[str]
+    locations: dict[str, Location]
+
+
+def data_files(layers: Sequence[Layer]) -> dict[Path, DataFile]:
+    """Each file in use."""
+    files: dict[Path, DataFile] = {}
     for depth, layer in enumerate(layers):
         later = (each.sections["data"].items() for each in layers[depth + 1 :])
         cleared = {key for entries in later for key, node in entries if node.is_blank}
@@ -31,23 +61,20 @@ def data_files(layers: Sequence[Layer]) -> dict[Path, Node]:
         items = {key: list_items(node) for key, node in entries.items() if key not in cleared}
         if "sets" in items:
             files.clear()
-        _add_files(files, items.get("sets", []), layer.folder)
-        for item in items.get("remove", []):
-            del files[_file_to_remove(files, item, layer.folder)]
-        _add_files(files, items.get("add", []), layer.folder)
+        for key in ("sets", "remove", "add"):
+            known = {path.resolve() for path in files}
+            for item in items.get(key, []):
+                if key == "remove":
+                    del files[_file_to_remove(files, item, layer.folder)]
+                    continue
+                name, data = item.text(), layer.data_sets.get(item.text())
+                path = layer.folder / name if data else find_data(name, layer.folder, item.location)
+                if path.resolve() in known:
+                    message = f"{name} is already among the data; list it once"
+                    raise InputError(message, item.location)
+                known.add(path.resolve())
+                files[path] = DataFile(Item(item, depth), key, data)
     return files
-
-
-def _add_files(files: dict[Path, Node], items: list[Node], folder: Path) -> None:
-    known = {path.resolve() for path in files}
-    for item in items:
-        path = find_data(item.text(), folder, item.location)
-        if path.resolve() in known:
-            raise InputError(
-                f"{item.text()} is already among the data; list it once", item.location
-            )
-        known.add(path.resolve())
-        files[path] = item
 
 
 def _file_to_remove(files: Iterable[Path], item: Node, folder: Path) -> Path:
@@ -137,52 +164,61 @@ def _with_errors_on_errors(data: Data, entries: Mapping[str, Node]) -> Data:
     return Data(tuple(measurements), data.correlated_pairs)
 
 
-def _warn_of_futile_entries(left_out: Sequence[Measurement], entries: Iterable[Node]) -> None:
-    """``exclude = mW`` also drops a new ``mW.mine``, which was surely meant to take its place."""
-    locations = {node.location for node in entries}
-    for each in left_out:
-        if each.location in locations:
-            warn(
-                f"{each.location}: {each.name} is not fitted, since exclude under [data] finds it "
-                "too; to replace a measurement, give it its new value and do not exclude it"
-            )
+def _additions(
+    layers: Sequence[Layer], files: Mapping[Path, DataFile], sets: Mapping[Path, Data], data: Data
+) -> list[Addition]:
+    known = _by_key(data)
+    return [
+        Addition(file.item, set(sets[path].names), True, path.parent == DATA_FOLDER)
+        for path, file in files.items()
+        if file.key == "add"
+    ] + [
+        Addition(
+            Item(node, depth), {m.name for m in known[key] if m.location == node.location}, False
+        )
+        for depth, entries in enumerate(by_layer(layers, "measurements"))
+        for key, node in entries.items()
+    ]
 
 
-def data_from_config(
-    files: Mapping[Path, Node],
-    measurements: Sequence[Mapping[str, Node]],
-    errors_on_errors: Mapping[str, Node],
-    excluded: Sequence[Sequence[Node]],
-    collider: Collider | None,
-    model: Model,
-) -> tuple[Data, list[Measurement]]:
-    """The checked data, and what is excluded from them.
-
-    `measurements` and `excluded` have the entries of each layer, the innermost first.
-    """
-    dropped = {composed(item.text()): item for items in excluded for item in items}
+def chosen_data(layers: Sequence[Layer], collider: Collider | None, model: Model) -> ChosenData:
+    """The checked data of a config."""
+    files, excluded = data_files(layers), exclusions(layers)
 
     def is_kept(measurement: Measurement) -> bool:
-        return dropped.keys().isdisjoint(measurement.keys)
+        return excluded.keys().isdisjoint(measurement.keys)
 
     sets: dict[Path, Data] = {}
-    for path, entry in files.items():
-        sets[path] = read_data(path)
+    for path, file in files.items():
+        sets[path] = file.data or read_data(path)
         if sum(map(len, sets.values())) > MAX_ENTRIES:
-            raise too_many("measurements", entry.location)
-    refuse_overlaps([(files[path], list(filter(is_kept, data))) for path, data in sets.items()])
-    data = Data.join(sets.values())
-    data = with_collider(data, collider) if collider else data
-    for entries in measurements:
+            raise too_many("measurements", file.item.node.location)
+    refuse_overlaps(
+        [(files[path].item.node, list(filter(is_kept, data))) for path, data in sets.items()]
+    )
+    joined = Data.join(sets.values())
+    data = with_collider(joined, collider) if collider else joined
+    in_sets = set(_by_key(data))
+    for entries in by_layer(layers, "measurements"):
         data = _edited(data, entries, model)
-    known = _by_key(data)
-    for key, node in (*dropped.items(), *errors_on_errors.items()):
+    known, errors_on_errors = set(_by_key(data)), merged(layers, "error_on_error")
+    for key, node in errors_on_errors.items():
         if key not in known:
             raise unknown_name("measurement", key, data.names, node.location)
-    left_out = [each for each in data if not is_kept(each)]
-    # A config may well exclude what an included one has added.
-    first = next((depth for depth, items in enumerate(excluded) if items), 0)
-    _warn_of_futile_entries(left_out, (n for each in measurements[first:] for n in each.values()))
+    refuse_unknown_exclusions(excluded, data, layers, model)
+    if left_out := [each for each in data if not is_kept(each)]:
+        refuse_excluded_additions(excluded, left_out, _additions(layers, files, sets, data))
     data = data.dropping(each.name for each in left_out)
     check_measurements(data, model)
-    return _with_errors_on_errors(data, errors_on_errors), left_out
+    future = collider.title if collider else None
+    today = {
+        each.observable for each in (*joined, *data) if is_kept(each) and each.data_set != future
+    }
+    return ChosenData(
+        _with_errors_on_errors(data, errors_on_errors),
+        left_out,
+        today,
+        in_sets,
+        known,
+        {path.stem: file.item.node.location for path, file in files.items()},
+    )

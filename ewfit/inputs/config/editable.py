@@ -2,28 +2,42 @@
 
 import contextlib
 import copy
+import dataclasses
+import logging
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from ewfit.errors import InputError, Location
-from ewfit.inputs.config.folding import merged, merged_text, problem_from
+from ewfit.files.kinds import CONFIG, Kind
+from ewfit.files.writing import write_files
+from ewfit.inputs.config.data import chosen_data
+from ewfit.inputs.config.folding import model_from, problem_from
+from ewfit.inputs.config.layers import exclusions, merged
+from ewfit.inputs.config.projection import named_collider, under_collider
 from ewfit.inputs.config.syntax import (
     Layer,
     key_name,
     parse_layer,
+    quoted,
     read_layer,
     section_name,
     unquoted,
 )
+from ewfit.inputs.config.written import merged_text, relative_path
+from ewfit.inputs.data import Data
+from ewfit.inputs.hepfit.observables import unused_name
 from ewfit.inputs.hepfit.statements import is_model_file
-from ewfit.inputs.parsing.text import Includes, Node, write_text
+from ewfit.inputs.hepfit.translation import Translation, translate
+from ewfit.inputs.parsing.text import Includes, Node
 from ewfit.inputs.problem import Problem
 from ewfit.inputs.shipped import CONFIG_FOLDER, find_config, is_file
 
+logger = logging.getLogger(__name__)
+
 # Given twice on a command line, these lists add up.
-_CUMULATIVE = {("data", "add"), ("data", "remove"), ("data", "exclude")}
+_CUMULATIVE = {("data", key) for key in ("add", "remove", "exclude", "restore")}
 
 
 class Config:
@@ -62,7 +76,8 @@ class Config:
         """Override ``section.key``, as ``--set`` does. None removes it; a list may be a list."""
         location = location or Location(f"config[{setting!r}]")
         section, key = _address(setting, location)
-        self._edits.sections[section][key] = Node(as_text(value), location)
+        node = self._edits.sections[section][key] = Node(as_text(value), location)
+        self._edits.clears_exclusions |= (section, key) == ("data", "exclude") and node.is_blank
         return self
 
     def update(self, settings: Mapping[str, Any]) -> "Config":
@@ -91,6 +106,8 @@ class Config:
     def get(self, setting: str) -> str | None:
         """Like ``config[setting]``, but None for one that is not set."""
         section, key = _address(setting, None)
+        if (section, key) == ("data", "exclude"):
+            return ", ".join(exclusions(self.layers())) or None
         node = merged(self.layers(), section).get(key)
         return unquoted(node).text() if node else None
 
@@ -109,14 +126,40 @@ class Config:
         return layers
 
     def text(self) -> str:
-        """One config that says the same, with its includes and edits folded in."""
-        return merged_text(self.layers())
+        """One config that says the same, with its includes and edits folded in.
+
+        Its paths are relative to the working folder.
+        """
+        return self._text(lambda file: Path(os.path.relpath(file)).as_posix())
+
+    def _text(self, path_text: Callable[[Path], str]) -> str:
+        layers = self.layers()
+        collider = named_collider(layers)
+        if not (collider or exclusions(layers)):
+            return merged_text(layers, path_text)
+        chosen = chosen_data(layers, collider, model_from(layers)[1])
+        layers = under_collider(layers, chosen.today) if collider else layers
+        return merged_text(layers, path_text, chosen)
 
     def save(self, path: str | os.PathLike[str], force: bool = False) -> None:
-        """Write `text` to a file, which must be new unless `force` is given."""
-        if Path(path).exists() and not force:
-            raise InputError(f"{path} exists; choose another name, or overwrite it with force=True")
-        write_text(Path(path), self.text())
+        """Write one config that says the same. Only `force` replaces another.
+
+        It names its files by relative paths. One that is too far away for that is copied beside it.
+        """
+        path = Path(path).expanduser()
+        files: dict[Path, tuple[str | bytes, Kind]] = {}
+
+        def path_text(file: Path) -> str:
+            if near := relative_path(file, path.parent):
+                return near
+            copied = path.parent / f"{path.stem}-files" / str(len(files) + 1) / file.name
+            kind = Kind("a copy", "text", (file.suffix.lower(),), Path.is_file)
+            files[copied] = (file.read_bytes(), kind)
+            logger.info(f"{file.name} is copied to {copied}")
+            return copied.relative_to(path.parent).as_posix()
+
+        files[path] = (self._text(path_text), CONFIG)
+        write_files(files, force=force)
 
     def problem(self) -> Problem:
         """Check everything, and read the data and the model."""
@@ -148,10 +191,29 @@ def _included(node: Node, folder: Path, including: Path | None) -> Path:
 
 def as_text(value: Any) -> str:
     if isinstance(value, list | tuple):
-        return ", ".join(f'"{item}"' for item in value)
+        return ", ".join(quoted(str(item)) for item in value)
     if isinstance(value, os.PathLike):
-        return f'"{value}"'
+        return quoted(os.fspath(value))
     return "" if value is None else str(value).strip()
+
+
+def hepfit_layer(translation: Translation, path: Path) -> Layer:
+    """The entries and data sets of a HEPfit set-up, named as they are beside a config at `path`."""
+    layer = Layer(path.parent, warnings=translation.warnings)
+    for name, data in translation.data_sets.items():
+        stem = f"{unused_name(path.stem, ())}_{name}"
+        rows = tuple(dataclasses.replace(each, data_set=stem) for each in data)
+        layer.data_sets[f"{stem}.yaml"] = Data(rows, data.correlated_pairs)
+    for section, entries in translation.sections.items():
+        layer.sections[section] = {key_name(section, key): node for key, node in entries.items()}
+    if sets := ",\n".join(layer.data_sets):
+        layer.sections["data"]["sets"] = Node(sets, Location(str(translation.sources[0])))
+    return layer
+
+
+def hepfit_config(translation: Translation) -> Config:
+    path = translation.sources[0]
+    return Config(hepfit_layer(translation, path), path.stem, path)
 
 
 Source = Problem | Config | str | os.PathLike[str]
@@ -164,9 +226,7 @@ def load_problem(source: Source, overrides: Iterable[str] | Mapping[str, Any] = 
             raise InputError("overrides apply to a config; edit a Problem with its own methods")
         return source
     if isinstance(source, str | os.PathLike) and is_model_file(source):
-        from ewfit.inputs.hepfit.convert import read_hepfit
-
-        return read_hepfit(source).problem(overrides)
+        source = hepfit_config(translate(source))
     config = source.copy() if isinstance(source, Config) else Config.load(source)
     if isinstance(overrides, Mapping):
         return config.update(overrides).problem()

@@ -1,18 +1,21 @@
 """A config's parameters: which are sampled, under what priors, and where the rest are fixed."""
 
 import logging
-from collections.abc import Mapping
+import math
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from ewfit.errors import InputError, Location, warn
 from ewfit.inputs.config.syntax import unquoted
 from ewfit.inputs.data import Data
+from ewfit.inputs.input_priors import FLAT_RANGES, as_data
 from ewfit.inputs.parsing.text import Node
 from ewfit.inputs.priors import parse_entry
 from ewfit.physics.model import Model
 from ewfit.physics.standard_model.parameters import INPUTS, THEORY_ERRORS
 from ewfit.prediction.predictions import check_value
 from ewfit.stats.priors.base import Prior
+from ewfit.stats.priors.flat import Flat
 from ewfit.stats.priors.gaussian import Gaussian
 from ewfit.stats.priors.joint import Key, names_of
 
@@ -20,6 +23,11 @@ logger = logging.getLogger(__name__)
 
 # A prior with no more than this beyond a parameter's physical range is cut there without a word.
 NEGLIGIBLE_MASS = 1e-6
+# A prior repeats a measurement if it has the same value and error, as far as rounding can tell:
+# the value within this share of the error, and the error within this factor.
+SAME_VALUE, SAME_ERROR = 0.1, 1.15
+# Observables that depend on one input alone, and so measure it.
+STANDS_FOR = {"alpha_mZ": "dalpha_had5"}
 
 
 class Entry(NamedTuple):
@@ -90,8 +98,22 @@ def refuse_mev(entry: Entry) -> None:
             )
 
 
+def measured_inputs(data: Data, listed: Collection[str]) -> set[str]:
+    """The inputs that are measured and not listed. Their flat ranges must hold the measurement."""
+    for each in data:
+        low, high = FLAT_RANGES.get(each.observable, (-math.inf, math.inf))
+        if each.observable not in listed and not low < each.value < high:
+            raise InputError(
+                f"{each.name} = {each.value:g} lies outside the default range of that input, "
+                f"{low:g} to {high:g}; give {each.observable} a prior under [parameters]",
+                each.location,
+            )
+    measured = {STANDS_FOR.get(each.observable, each.observable) for each in data}
+    return measured.intersection(INPUTS).difference(listed)
+
+
 def priors_and_values(
-    entries: list[Entry], model: Model, theory_errors: str
+    entries: list[Entry], model: Model, theory_errors: str, data: Data, sample_all_inputs: bool
 ) -> tuple[dict[Key, Any], dict[str, float]]:
     """The priors in the order inputs, new physics, theory errors; and the fixed values."""
     listed = {name for entry in entries for name in names_of(entry.key)}
@@ -106,8 +128,14 @@ def priors_and_values(
             priors[entry.key] = physical(entry, model)
     widths = THEORY_ERRORS[theory_errors]
     priors |= {name: Gaussian(0.0, width) for name, width in widths.items() if name not in listed}
-    if unlisted := [f"{name} = {values[name]:g}" for name in INPUTS if name not in listed]:
-        logger.info(f"Fixed, since [parameters] does not list them: {', '.join(unlisted)}")
+    free = INPUTS.keys() - listed if sample_all_inputs else measured_inputs(data, listed)
+    flat: dict[Key, Any] = {name: Flat(*FLAT_RANGES[name]) for name in INPUTS if name in free}
+    priors |= flat
+    if flat:
+        shown = ", ".join(f"{name} = {prior}" for name, prior in flat.items())
+        logger.info(f"Sampled, since they are measured and not listed: {shown}")
+    if unlisted := [f"{name} = {values[name]:g}" for name in INPUTS if name not in listed | free]:
+        logger.info(f"Fixed, since they are neither measured nor listed: {', '.join(unlisted)}")
     for scenario in model.scenarios:
         if listed.isdisjoint(names := scenario.record._fields):
             logger.info(
@@ -122,13 +150,25 @@ def priors_and_values(
     return {key: priors[key] for key in keys}, fixed
 
 
-def warn_of_double_counting(entries: list[Entry], data: Data) -> None:
+def refuse_double_counting(entries: list[Entry], data: Data) -> None:
+    """Refuse a Gaussian prior that repeats a measurement. One that is another result is allowed."""
     for entry in entries:
-        if getattr(entry.setting, "is_constraint", False):
-            for measurement in data:
-                if measurement.observable in names_of(entry.key):
+        for prior in as_data(names_of(entry.key), entry.setting, ()):
+            name = prior.observable
+            for measurement in data.matching(name):
+                errors = sorted([prior.total_error, measurement.total_error])
+                is_close = abs(prior.value - measurement.value) <= SAME_VALUE * errors[1]
+                if not (is_close and errors[1] <= SAME_ERROR * errors[0]):
                     warn(
-                        f"{entry.location}: {measurement.observable} has a Gaussian prior and is "
-                        f"also measured ({measurement.name}); if both are the same result it "
-                        "counts twice, so use a flat prior or exclude the measurement"
+                        f"{entry.location}: the prior of {name} and the measurement "
+                        f"{measurement.name} differ, and count as two independent results"
                     )
+                    continue
+                flat = f"'{name} = {Flat(*FLAT_RANGES[name])}'" if name in FLAT_RANGES else ""
+                raise InputError(
+                    f"the prior of {name} repeats the measurement {measurement.name} = "
+                    f"{measurement.value_text()}, which would be counted twice; give it a flat "
+                    f"prior{flat and f', such as {flat}'}, or keep this prior and write "
+                    f"'exclude = {measurement.keys[1]}' under [data]",
+                    entry.location,
+                )

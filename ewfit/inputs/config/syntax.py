@@ -7,8 +7,11 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from ewfit.errors import InputError, Location, unknown_name
+from ewfit.files.writing import note_input
+from ewfit.inputs.data import Data
 from ewfit.inputs.parsing.text import MAX_ENTRIES, Node, composed, read_text, too_many
 from ewfit.physics.scenario import shipped_names
 
@@ -20,7 +23,7 @@ SECTIONS = (*OPTION_SECTIONS, *NAME_SECTIONS)
 MAX_VALUE_LINES = 1_000
 MAX_VALUE_LENGTH = 200_000
 
-_QUOTED = r""""[^"\n]*"|(?<!\w)'[^'\n]*'(?!\w)|“[^”\n]*”"""
+_QUOTED = r""""(?:[^"\n]|"")*+"|(?<!\w)'[^'\n]*'(?!\w)|“[^”\n]*”"""
 _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^#;]|(?<=\S);)*")
 _HEADING = re.compile(r"\[\s*([^][]*?)\s*\]")
 _ENTRY = re.compile(r"([^=:()\[\]\"]+)(?:=|:(?=\s|$))(.*)")
@@ -28,12 +31,28 @@ _BRACKETED = re.compile(r"\A(\s*)\[(.*)\]\s*\Z", re.DOTALL)
 _ITEM = re.compile(rf"(?:{_QUOTED}|[^,\n])+")
 
 
+class Comment(NamedTuple):
+    """What follows a semicolon on a line of an entry."""
+
+    section: str
+    key: str
+    node: Node
+
+
 @dataclass
 class Layer:
-    """The entries of one file, or the edits on top of it. Paths are relative to `folder`."""
+    """The entries of one file, or the edits on top of it. Paths are relative to `folder`.
+
+    A HEPfit set-up is a layer too. Its `data_sets` stand in for the files of those names, and its
+    `warnings` are those of reading it.
+    """
 
     folder: Path
     sections: dict[str, dict[str, Node]] = field(default_factory=lambda: defaultdict(dict))
+    semicolon_comments: list[Comment] = field(default_factory=list)
+    clears_exclusions: bool = False
+    data_sets: dict[str, Data] = field(default_factory=dict)
+    warnings: tuple[str, ...] = ()
 
 
 def is_section(name: str) -> bool:
@@ -54,7 +73,16 @@ def key_name(section: str, written: str) -> str:
 
 def unquoted(node: Node) -> Node:
     text = str(node.content).strip()
-    return Node(text[1:-1] if re.fullmatch(_QUOTED, text) else text, node.location)
+    if re.fullmatch(_QUOTED, text):
+        text = text[1:-1].replace('""', '"') if text[0] == '"' else text[1:-1]
+    return Node(text, node.location)
+
+
+def quoted(text: str) -> str:
+    """What `unquoted` reads back as this text, whatever it holds."""
+    if re.fullmatch(r"[\w./-]+( [\w./-]+)*", text):
+        return text
+    return '"' + " ".join(text.splitlines()).replace('"', '""') + '"'
 
 
 def list_items(node: Node) -> list[Node]:
@@ -82,7 +110,8 @@ def parse_layer(text: str, file: str, folder: Path) -> Layer:
     section, key, value, lines, previous = "", "", "", [""], 0
     for number, line in enumerate(text.split("\n"), 1):
         location = Location(file, number)
-        content = _BEFORE_COMMENT.match(line)[0].strip()  # type: ignore[index]
+        before = _BEFORE_COMMENT.match(line)[0]  # type: ignore[index]
+        content, comment = before.strip(), line[len(before) :]
         if not content:
             continue
         heading, entry = _HEADING.fullmatch(content), _ENTRY.fullmatch(content)
@@ -126,14 +155,18 @@ def parse_layer(text: str, file: str, folder: Path) -> Layer:
                 location,
             )
         layer.sections[section][key] = Node(value, location)
+        if comment.startswith(";"):
+            remark = Node(comment[1:].partition("#")[0], Location(file, number))
+            layer.semicolon_comments.append(Comment(section, key, remark))
     return layer
 
 
 def entry_text(key: str, value: str) -> str:
     """The lines that `parse_layer` reads back as this entry."""
-    value = value if _BEFORE_COMMENT.fullmatch(f" {value}") else f'"{value}"'
+    value = value if _BEFORE_COMMENT.fullmatch(f" {value}") else quoted(value)
     return re.sub(" ?\n+", "\n    ", f"{key} = {value}") + "\n"
 
 
 def read_layer(path: Path, location: Location | None = None) -> Layer:
+    note_input(path)
     return parse_layer(read_text(path, location), str(path), path.parent)

@@ -4,6 +4,7 @@ import difflib
 from pathlib import Path
 
 from ewfit.errors import InputError, Location, unknown_name, warn
+from ewfit.files.writing import note_input
 from ewfit.inputs.hepfit.model_file import KEYWORDS
 from ewfit.inputs.hepfit.names import MODELS
 from ewfit.inputs.hepfit.statements import Skipped, Statement, split_statements
@@ -46,6 +47,7 @@ def sampler_entries(path: Path, skipped: list[Skipped]) -> dict[str, Node]:
 def used_lines(path: Path, skipped: list[Skipped]) -> dict[str, Statement]:
     """No other key can change the posterior, so any other is skipped, unless it is a slip."""
     lines: dict[str, Statement] = {}
+    note_input(path)
     statements = list(split_statements(read_text(path), str(path)))
     if not statements:
         warn(f"{path} sets nothing, so HEPfit's defaults apply")

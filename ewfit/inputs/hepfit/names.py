@@ -3,9 +3,6 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-# HEPfit confines a parameter to its flat half-width plus this many Gaussian errors.
-CUT = 5
-
 
 class ModelName(NamedTuple):
     """Our model, and our names for the parameters and the derived quantities that it adds."""
@@ -90,13 +87,8 @@ OBSERVABLES = {
     "mtpole": "mt",
 }
 
-# They choose among approximations to the Standard Model, or concern flavour physics.
-HARMLESS_FLAGS = (
-    "Mw",
-    "RhoZ",
-    "KappaZ",
-    "NoApproximateGammaZ",
-    "WithoutNonUniversalVC",
+# Only early versions of HEPfit know these.
+EARLY_FLAGS = (
     "R0bApproximate",
     "EWCHMN",
     "EWBURGESS",
@@ -108,6 +100,15 @@ HARMLESS_FLAGS = (
     "epsilon2SM",
     "epsilon3SM",
     "epsilonbSM",
+)
+# They choose among approximations to the Standard Model, or concern flavour physics.
+HARMLESS_FLAGS = (
+    "Mw",
+    "RhoZ",
+    "KappaZ",
+    "NoApproximateGammaZ",
+    "WithoutNonUniversalVC",
+    *EARLY_FLAGS,
     "Wolfenstein",
     "UseVud",
     "FixMuwMut",

@@ -6,6 +6,7 @@ from ewfit.errors import InputError, unknown_name, warn
 from ewfit.inputs.hepfit import names
 from ewfit.inputs.hepfit.model_file import Block, ModelFile
 from ewfit.inputs.hepfit.statements import Skipped, Statement
+from ewfit.inputs.input_priors import HEPFIT_CUT
 from ewfit.inputs.parsing.text import Node
 from ewfit.physics.standard_model.constants import ALPHA_0, G_F
 
@@ -58,7 +59,7 @@ def is_zero(line: Statement) -> bool:
 def prior_text(value: float, sigma: float, half_width: float) -> str:
     if not (sigma or half_width):
         return repr(value)
-    reach = half_width + names.CUT * sigma
+    reach = half_width + HEPFIT_CUT * sigma
     low, high = f"{value - reach:.13g}", f"{value + reach:.13g}"
     if not sigma:
         return f"flat({low}, {high})"

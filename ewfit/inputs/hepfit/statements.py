@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ewfit.errors import InputError, Location
+from ewfit.files.writing import note_input
 from ewfit.inputs.parsing.numbers import parse_count, parse_number
 from ewfit.inputs.parsing.text import Includes, read_text
 from ewfit.inputs.shipped import is_file, user_path
@@ -74,6 +75,7 @@ def read_statements(
 ) -> Iterator[Statement]:
     """Every statement of a file and of those that it includes."""
     includes = includes or Includes()
+    note_input(path)
     with includes.entering(path, location):
         for statement in split_statements(read_text(path, location), str(path)):
             if statement.keyword == "IncludeFile":

@@ -1,29 +1,32 @@
 """Projections: a future collider's errors, around central values that the model predicts."""
 
 import dataclasses
-import logging
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from ewfit.errors import InputError, Location, unknown_name, warn
-from ewfit.inputs.config.syntax import unquoted
 from ewfit.inputs.data import Data
-from ewfit.inputs.input_priors import priors_as_measurements
+from ewfit.inputs.datafiles.files import read_data
+from ewfit.inputs.input_priors import FLAT_RANGES, priors_as_measurements
 from ewfit.inputs.measurement import Measurement
-from ewfit.inputs.parsing.numbers import parse_number
-from ewfit.inputs.parsing.text import Node
 from ewfit.inputs.problem import Problem
 from ewfit.inputs.projections.colliders import COLLIDERS, HL_LHC_ENERGY, Collider
+from ewfit.inputs.shipped import DATA_FOLDER
 from ewfit.physics.higgs.names import parse_rate, signal_strength_name
 from ewfit.physics.model import Model
 from ewfit.physics.standard_model.parameters import INPUTS
-from ewfit.prediction.predictions import check_value, full_point, predictions
+from ewfit.prediction.predictions import full_point, predictions
 from ewfit.stats.priors.joint import names_of
-
-logger = logging.getLogger(__name__)
 
 # An average over lepton flavours gives way to the projections for each flavour.
 FLAVOUR_AVERAGES = {"R_e": "R_l", "A_e": "A_l"}
+TODAYS_INPUTS = {
+    "mZ": "mZ_pdg_2026.yaml",
+    "mH": "mH_pdg_2026.yaml",
+    "mt": "mt_pdg_2026_as_pole.yaml",
+    "alpha_s": "alpha_s_flag_2024.yaml",
+    "dalpha_had5": "dalpha_had5_dhmz_2019.yaml",
+}
 
 
 def find_collider(name: str, location: Location | None = None) -> Collider:
@@ -59,14 +62,29 @@ def with_collider(data: Data, collider: Collider) -> Data:
     return Data.join([Data(future), kept])
 
 
+def inputs_to_free(fixed: Mapping[str, float], measured: Collection[str]) -> list[str]:
+    """The inputs that a fit fixes for want of data, as one to Higgs rates alone does.
+
+    A collider's precision needs their errors. One that is fixed though measured is fixed by choice.
+    """
+    return [
+        name
+        for name, (low, high) in FLAT_RANGES.items()
+        if name in fixed and name not in measured and low < fixed[name] < high
+    ]
+
+
+def with_todays_inputs(problem: Problem, names: Iterable[str]) -> Problem:
+    """The problem with today's measurement of each of these inputs, unless it has one."""
+    missing = [
+        read_data(DATA_FOLDER / TODAYS_INPUTS[n]) for n in names if not problem.data.matching(n)
+    ]
+    return problem.replace(data=Data.join([problem.data, *missing]))
+
+
 def warn_of_fixed_inputs(problem: Problem) -> None:
-    """Every collider adds W and Z observables, even to a fit that had no need of the inputs."""
-    # A fit to Higgs rates may well fix mH, whose error hardly moves those.
-    if fixed := [name for name in INPUTS if name in problem.fixed and name != "mH"]:
-        warn(
-            f"{problem.name} fixes {', '.join(fixed)}, so its projected errors lack that "
-            "uncertainty and may be far too small; start from a config that includes sm.cfg"
-        )
+    if fixed := [name for name in INPUTS if name in problem.fixed]:
+        warn(f"the projected errors take {', '.join(fixed)} as known exactly, as the fit does")
 
 
 def at_predictions(
@@ -108,32 +126,4 @@ def at_predictions(
         )
         for each in problem.data
     )
-    return problem.replace(data=Data(moved, problem.data.correlated_pairs))
-
-
-def config_collider(entries: Mapping[str, Node]) -> Collider | None:
-    """The collider that a config's ``[projection]`` section names."""
-    nodes = [unquoted(node) for key, node in entries.items() if key.lower() == "collider"]
-    return find_collider(nodes[-1].text(), nodes[-1].location) if nodes else None
-
-
-def config_projection(problem: Problem, entries: Mapping[str, Node]) -> Problem:
-    """The problem at the point of a ``[projection]`` section, if there is one."""
-    if not entries:
-        return problem
-    at = {}
-    for name, node in entries.items():
-        if name.lower() != "collider":
-            problem.model.parameter(name, node.location)
-            at[name] = parse_number(unquoted(node).text(), node.location)
-            check_value(problem.model, name, at[name], node.location)
-    shown = ", ".join(f"{name} = {value:g}" for name, value in at.items()) or "the default point"
-    logger.info(f"Projection: every central value is the prediction at {shown}")
-    if collider := config_collider(entries):
-        warn_of_fixed_inputs(problem)
-        # A Gaussian prior on an input is today's measurement, and gives way like one.
-        measured, problem = set(problem.data.names), priors_as_measurements(problem)
-        priors = [each for each in problem.data if each.name not in measured]
-        replaced = [each.name for each in priors if each.observable in collider.errors]
-        problem = problem.replace(data=problem.data.dropping(replaced))
-    return at_predictions(problem, at, [*entries.values()][-1].location)
+    return problem.replace(data=Data(moved, problem.data.correlated_pairs), is_projection=True)

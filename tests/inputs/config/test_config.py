@@ -126,17 +126,10 @@ def test_exclude_drops_a_row_and_its_column():
 
 @pytest.mark.parametrize(("key", "left"), [("mZ", []), ("mZ.", ["mZ.cdf"]), ("mZ.cdf", ["mZ"])])
 def test_a_bare_observable_also_finds_labelled_measurements(key, left):
-    data = edited("data.add=mZ_cdf", f"data.exclude={key}").data
+    added = saved("[fit]\ninclude = sm.cfg\n[data]\nadd = mZ_cdf")
+    data = load_problem(added, [f"data.exclude={key}"]).data
     assert [name for name in data.names if name.startswith("mZ")] == left
     assert edited("data.add=mZ_cdf", "data.exclude=").without(key).data == data
-
-
-def test_a_new_measurement_that_is_excluded_at_once_draws_a_warning(recwarn):
-    included = saved("[fit]\ninclude = sm.cfg\n[measurements]\nmW.cdf = 80.4335(94)", "cdf.cfg")
-    assert not load_problem(included, ["data.exclude=mW"]).data.matching("mW")
-    assert not recwarn
-    with pytest.warns(EwfitWarning, match="mW.cdf is not fitted"):
-        load_problem("sm.cfg", ["data.exclude=mW", "measurements.mW.cdf=80.4335(94)"])
 
 
 def test_a_replacement_keeps_its_correlations_and_loses_its_citation(caplog):
@@ -234,7 +227,7 @@ def test_includes_have_a_limit():
 @pytest.mark.parametrize(
     ("override", "cause"),
     [
-        ("parameters.mt=gaussian(172.6, 0.3)", "mt has a Gaussian prior and is also measured"),
+        ("parameters.mt=gaussian(172.6, 0.3)", "count as two independent results"),
         ("measurements.Gamma_H=3.2 +2.4 -1.7", "1000 times its prediction"),
         ("measurements.mW=80.3692 +- 13.3", "if that is in MeV"),
         ("measurements.A_l.SLD=0.15 +- 0.002", "A_l.SLD is added beside A_l.sld"),
@@ -266,7 +259,7 @@ def test_a_saved_config_says_the_same_from_another_folder():
     copy = load_problem("elsewhere/copy.cfg")
     assert (copy, copy.title) == (config.problem(), "Run #2; CDF")
     with pytest.raises(InputError, match="exists"):
-        config.save("elsewhere/copy.cfg")
+        config.set("sampler.seed", 2).save("elsewhere/copy.cfg")
 
 
 def test_a_saved_config_still_replaces_what_an_included_one_added():

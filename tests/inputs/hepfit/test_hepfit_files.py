@@ -113,7 +113,9 @@ def test_repeated_names_all_count(read):
 
 
 def test_a_gaussian_prior_on_top_of_a_measurement_is_kept_with_a_warning(read):
-    with pytest.warns(EwfitWarning, match=r"model\.conf:4: mt has a Gaussian prior"):
+    with pytest.warns(
+        EwfitWarning, match=r"model\.conf:4: the prior of mt and the measurement mt differ"
+    ):
         problem = read(HEAD + line("mtop", "172 1 0")).problem()
     assert problem.data.names == ("mt",) and problem.priors["mt"].mu == 173
 

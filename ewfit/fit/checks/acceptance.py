@@ -1,0 +1,24 @@
+"""Whether a model can be fitted to its data."""
+
+from ewfit.errors import warn
+from ewfit.fit.checks.domain_cut import cut_by_domain
+from ewfit.fit.checks.trial import Fit
+from ewfit.fit.checks.universality import broken_universality
+from ewfit.inputs.problem import Problem
+
+CHECKS = (cut_by_domain, broken_universality)
+
+
+def accepted(problem: Problem, fit: Fit) -> Problem:
+    """The problem, unless some of its measurements do not suit its model. `fit` checks nothing.
+
+    A projection's measurements are not the user's choice, so it goes on without those.
+    """
+    for check in CHECKS:
+        # Without some measurements the posterior is wider, and may then object to others.
+        while objection := check(problem, fit):
+            if not problem.is_projection:
+                raise objection.refusal
+            warn(f"the projection leaves out {', '.join(objection.names)}, {objection.reason}")
+            problem = problem.replace(data=problem.data.dropping(objection.names))
+    return problem
