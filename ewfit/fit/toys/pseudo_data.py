@@ -56,7 +56,7 @@ def draw_values(data: Data, predictions: Floats, rng: np.random.Generator) -> Fl
     differences = np.empty(predictions.shape)
     for block in data.blocks():
         skews = ((up - down) / widths)[block]
-        correlation = data.correlation[np.ix_(block, block)]
+        correlation = data.block_correlation(block)
         differences[:, block] = widths[block] * variable_gaussian(correlation, skews, rng, n)
     for k, each in enumerate(data):
         if each.error_on_error:
