@@ -127,3 +127,9 @@ FIGURES = {
     "png": Kind("a figure", "PNG", (".png",), _matching(b"\x89PNG"), _png_text, b"\0\0\0\0IEND"),
     "svg": Kind("a figure", "SVG", (".svg",), _matching(b".*<svg"), lambda t: b"<!-- %b -->\n" % t),
 }
+
+
+def report_kind(suffix: str) -> Kind:
+    """Of a file in a report's folder."""
+    text = Kind(f"a {suffix} file", "text", (suffix,), _text((suffix,), rb"\A(?!)"))
+    return FIGURES.get(suffix.removeprefix("."), text)

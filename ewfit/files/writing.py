@@ -165,8 +165,13 @@ def write_files(
     replace_whole(contents, keep=earlier)
 
 
-def replace_whole(contents: Mapping[Path, bytes], keep: Iterable[Path] = ()) -> None:
-    """The write itself, without the rule. No file changes until all of them are on the disk."""
+def replace_whole(
+    contents: Mapping[Path, bytes], keep: Iterable[Path] = (), remove: Iterable[Path] = ()
+) -> None:
+    """The write itself, without the rule. No file changes until all of them are on the disk.
+
+    Earlier files among `keep` get numbered names. Those to `remove` go before the new ones come.
+    """
     scratches: dict[Path, Path] = {}
     try:
         for target, content in contents.items():
@@ -176,6 +181,9 @@ def replace_whole(contents: Mapping[Path, bytes], keep: Iterable[Path] = ()) -> 
                     file.write(content)
                     file.flush()
                     os.fsync(file.fileno())
+        for path in remove:
+            with explained(path):
+                path.unlink(missing_ok=True)
         for target, scratch in scratches.items():
             with explained(target):
                 if kept := move_into_place(scratch, target, keep_earlier=target in keep):

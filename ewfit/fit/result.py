@@ -12,6 +12,7 @@ import numpy as np
 
 from ewfit.arrays import Floats
 from ewfit.errors import InputError, unknown_name, warn
+from ewfit.files.privacy import shown_path
 from ewfit.fit.storage.draws import BURN_IN, POSTERIOR, SAMPLE_STATS
 from ewfit.fit.summary.values import Summary
 from ewfit.inputs.problem import Problem
@@ -131,7 +132,8 @@ class Result:
 
     def warn_if_not_converged(self) -> None:
         if not self.summary.converged:
-            warn(f"{self.path or self.problem.name} has not converged: {self.summary.warnings[0]}")
+            name = shown_path(self.path) if self.path else self.problem.name
+            warn(f"{name} has not converged: {self.summary.warnings[0]}")
 
     def to_frame(self, names: Sequence[str] | None = None) -> "pd.DataFrame":
         """The draws, indexed by chain and draw; by default of every quantity."""

@@ -6,6 +6,7 @@ import json
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import h5py
 import numpy as np
@@ -14,6 +15,7 @@ from pytest import approx
 
 import ewfit
 from ewfit.report.paper import write
+from ewfit.report.paper.contents import plan_chapters
 
 TITLE = r"<b>50%</b> of $x_1$ & \undefined {Müller}"
 CONFIG = """
@@ -119,22 +121,27 @@ def test_each_result_gets_what_suits_it(paper):
     assert {"sm-mw-mt", "sm-blue-band", "sm-pulls", "stu-st", "models-prior-width"} <= figures
     assert {"sm-indirect", "sm-budget", "models-comparison", "all-references"} <= tables
     assert not {"sm-st", "stu-blue-band"} & figures
-    assert (paper.converged, paper.warnings) == (True, ())
+    assert paper.converged
+    assert not [text for text in paper.warnings if "left out" in text or "converged" in text]
     (row,) = (row for row in rows_of(paper, "sm-indirect") if row["Quantity"] == "mW")
     assert float(row["Indirect"]) == approx(80.3552, abs=0.0002)
 
 
 @pytest.mark.parametrize("failure", [KeyboardInterrupt, OSError(28, "No space left on device")])
-def test_a_failure_half_way_leaves_nothing(run_cli, small_file, tmp_path, monkeypatch, failure):
+def test_a_failure_half_way_leaves_nothing(
+    run_cli, small_file, tmp_path, monkeypatch, only, failure
+):
     def fail(*_):
         raise failure
 
+    only("priors", "trace")
     monkeypatch.setattr(write, "figure_of", fail)
     assert run_cli("report", small_file, "-o", "new/paper").status in (2, 130)
     assert list(tmp_path.iterdir()) == []
 
 
-def test_an_edited_document_is_replaced_only_by_force(run_cli, small, small_file, tmp_path):
+def test_an_edited_document_is_replaced_only_by_force(run_cli, small, small_file, tmp_path, only):
+    only("priors")
     document = shutil.copytree(small.page.parent, tmp_path / "paper") / "main.tex"
     document.write_text("% Mine\n" + document.read_text(encoding="utf-8"), encoding="utf-8")
     (tmp_path / "paper/notes.txt").touch()
@@ -144,12 +151,63 @@ def test_an_edited_document_is_replaced_only_by_force(run_cli, small, small_file
     assert run_cli("report", small_file, "-o", "paper", "--force", "--json").json()["converged"]
     assert "% Mine" not in document.read_text(encoding="utf-8")
     assert (tmp_path / "paper/notes.txt").exists()
+    assert (tmp_path / "paper/edited/main.tex").read_text(encoding="utf-8").startswith("% Mine")
+
+
+def test_nothing_in_it_names_the_users_folder(small, small_file):
+    for path in (small_file, *small.page.parent.rglob("*.*")):
+        assert str(small_file.parents[1]).encode() not in path.read_bytes(), path
+    assert "ewfit indirect &#39;my fit%.h5&#39;" in small.page.read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def only(monkeypatch):
+    """Narrows the report to the items of these names."""
+
+    def narrow(*names):
+        def plan(*arguments):
+            chapters = plan_chapters(*arguments)
+            for chapter in chapters:
+                chapter.planned = [item for item in chapter.planned if item.name in names]
+            return chapters
+
+        monkeypatch.setattr(write, "plan_chapters", plan)
+        monkeypatch.setattr(write, "available_cores", lambda: 1)
+
+    return narrow
+
+
+@pytest.mark.parametrize("item", ["indirect", "pulls"])
+def test_a_refit_that_does_not_converge_is_marked(run_cli, small_file, only, monkeypatch, item):
+    only(item)
+    monkeypatch.setattr("ewfit.stats.summaries.diagnostics.Diagnostics.converged", False)
+    monkeypatch.setattr("ewfit.analyses.refit.LENGTHENINGS", (1,))
+    outcome = run_cli("report", small_file, "--json")
+    assert (outcome.status, outcome.json()["converged"]) == (3, False)
+    marked = "report/tables/my_fit-indirect.tex" if item == "indirect" else "report/main.tex"
+    for text in (outcome.stdout, *(Path(f).read_text() for f in (marked, "report/index.html"))):
+        assert "not converged" in text.lower()
+
+
+def test_a_refit_that_cannot_be_made_is_named_without_its_path(
+    run_cli, small_file, only, monkeypatch
+):
+    def fail(*_, **__):
+        raise ewfit.InputError("this needs /home/alice/model.py")
+
+    only("indirect", "priors")
+    monkeypatch.setattr("ewfit.report.paper.contents.indirect", fail)
+    outcome = run_cli("report", small_file)
+    assert (outcome.status, "/home/alice/model.py" in outcome.stderr) == (3, True)
+    assert Path("report/tables/my_fit-priors.tex").exists()
+    for name in ("main.tex", "index.html"):
+        assert "is left out: this needs model.py" in Path("report", name).read_text()
 
 
 def test_a_folder_that_cannot_be_written_is_refused(run_cli, small_file, tmp_path):
     (tmp_path / "file").touch()
     outcome = run_cli("report", small_file, "-o", "file/paper")
-    assert (outcome.status, "cannot write in 'file/paper'" in outcome.stderr) == (2, True)
+    assert (outcome.status, "a file is in the way" in outcome.stderr) == (2, True)
 
 
 @pytest.mark.parametrize("words", ["report", "indirect", "budget", "project", "plot pulls"])

@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("results", nargs="+", metavar="RESULT", help="a result, or a file of ewfit calibrate")
     add("-o", "--output", type=Path, default=Path("report"), metavar="DIR", help="default: report")
     add("--title", default="Global electroweak fit", help="of the document and the page")
-    add("--force", action="store_true", help="replace a main.tex or index.html that was edited")
+    add("--force", action="store_true", help="replace edited files, and keep them in DIR/edited")
     add("--json", action="store_true", help="list what was written as one JSON document")
 
 

@@ -15,6 +15,7 @@ from ewfit.analyses.calibrate.result import Calibration
 from ewfit.analyses.compare.bayes_factors import compare
 from ewfit.analyses.indirect.pulls import correlated_blocks, indirect
 from ewfit.analyses.refit import measuring
+from ewfit.files.privacy import shown_path, without_folders
 from ewfit.fit.result import Result
 from ewfit.physics.standard_model.parameters import INPUTS
 from ewfit.report.figures.average import plot_average
@@ -30,6 +31,7 @@ from ewfit.report.figures.pulls import plot_measurements, plot_pulls
 from ewfit.report.paper.captions import CAPTIONS
 from ewfit.report.paper.items import Caption, Chapter, PlannedFigure, PlannedTable
 from ewfit.report.paper.reproduce import reproducing_files
+from ewfit.report.table import Table
 from ewfit.report.tables.bounds import bounds_table
 from ewfit.report.tables.budget import budget_table
 from ewfit.report.tables.calibration import calibration_tables
@@ -50,6 +52,10 @@ Item = PlannedTable | PlannedFigure
 Drawer = Callable[[], Any]
 # A report shows a triangle plot only up to this size. `ewfit plot` draws larger ones.
 MOST_IN_TRIANGLE = 8
+REFITTED_FIGURES = (
+    *("pulls", "measurements", "mw-mt", "mw-sin2", "posterior"),
+    *("average", "blue-band", "st", "smeft"),
+)
 
 
 def plan_chapters(
@@ -73,7 +79,8 @@ def plan_chapters(
         chapters.append(Chapter(slug("overlay"), "The fits together", overlays))
     for path, found in calibrations.items():
         title = f"Error rates: {found.h1.label} against {found.h0.label}"
-        chapters.append(Chapter(slug(path.stem), title, list(_calibration_items(path, found))))
+        items = list(_calibration_items(path, found))
+        chapters.append(Chapter(slug(path.stem), title, items, converged=found.converged))
     references = PlannedTable("references", partial(references_table, fits.values()))
     return [*chapters, Chapter("all", "References", [references])]
 
@@ -90,7 +97,7 @@ def _fit_chapter(slug: str, label: str, result: Result) -> Chapter:
         slug,
         label if summary.title in ("", label) else f"{label}: {summary.title}",
         items,
-        warnings=[*convergence_warnings(summary), *summary.warnings],
+        warnings=[*convergence_warnings(summary), *map(without_folders, summary.warnings)],
         config=files[f"{slug}.cfg"],
         command=f"ewfit reproduce/{slug}.cfg",
         downloads={f"reproduce/{name}": text for name, text in files.items()},
@@ -98,15 +105,28 @@ def _fit_chapter(slug: str, label: str, result: Result) -> Chapter:
 
 
 def _command(words: str, fits: Mapping[str, Result], options: str = "") -> str:
-    files = (shlex.quote(str(fit.path or f"{fit.problem.name}.h5")) for fit in fits.values())
-    return " ".join(["ewfit", words, *files, options]).strip()
+    files = (shown_path(fit.path or f"{fit.problem.name}.h5") for fit in fits.values())
+    return " ".join(["ewfit", words, *map(shlex.quote, files), options]).strip()
 
 
 def _figure(kind: str, fits: Mapping[str, Result], make: Drawer, *names: str) -> PlannedFigure:
     options = f"-q {','.join(names)}" if names else ""
     command = _command(f"plot {kind}", fits, options)
     name = "-".join([kind, *(re.sub(r"\W", "_", name, flags=re.ASCII) for name in names)])
-    return PlannedFigure(name, make, command, Caption(CAPTIONS[kind]))
+    return PlannedFigure(name, make, command, Caption(CAPTIONS[kind]), kind in REFITTED_FIGURES)
+
+
+def _analysis_table(
+    name: str,
+    table_of: Callable[[Any], Table],
+    found: Callable[[], Any],
+    command: str,
+    needs_model: bool = True,
+) -> PlannedTable:
+    """`found` runs the analysis, once."""
+    return PlannedTable(
+        name, lambda: table_of(found()), command, lambda: found().converged, needs_model
+    )
 
 
 def _result_items(label: str, result: Result) -> Iterator[Item]:
@@ -131,11 +151,11 @@ def _refit_items(label: str, result: Result) -> Iterator[Item]:
     full = not new_physics_parameters(result.summary) and bool(_measured_inputs(result))
     fits, found = {label: result}, functools.cache(partial(indirect, result, full=full))
     command = partial(_command, "indirect", fits)
-    yield PlannedTable("indirect", lambda: indirect_table(found()), command())
+    yield _analysis_table("indirect", indirect_table, found, command())
     if full:
-        yield PlannedTable("full", lambda: full_table(found()), command("--full --table full"))
+        yield _analysis_table("full", full_table, found, command("--full --table full"))
     if correlated_blocks(problem.data):
-        yield PlannedTable("blocks", lambda: block_table(found()), command("--table blocks"))
+        yield _analysis_table("blocks", block_table, found, command("--table blocks"))
     yield _figure("pulls", fits, lambda: plot_pulls({label: found()}))
     yield _figure("measurements", fits, lambda: plot_measurements({label: found()}))
 
@@ -146,9 +166,8 @@ def _measured_inputs(result: Result) -> list[str]:
 
 def _standard_model_items(label: str, result: Result) -> Iterator[Item]:
     fits, problem = {label: result}, result.problem
-    yield PlannedTable(
-        "budget", lambda: budget_table(error_budget(result)), _command("budget", fits)
-    )
+    budget = functools.cache(partial(error_budget, result))
+    yield _analysis_table("budget", budget_table, budget, _command("budget", fits))
     if measuring(problem, "mW"):
         if "mt" in problem.sampled:
             yield _figure("mw-mt", fits, partial(plot_regions, fits, "mt", "mW"))
@@ -173,7 +192,7 @@ def _new_physics_items(label: str, result: Result) -> Iterator[Item]:
         yield _figure("posterior", fits, partial(plot_posterior, fits, *names), *names)
     if wilson_coefficients(result.problem):
         found = functools.cache(partial(bounds, result))
-        yield PlannedTable("bounds", lambda: bounds_table(found()), _command("bounds", fits))
+        yield _analysis_table("bounds", bounds_table, found, _command("bounds", fits))
         yield _figure("smeft", fits, lambda: plot_bounds({label: found()}))
 
 
@@ -202,8 +221,10 @@ def _with_same_data(fits: Mapping[str, Result]) -> list[dict[str, Result]]:
 def _evidence_items(fits: Mapping[str, Result]) -> Iterator[Item]:
     found = functools.cache(partial(compare, fits))
     command = partial(_command, "compare", fits)
-    yield PlannedTable("comparison", lambda: comparison_table(found()), command())
-    yield PlannedTable("criteria", lambda: criteria_table(found()), command("--table criteria"))
+    # Fits that may not be compared, as for their priors, are no failure of the report.
+    table = partial(_analysis_table, found=found, needs_model=False)
+    yield table("comparison", comparison_table, command=command())
+    yield table("criteria", criteria_table, command=command("--table criteria"))
     first, *rivals = (set(new_physics_parameters(fit.summary)) for fit in fits.values())
     if any(names - first for names in rivals):
         yield _figure("prior-width", fits, lambda: plot_prior_width(found()))
@@ -212,7 +233,7 @@ def _evidence_items(fits: Mapping[str, Result]) -> Iterator[Item]:
 def _calibration_items(path: Path, found: Calibration) -> Iterator[Item]:
     for table in calibration_tables(found):
         yield PlannedTable.of(table)
-    command = f"ewfit plot roc {shlex.quote(str(path))}"
+    command = f"ewfit plot roc {shlex.quote(shown_path(path))}"
     yield PlannedFigure("roc", partial(plot_roc, found), command, Caption(CAPTIONS["roc"]))
 
 

@@ -51,4 +51,6 @@ def _table(item: WrittenTable) -> str:
 
 def _figure(item: WrittenFigure) -> str:
     width = "7in" if item.is_wide else "3.375in"
-    return rf"\showfigure{{{width}}}{{{item.stem}.pdf}}{{{item.caption.latex()}}}"
+    warnings = (rf"\textbf{{{latex_text(text)}}}" for text in item.warnings)
+    caption = " ".join([item.caption.latex(), *warnings])
+    return rf"\showfigure{{{width}}}{{{item.stem}.pdf}}{{{caption}}}"

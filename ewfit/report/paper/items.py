@@ -40,6 +40,10 @@ class PlannedTable:
     name: str
     make: Callable[[], Table]
     command: str = ""
+    converged: Callable[[], bool] = lambda: True
+    """Whether the fits behind it have, once it is made."""
+    needs_model: bool = False
+    """It rests on refits, so to leave it out is a failure."""
 
     @classmethod
     def of(cls, table: Table, command: str = "") -> "PlannedTable":
@@ -53,6 +57,7 @@ class PlannedFigure:
     """Gives axes, or an array of them."""
     command: str
     caption: Caption
+    needs_model: bool = False
 
 
 @dataclass(frozen=True)
@@ -70,6 +75,7 @@ class WrittenFigure:
     caption: Caption
     command: str
     is_wide: bool
+    warnings: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -82,7 +88,7 @@ class Report:
     figures: tuple[Path, ...]
     warnings: tuple[str, ...]
     converged: bool
-    """Every result has. A refit that has not is marked in its table or figure."""
+    """Every result and refit has. An item whose refit failed is marked, or named as left out."""
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -104,3 +110,11 @@ class Chapter:
     """The content of further files, by their paths within the report."""
     tables: list[WrittenTable] = field(default_factory=list)
     figures: list[WrittenFigure] = field(default_factory=list)
+    converged: bool = True
+    """Every refit behind its items could be made, and has converged."""
+
+    def all_warnings(self) -> list[str]:
+        """Its own, then those that stand beside one of its items."""
+        of_tables = (text for item in self.tables for text in item.table.warnings)
+        of_figures = (text for item in self.figures for text in item.warnings)
+        return list(dict.fromkeys([*self.warnings, *of_tables, *of_figures]))

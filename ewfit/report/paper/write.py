@@ -1,6 +1,6 @@
 """Makes a report's items, and writes its folder."""
 
-import hashlib
+import dataclasses
 import os
 from collections.abc import Callable, Sequence
 from importlib import resources
@@ -11,14 +11,18 @@ import matplotlib.pyplot as plt
 from matplotlib.figure import Figure
 
 from ewfit.analyses.calibrate.result import Calibration, is_calibration
-from ewfit.errors import InputError, warn
+from ewfit.errors import InputError, collected_warnings, warn
+from ewfit.files.kinds import FIGURES
+from ewfit.files.privacy import without_folders
+from ewfit.files.writing import protecting_inputs
 from ewfit.fit.parallel.executors import local_processes, this_process
 from ewfit.fit.result import Result
 from ewfit.report.figures.labels import Results, labelled, unconverged
-from ewfit.report.figures.style import COLUMN, figure_of, fix_layout, save_figure
-from ewfit.report.files import staged
+from ewfit.report.figures.remarks import remarks_of
+from ewfit.report.figures.style import COLUMN, figure_bytes, figure_of, fix_layout
 from ewfit.report.paper.contents import plan_chapters
 from ewfit.report.paper.document import main_tex
+from ewfit.report.paper.folder import DOCUMENT, PAGE, check_folder, replace_report
 from ewfit.report.paper.items import (
     Chapter,
     PlannedFigure,
@@ -33,10 +37,9 @@ from ewfit.version import __version__
 
 DEFAULT_TITLE = "Global electroweak fit"
 PREVIEW_DPI = 200
-# Each file ends with a comment that holds its checksum, by which an edit is noticed.
-SIGNATURES = {"main.tex": "% ewfit report {}\n", "index.html": "<!-- ewfit report {} -->\n"}
 
 
+@protecting_inputs()
 def write_report(
     results: Results,
     folder: str | os.PathLike[str],
@@ -48,44 +51,49 @@ def write_report(
     """Write the tables and figures that suit the results, with ``main.tex`` and ``index.html``.
 
     Files of `calibrate` may be among the results, and add their error rates.
-    The folder changes only once everything is ready. A ``main.tex`` or ``index.html`` that someone
-    has written or edited is replaced only with `force`.
+    The folder changes only once everything is ready. A file that someone has written or edited is
+    replaced only with `force`, and is then kept in ``edited/``.
     """
     folder, (fits, calibrations) = Path(folder).expanduser(), _opened(results)
+    check_folder(folder, force)
     chapters = plan_chapters(fits, calibrations)
+    files = _figure_files(chapters, progress)
+    texts = {path: text for chapter in chapters for path, text in chapter.downloads.items()}
+    for item in (item for chapter in chapters for item in chapter.tables):
+        texts |= {
+            f"{item.stem}.tex": item.table.to_latex(),
+            f"{item.stem}.csv": item.table.to_csv(),
+        }
+    texts |= {DOCUMENT: main_tex(title, chapters), PAGE: _page(title, chapters)}
+    files |= {name: text.encode(errors="replace") for name, text in texts.items()}
+    replace_report(folder, files, force)
+    return Report(
+        folder / PAGE,
+        folder / DOCUMENT,
+        tuple(folder / f"{item.stem}.tex" for chapter in chapters for item in chapter.tables),
+        tuple(folder / f"{item.stem}.pdf" for chapter in chapters for item in chapter.figures),
+        tuple(f"{chapter.slug}: {text}" for chapter in chapters for text in chapter.all_warnings()),
+        not unconverged(fits) and all(chapter.converged for chapter in chapters),
+    )
+
+
+def _figure_files(
+    chapters: Sequence[Chapter], progress: Callable[[float], None] | None
+) -> dict[str, bytes]:
+    """Make every item, and give the figures' files by their paths within the report."""
     planned = [(chapter, item) for chapter in chapters for item in chapter.planned]
     # At the previews' resolution, the text that the layout measures need not be set again.
     resolution = plt.rc_context({"figure.dpi": PREVIEW_DPI})
     # Rendering is nearly half of the work, and goes on beside the refits if there is a core for it.
     renderer = local_processes(1) if available_cores() > 1 else this_process()
-    with staged(folder) as scratch, renderer as executor, plt.ioff(), resolution:
-        if not force:
-            _refuse_edited(folder)
+    with renderer as executor, plt.ioff(), resolution:
         rendering = []
         for done, (chapter, item) in enumerate(planned, 1):
-            if figure := _write_item(scratch, chapter, item):
-                stem = scratch / chapter.figures[-1].stem
-                rendering.append(executor.submit(_render, figure, stem))
+            if figure := _add_item(chapter, item):
+                rendering.append(executor.submit(_render, figure, chapter.figures[-1].stem))
             if progress:
                 progress(done / len(planned))
-        for each in rendering:
-            each.result()
-        for chapter in chapters:
-            for path, text in chapter.downloads.items():
-                _write_text(scratch / path, text)
-        for name, text in (
-            ("main.tex", main_tex(title, chapters)),
-            ("index.html", _page(title, chapters)),
-        ):
-            _write_text(scratch / name, _signed(name, text))
-    return Report(
-        folder / "index.html",
-        folder / "main.tex",
-        tuple(folder / f"{item.stem}.tex" for chapter in chapters for item in chapter.tables),
-        tuple(folder / f"{item.stem}.pdf" for chapter in chapters for item in chapter.figures),
-        tuple(f"{chapter.slug}: {text}" for chapter in chapters for text in chapter.warnings),
-        not unconverged(fits),
-    )
+        return {name: content for each in rendering for name, content in each.result().items()}
 
 
 def _opened(results: Results) -> tuple[dict[str, Result], dict[Path, Calibration]]:
@@ -100,37 +108,48 @@ def _opened(results: Results) -> tuple[dict[str, Result], dict[Path, Calibration
     return fits, calibrations
 
 
-def _write_item(
-    scratch: Path, chapter: Chapter, item: PlannedTable | PlannedFigure
-) -> Figure | None:
-    """Add an item to its chapter. A table is written, and a figure is returned to be rendered."""
+def _add_item(chapter: Chapter, item: PlannedTable | PlannedFigure) -> Figure | None:
+    """Add an item to its chapter. A figure is returned, to be rendered."""
     name = f"{chapter.slug}-{item.name}"
     try:
-        made = item.make()
+        with collected_warnings() as on_the_way:
+            made = item.make()
     except InputError as error:
         # A plug-in that is no longer there stops the refits, but not the rest.
-        chapter.warnings.append(f"{name} is left out: {error}")
-        warn(chapter.warnings[-1])
+        warn(f"{name} is left out: {error}")
+        chapter.warnings.append(f"{name} is left out: {without_folders(str(error))}")
+        chapter.converged &= not item.needs_model
         return None
-    if isinstance(made, Table):
-        _write_text(scratch / f"tables/{name}.tex", made.to_latex())
-        _write_text(scratch / f"tables/{name}.csv", made.to_csv())
-        chapter.tables.append(WrittenTable(f"tables/{name}", made, item.command))
-    elif isinstance(item, PlannedFigure):
-        figure = figure_of(made)
-        plt.close(figure)
-        is_wide = figure.get_figwidth() > COLUMN
-        chapter.figures.append(
-            WrittenFigure(f"figures/{name}", item.caption, item.command, is_wide)
-        )
-        return figure
-    return None
+    for message in on_the_way:
+        warn(message)
+    if isinstance(item, PlannedTable):
+        assert isinstance(made, Table)
+        table = dataclasses.replace(made, warnings=_joined(made.warnings, on_the_way))
+        chapter.tables.append(WrittenTable(f"tables/{name}", table, item.command))
+        chapter.converged &= item.converged()
+        return None
+    figure = figure_of(made)
+    plt.close(figure)
+    remarks, is_wide = remarks_of(figure), figure.get_figwidth() > COLUMN
+    warnings = _joined(remarks.warnings, on_the_way)
+    chapter.figures.append(
+        WrittenFigure(f"figures/{name}", item.caption, item.command, is_wide, warnings)
+    )
+    chapter.converged &= remarks.converged
+    return figure
 
 
-def _render(figure: Figure, stem: Path) -> None:
+def _joined(own: Sequence[str], further: Sequence[str]) -> tuple[str, ...]:
+    """An item's own warnings, and those issued while it was made that it does not hold."""
+    held = " ".join(own).lower()
+    new = (text for text in further if text.lower() not in held)
+    return tuple(dict.fromkeys(map(without_folders, (*own, *new))))
+
+
+def _render(figure: Figure, stem: str) -> dict[str, bytes]:
     fix_layout(figure)
-    save_figure(figure, f"{stem}.png", PREVIEW_DPI)
-    save_figure(figure, f"{stem}.pdf")
+    contents = {"png": figure_bytes(figure, "png", PREVIEW_DPI), "pdf": figure_bytes(figure, "pdf")}
+    return {f"{stem}.{kind}": FIGURES[kind].signed(each) for kind, each in contents.items()}
 
 
 def _page(title: str, chapters: Sequence[Chapter]) -> str:
@@ -139,24 +158,3 @@ def _page(title: str, chapters: Sequence[Chapter]) -> str:
         autoescape=True, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True
     )
     return options.from_string(source).render(title=title, chapters=chapters, version=__version__)
-
-
-def _write_text(path: Path, text: str) -> None:
-    path.parent.mkdir(exist_ok=True)
-    path.write_text(text, encoding="utf-8", errors="replace")
-
-
-def _signed(name: str, text: str) -> str:
-    digest = hashlib.sha256("".join(text.split()).encode(errors="replace")).hexdigest()
-    return text + SIGNATURES[name].format(digest[:16])
-
-
-def _refuse_edited(folder: Path) -> None:
-    for name in SIGNATURES:
-        if (path := folder / name).is_file():
-            text = path.read_text(encoding="utf-8", errors="replace")
-            if text != _signed(name, "".join(text.splitlines(keepends=True)[:-1])):
-                raise InputError(
-                    f"{str(path)!r} has been written or edited by someone; "
-                    "choose another folder, or replace it with --force"
-                )
