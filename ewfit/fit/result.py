@@ -15,6 +15,7 @@ from ewfit.errors import InputError, unknown_name, warn
 from ewfit.files.privacy import shown_path
 from ewfit.fit.storage.draws import BURN_IN, POSTERIOR, SAMPLE_STATS
 from ewfit.fit.summary.values import Summary
+from ewfit.inputs.plugins.files import PluginFiles, naming_plugins
 from ewfit.inputs.problem import Problem
 from ewfit.physics.quantity import Quantity
 from ewfit.stats.summaries.marginal_density import MarginalDensity, marginal_density
@@ -48,13 +49,18 @@ class Result:
     """Why the search for modes may be incomplete. It is not stored, as the summary says so too."""
 
     @classmethod
-    def open(cls, path: str | os.PathLike[str]) -> "Result":
-        """Read a result file. This runs no plug-in."""
-        from ewfit.fit.storage.reader import open_result
+    def open(cls, path: str | os.PathLike[str], plugin: PluginFiles = None) -> "Result":
+        """Read a result file. This runs no plug-in.
 
-        reader, record = open_result(Path(path).expanduser())
+        Analysing it runs one only if this user has fitted it, or names its file as `plugin`.
+        """
+        from ewfit.fit.storage.reader import open_result
+        from ewfit.fit.stored_plugins import with_plugins_located
+
+        with naming_plugins(plugin):
+            reader, record = open_result(Path(path).expanduser())
         return cls(
-            record.problem,
+            with_plugins_located(reader, record),
             record.seed,
             reader.path,
             record.quantities,

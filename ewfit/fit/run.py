@@ -11,7 +11,7 @@ from pathlib import Path
 from ewfit.arrays import Floats
 from ewfit.errors import InputError
 from ewfit.files.kinds import RESULT
-from ewfit.files.writing import check_output
+from ewfit.files.writing import check_output, protecting_inputs
 from ewfit.fit.parallel.executors import Scheduler, executor_for
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.result import Result
@@ -24,6 +24,7 @@ from ewfit.inputs.problem import Problem
 Progress = Callable[[float], None]
 
 
+@protecting_inputs()
 def run(
     source: Source,
     output: str | os.PathLike[str] | None = None,
@@ -130,4 +131,5 @@ class Job:
             lambda result: summarise(
                 posterior, start.sampler.tuning, result, resumed_from, self.threads
             ),
+            start.sampler.search_faults,
         )

@@ -15,12 +15,12 @@ from ewfit.inputs.plugins.sources import ModelSource, model_source
     ],
 )
 def test_a_plugins_cut_is_stated_without_running_it(code, rule):
-    (sentence,) = prior_cuts([ModelSource("a.py", "a.py", f"raise SystemExit\n{code}")])
+    (sentence,) = prior_cuts([ModelSource("a.py", f"raise SystemExit\n{code}")])
     assert "a.py" in sentence and sentence.endswith(rule)
 
 
 def test_only_a_model_with_a_cut_states_one():
-    local = ModelSource("a.py", "a.py", "def shifts(p, sm):\n    allowed = 1")
+    local = ModelSource("a.py", "def shifts(p, sm):\n    allowed = 1")
     shipped = [model_source(name, Path()) for name in ("sm", "oblique", "kappa")]
     (sentence,) = prior_cuts([local, *shipped])
     assert "kappa" in sentence and "BR_inv + BR_und" in sentence

@@ -155,7 +155,7 @@ def test_an_edited_document_is_replaced_only_by_force(run_cli, small, small_file
 
 
 def test_nothing_in_it_names_the_users_folder(small, small_file):
-    for path in (small_file, *small.page.parent.rglob("*.*")):
+    for path in small.page.parent.rglob("*.*"):
         assert str(small_file.parents[1]).encode() not in path.read_bytes(), path
     assert "ewfit indirect &#39;my fit%.h5&#39;" in small.page.read_text(encoding="utf-8")
 

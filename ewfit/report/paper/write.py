@@ -11,7 +11,7 @@ import matplotlib.pyplot as plt
 from matplotlib.figure import Figure
 
 from ewfit.analyses.calibrate.result import Calibration, is_calibration
-from ewfit.errors import InputError, collected_warnings, warn
+from ewfit.errors import InputError, PluginNotNamed, collected_warnings, warn
 from ewfit.files.kinds import FIGURES
 from ewfit.files.privacy import without_folders
 from ewfit.files.writing import protecting_inputs
@@ -115,6 +115,8 @@ def _add_item(chapter: Chapter, item: PlannedTable | PlannedFigure) -> Figure | 
         with collected_warnings() as on_the_way:
             made = item.make()
     except InputError as error:
+        if isinstance(error, PluginNotNamed) and error.file:
+            raise  # naming it gives the whole report
         # A plug-in that is no longer there stops the refits, but not the rest.
         warn(f"{name} is left out: {error}")
         chapter.warnings.append(f"{name} is left out: {without_folders(str(error))}")
