@@ -48,11 +48,7 @@ class Measurement:
     independent: bool = False
 
     def __post_init__(self) -> None:
-        if self.flat_error > 0 and self.error_up == self.error_down == 0:
-            for side in ("error_up", "error_down"):
-                object.__setattr__(self, side, WINDOW_EDGE * self.flat_error)
-        if self.value:
-            object.__setattr__(self, "limit_level", 0.0)
+        self._complete_bound()
         if not math.isfinite(self.value):
             self._refuse(f"has the value {self.value}; give a finite number")
         for error in (self.error_up, self.error_down):
@@ -70,6 +66,21 @@ class Measurement:
             self._refuse("has an error on an asymmetric or flat error; give one symmetric error")
         if self.is_limit and (self.flat_error or self.error_on_error or self.is_asymmetric):
             self._refuse("is an upper limit, which takes no further error; leave that out")
+
+    def _complete_bound(self) -> None:
+        """Derive a bound's error from the bound, so that it is the same in every unit and file."""
+        if self.value:
+            object.__setattr__(self, "limit_level", 0.0)
+        if self.is_asymmetric:
+            return
+        if self.flat_error > 0 and (self.error == 0 or self.is_window):
+            error = WINDOW_EDGE * self.flat_error
+        elif self.is_limit:
+            error = float(f"{self.limit:.10g}") / limit_in_errors(self.limit_level)
+        else:
+            return
+        object.__setattr__(self, "error_up", error)
+        object.__setattr__(self, "error_down", error)
 
     def _refuse(self, cause: str) -> NoReturn:
         raise InputError(f"{self.name} {cause}", self.location)

@@ -1,4 +1,5 @@
 import math
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ from scipy import stats
 
 from ewfit.fit.likelihood import VARIANCE_FLOOR, Likelihood
 from ewfit.inputs.data import Data
+from ewfit.inputs.datafiles.rows import restated
 from ewfit.inputs.measurement import Measurement
 
 CORRELATION = np.array(
@@ -55,6 +57,34 @@ def test_gaussian_plus_flat_is_normalised_with_the_summed_variance():
     density = np.exp(single(flat_error=2.0).log_likelihood(differences[None]))
     assert np.trapezoid(density, differences) == pytest.approx(1)
     assert np.trapezoid(density * differences**2, differences) == pytest.approx(0.09 + 4 / 3)
+
+
+def test_a_window_is_flat_and_holds_all_but_its_soft_edges():
+    differences = np.linspace(-2.1, 2.1, 42_001)
+    density = np.exp(single(0, flat_error=2.0).log_likelihood(differences[None]))
+    assert density[np.abs(differences) < 1.98] == pytest.approx(1 / 4)
+    inside = np.abs(differences) <= 2 + 1e-9
+    outside = 1 - np.trapezoid(density[inside], differences[inside])
+    assert outside == pytest.approx(1e-3 / math.sqrt(2 * math.pi), rel=1e-3)
+
+
+def test_an_upper_limit_leaves_its_level_below_it():
+    limit = restated(Measurement("BR_inv", 1, 1, 1), "< 0.11 @ 90% CL", None)
+    predictions = np.linspace(0, 1, 10_001)
+    density = np.exp(Likelihood(Data((limit,))).log_likelihood(predictions[None]))
+    assert np.trapezoid(density[:1101]) / np.trapezoid(density) == pytest.approx(0.9, rel=1e-6)
+
+
+def test_independent_rows_need_no_matrix():
+    rows = [Measurement("mW", 80.0, 0.1, 0.1, label=f"m{k}") for k in range(5000)]
+    data = Data(tuple(rows), {("mW.m0", "mW.m1"): 0.6})
+    tracemalloc.start()
+    likelihood = Likelihood(data)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 10e6  # The full matrix takes 200 MB.
+    exact = 5000 * stats.norm(scale=0.1).logpdf(0) - math.log(0.8)
+    assert likelihood.log_norm == pytest.approx(exact)
 
 
 @pytest.mark.parametrize("options", [{}, {"flat_error": 1.0}, {"error_on_error": 0.3}])

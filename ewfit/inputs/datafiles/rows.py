@@ -162,29 +162,29 @@ class _Numbers:
             if folded(source) in shifts:
                 self.refuse(f"names the source {source!r} twice; keep one")
             text = plain(entry.text())
-            sign, size = (-1, text[1:]) if text.startswith("-") else (1, text)
-            if size.endswith("%") and self.value.notation != "percent":
-                share = self._symmetric(parse_error(size, entry.location), text)
-                shift = share * self.value.value
-            elif size.endswith("%") or "+" in re.sub(r"^\+|[eE^]\+", "", size):
-                self.refuse(
-                    f"has a shared error, {text!r}, that can be read in two ways; "
-                    "write the value as a plain number, and the error as one signed number"
-                )
+            size = Node(text.removeprefix("-"), entry.location)
+            if not text.endswith("%"):
+                shift = self._size(size)
+            elif self.value.notation != "percent":
+                shift = parse_error(self._single(size), size.location).error_up * self.value.value
             else:
-                shift = self._symmetric(self._error(size, entry.location), text)
-            shifts[folded(source)] = composed(source), sign * shift
+                self.refuse(
+                    f"has a shared error, {text}, that may be absolute or relative; "
+                    "write the value as a plain number"
+                )
+            shifts[folded(source)] = composed(source), -shift if text.startswith("-") else shift
         return tuple(each for each in shifts.values() if each[1])
 
     def _size(self, node: Node) -> float:
-        if plain(text := node.text()).startswith("-"):
-            self.refuse(f"has an error of {text}; give its size, without the sign")
-        return self._symmetric(self._error(text, node.location), text)
+        return self._error(self._single(node), node.location).error_up
 
-    def _symmetric(self, error: Quoted, text: str) -> float:
-        if error.error_up != error.error_down or error.flat_error:
-            self.refuse(f"has {text!r} where one size is expected; give a single number")
-        return error.error_up
+    def _single(self, node: Node) -> str:
+        text = plain(node.text()).removeprefix("±").strip()
+        if text.startswith("-"):
+            self.refuse(f"has an error of {text}; give its size, without the sign")
+        if re.search(r"(?<![eE^])(?<!\^ )[-+]|[±(]", text.removeprefix("+")):
+            self.refuse(f"has {node.text()!r} where one size is expected; give a single number")
+        return text
 
     def _error(self, text: str, location: Location) -> Quoted:
         """An error that stands apart must say for itself what the value's unit or power says."""

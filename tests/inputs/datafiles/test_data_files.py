@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from ewfit import InputError, read_data, write_data
+from ewfit.inputs.datafiles.files import data_text
 
 ROWS = """\
 measurements:
@@ -36,15 +37,6 @@ MEASUREMENTS:
 \t- observable: mW
 \t  value: 80369.2 +20 -10 MeV
 """
-
-
-@pytest.fixture
-def read(tmp_path):
-    def saved_and_read(content, name="my data.yaml"):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_data(tmp_path / name)
-
-    return saved_and_read
 
 
 def assert_is_the_sample(data):
@@ -87,6 +79,9 @@ def test_yaml_as_people_save_it(read, content):
         re.sub(r"(-?\d+)\.(\d+)", r'"\1,\2"', CSV),
         "Table 1: résumé,,,\n,,,\n" + CSV.replace("\n", "\n\n,,,,\n") + "# the end",
         CSV.replace("\n", ",,\n"),
+        "Table 1: value, error, observable\nTable 2,observable,value\n" + CSV,
+        "# " + CSV,
+        "# observable,value\n" + CSV + "#mt,,172.6,0.3",
         CSV.replace("observable,", "Observable,").replace("error_up", "ERROR UP"),
         "\n".join(",".join(reversed(line.split(","))) for line in CSV.splitlines()),
         CSV.replace("1,0.038,-0.2", "1,,").replace("0.038,1,0", "0.038,1,"),
@@ -102,6 +97,37 @@ def test_text_stays_as_it_is_written(read):
         "reference: 1401.2440\nmeasurements: [{observable: mt, label: no, value: 1(2)}]"
     )
     assert (found.reference, found.label) == ("1401.2440", "no")
+
+
+def test_a_note_may_have_several_lines_and_a_label_a_hash(read):
+    data = read(
+        'label,observable,value,error,reference\n"#1",mW,80.4,0.1,"one, and\n# two"\n'
+        "# a remark\n##2,mW,80.5,0.1\n3,mW,80.3,0.1",
+        "table.csv",
+    )
+    assert [(each.name, each.reference) for each in data] == [
+        ("mW.#1", "one, and # two"),
+        ("mW.3", ""),
+    ]
+    assert data.find("mW.3").location.line == 6
+
+
+def test_a_byte_that_is_not_utf8_is_refused_even_in_a_comment(read):
+    with pytest.raises(InputError, match=r"yaml:9: the file is not UTF-8 .*0xe9"):
+        read((YAML + "# mesuré\n").encode("cp1252"))
+
+
+def test_many_rows_with_a_few_correlations_are_written_in_blocks(read):
+    rows = "".join(f"  - {{observable: mt, label: r{k}, value: 172.5(3)}}\n" for k in range(400))
+    data = read(ROWS + rows + "blocks: [{names: [mW, mt.r7], correlation: [[0.25]]}]")
+    assert data.correlated_pairs == {("mW", "mt.r7"): 0.25}
+    assert read(data_text(data)) == data
+
+
+def test_an_edited_file_is_not_overwritten(read, tmp_path):
+    with pytest.raises(InputError, match="edited"):
+        write_data(read(YAML), tmp_path / "my data.yaml")
+    assert (tmp_path / "my data.yaml").read_text() == YAML
 
 
 def test_shared_errors_add_to_the_covariance(read):
@@ -131,6 +157,11 @@ def test_written_data_read_back_the_same(read, tmp_path):
         ("error: 0.015", "error: .nan", 3, "not an error"),
         ("error_up: 0.02", "error_up: -0.02", 4, "mW has an error of -0.02"),
         ("error: 0.015", "error: 0,015", 3, "decimal point"),
+        ("error: 0.015", "error: [0,3, 0,5]", 3, "0,3 among its errors; use a decimal point"),
+        ("0.015", r'0.015, reference: "\textit{Nature}"', 3, "control character.*single quotes"),
+        ("0.015", r'0.015, reference: "\mu"', 3, "single quotes"),
+        ("0.015", "0.015, note: a\x1b", 3, "control character"),
+        ("A_mu", "A_e.SLD", 3, "another spelling of A_e.sld"),
         ("error: 0.015", "eror: 0.015", 3, "unknown key 'eror'; did you mean 'error'"),
         ("error: 0.015", "error: 0.015, error: 1", 3, "duplicate key 'error'"),
         ("error: 0.015", "error: 0.015, Error: 1", 3, "duplicate key 'Error'"),
@@ -167,6 +198,15 @@ def test_a_mistake_in_yaml_is_named_with_its_line(read, old, new, line, cause):
         ("observable,value,error,Error\nmW,80,1,2", "1: duplicate column"),
         ('observable,value,error\n"mW,80,1\nmt,170,1', "2: a quote runs on"),
         ("observable,value,error,mW\n,GeV,GeV,\nmW,80,1,1", "2: this row names no observable"),
+        ("observable,value,error,reference,note\nmt,172,6,0,6", "2: 6,0 may be one number"),
+        ("observable,value,error,note\nmt,172.6,1,2", "2: 1,2 may be one number"),
+        ("observable,value,error,sqrt_s\nmu_ggF_ZZ,1,0,2", "2: 0,2 may be one number"),
+        ("label,observable,value,error\n#1,mW,80.4,0.1\nb,mW,80.3,0.1", "2: '#1' may be .*label"),
+        ("observable,value,error\n#REF!,80.4,0.1,1", "2: '1' stands in a column"),
+        ("A_e,0.15,0.01\nobservable,value,error\nmW,80.4,0.1", "1: .*above the header"),
+        ("x\nmt;172,6(3)\nobservable;value\nmW;80,4(1)", "2: .*above the header"),
+        ("sqrt_s,8\nobservable,value,error\nmu_ggF_ZZ,1.1,0.1", "1: sqrt_s above the header"),
+        ('observable,value,error,note\nmW,80.4,0.1,"a\nmt,170.1,1,"b"', "2: a quote runs on"),
         ("mW,80,1", "1: no row names the columns"),
         ("observable,value,error\n", "1: there are no measurements"),
         ("observable,value,error\nmW,80,1".encode("utf-16"), "1: the file is not UTF-8"),
