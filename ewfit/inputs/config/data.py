@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ewfit.errors import InputError, Location, unknown_name, warn
+from ewfit.errors import InputError, Location, unknown_name
 from ewfit.inputs.config.exclusions import (
     Addition,
     refuse_excluded_additions,
@@ -15,10 +15,12 @@ from ewfit.inputs.config.exclusions import (
 from ewfit.inputs.config.layers import Item, by_layer, exclusions, merged
 from ewfit.inputs.config.syntax import Layer, list_items, unquoted
 from ewfit.inputs.data import Data
-from ewfit.inputs.datafiles.checks import check_measurements, refuse_overlaps
-from ewfit.inputs.datafiles.files import read_data, split_name
+from ewfit.inputs.datafiles.checks import checked_data
+from ewfit.inputs.datafiles.files import read_data
+from ewfit.inputs.datafiles.overlaps import refuse_overlaps
+from ewfit.inputs.datafiles.rows import restated, split_name
 from ewfit.inputs.measurement import Measurement
-from ewfit.inputs.parsing.numbers import parse_estimate, parse_number
+from ewfit.inputs.parsing.numbers import parse_number
 from ewfit.inputs.parsing.text import MAX_ENTRIES, Node, too_many
 from ewfit.inputs.projections.colliders import Collider
 from ewfit.inputs.projections.future_data import with_collider
@@ -100,7 +102,7 @@ def _by_key(data: Data) -> dict[str, list[Measurement]]:
     return found
 
 
-def _edited(data: Data, entries: Mapping[str, Node], model: Model) -> Data:
+def _edited(data: Data, entries: Mapping[str, Node]) -> Data:
     """The data with one file's ``[measurements]`` applied."""
     known, replaced, added = _by_key(data), dict[str, Measurement](), []
     for key, node in entries.items():
@@ -110,45 +112,23 @@ def _edited(data: Data, entries: Mapping[str, Node], model: Model) -> Data:
             raise InputError(f"{key!r} could be any of {keys}; name one of them", node.location)
         if not found:
             observable, label = split_name(key)
-            added.append(_with_estimate(Measurement(observable, 0, 1, 1, label), node))
+            added.append(_restated(Measurement(observable, 0, 1, 1, label), node))
         elif (name := found[0].name) in replaced:
             raise InputError(
                 f"{name} is also set at {replaced[name].location}; keep one of them", node.location
             )
         else:
-            replaced[name] = _with_estimate(found[0], node)
-    check_measurements([*replaced.values(), *added], model)
+            replaced[name] = _restated(found[0], node)
     for name, new in replaced.items():
         old = data.find(name).value_text()
         logger.info(f"Replaced the measurement {name} = {old} by {new.value_text()}")
-    folded = {name.casefold(): name for name in data.names}
     for new in added:
-        if near := folded.get(new.name.casefold()):
-            warn(
-                f"{new.location}: {new.name} is added beside {near}; to replace that, write {near}"
-            )
         logger.info(f"Added the measurement {new.name} = {new.value_text()}")
     return Data((*(replaced.get(each.name, each) for each in data), *added), data.correlated_pairs)
 
 
-def _with_estimate(measurement: Measurement, node: Node) -> Measurement:
-    estimate = parse_estimate(unquoted(node).text(), node.location)
-    if not estimate.has_errors:
-        raise InputError(
-            f"{measurement.name} has no error; write it like 80.37 +- 0.02", node.location
-        )
-    return dataclasses.replace(
-        measurement,
-        value=estimate.value,
-        error_up=estimate.error_up,
-        error_down=estimate.error_down,
-        flat_error=estimate.flat_error,
-        reference="",
-        data_set="",
-        contains=(),
-        stated_unit=estimate.unit,
-        location=node.location,
-    )
+def _restated(measurement: Measurement, node: Node) -> Measurement:
+    return restated(measurement, unquoted(node).text(), node.location)
 
 
 def _with_errors_on_errors(data: Data, entries: Mapping[str, Node]) -> Data:
@@ -200,7 +180,7 @@ def chosen_data(layers: Sequence[Layer], collider: Collider | None, model: Model
     data = with_collider(joined, collider) if collider else joined
     in_sets = set(_by_key(data))
     for entries in by_layer(layers, "measurements"):
-        data = _edited(data, entries, model)
+        data = _edited(data, entries)
     known, errors_on_errors = set(_by_key(data)), merged(layers, "error_on_error")
     for key, node in errors_on_errors.items():
         if key not in known:
@@ -209,7 +189,7 @@ def chosen_data(layers: Sequence[Layer], collider: Collider | None, model: Model
     if left_out := [each for each in data if not is_kept(each)]:
         refuse_excluded_additions(excluded, left_out, _additions(layers, files, sets, data))
     data = data.dropping(each.name for each in left_out)
-    check_measurements(data, model)
+    data = checked_data(data, model)
     future = collider.title if collider else None
     today = {
         each.observable for each in (*joined, *data) if is_kept(each) and each.data_set != future

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from ewfit.errors import InputError
 from ewfit.inputs.data import Data
 from ewfit.inputs.datafiles.overlaps import is_users, refuse_double_counting, shipped_measurements
-from ewfit.inputs.datafiles.overlaps import refuse_overlaps as refuse_overlaps
 from ewfit.inputs.datafiles.units import in_unit
 from ewfit.inputs.measurement import Measurement
 from ewfit.physics.catalogue import find_quantity
@@ -39,13 +38,13 @@ def check_measurements(measurements: Iterable[Measurement], model: Model) -> Non
     names = {each.quantity for each in data if find_quantity(each.quantity)}
     expected = predictions(standard, full_point(standard, {}), names)
     for each, unit in zip(data, units, strict=True):
-        if each.stated_unit not in (None, unit):
+        if each.stated_unit not in (None, unit) and (each.stated_unit or each.quantity in names):
             wanted = f"is in {unit}; give it in that" if unit else "has no unit; leave the unit out"
             raise InputError(f"{each.name} {wanted}", each.location)
         if each.quantity in expected:
             _refuse_slip_in_value(each, expected[each.quantity], unit)
-            if each.stated_unit is None and is_users(each):
-                _refuse_slip_in_error(each, expected[each.quantity], unit)
+        if each.stated_unit is None and is_users(each):
+            _refuse_slip_in_error(each, expected.get(each.quantity), unit)
 
 
 def _unit_in(model: Model, measurement: Measurement) -> str:
@@ -69,12 +68,13 @@ def _refuse_slip_in_value(measurement: Measurement, prediction: float, unit: str
                 raise InputError(f"{message}. {_if_meant(measurement, unit)}", measurement.location)
 
 
-def _refuse_slip_in_error(measurement: Measurement, prediction: float, unit: str) -> None:
+def _refuse_slip_in_error(measurement: Measurement, prediction: float | None, unit: str) -> None:
     """An error in the wrong unit would silently take the measurement's weight away."""
     name, error = measurement.name, measurement.total_error
-    if unit == "GeV" and error > _largest_error(measurement.observable, prediction):
+    size = max(measurement.value, error, measurement.limit)
+    if unit == "GeV" and prediction and error > _largest_error(measurement.observable, prediction):
         cause = f"{name} has an error of {error:g} GeV; if that is in MeV, write {error / 1e3:g}"
-    elif name.startswith("BR_") and max(measurement.value, error, measurement.limit) > 1:
+    elif not unit and name.startswith("BR_") and size > 1:
         cause = f"{name} is a fraction, which cannot exceed 1; if this is in percent, write the %"
     else:
         return

@@ -38,10 +38,10 @@ def refuse_overlaps(sets: Sequence[tuple[Node, Sequence[Measurement]]]) -> None:
 
 def is_copy(first: Measurement, second: Measurement) -> bool:
     """The same value, and the same error to the two digits that papers print."""
+    if not math.isclose(first.value, second.value) or first.quantity != second.quantity:
+        return False
     errors = first.total_error, second.total_error
-    return _key(first) == _key(second) and (
-        f"{errors[0]:.2g}" == f"{errors[1]:.2g}" or math.isclose(*errors, rel_tol=0.005)
-    )
+    return f"{errors[0]:.2g}" == f"{errors[1]:.2g}" or math.isclose(*errors, rel_tol=0.005)
 
 
 def _key(measurement: Measurement) -> tuple[str, str]:
@@ -54,6 +54,7 @@ def is_users(measurement: Measurement) -> bool:
     return location is not None and Path(location.file).parent != DATA_FOLDER
 
 
+@functools.cache
 def shipped_measurements(observable: str) -> list[Measurement]:
     """Those of every shipped set. Only the sets that name the observable are parsed."""
     return [
@@ -63,6 +64,12 @@ def shipped_measurements(observable: str) -> list[Measurement]:
         for each in _shipped_set(path)
         if each.observable == observable
     ]
+
+
+def originals_of(measurement: Measurement) -> list[Measurement]:
+    """The shipped rows that it is a copy of, whose `contains` then holds for it too."""
+    rows = shipped_measurements(measurement.observable)
+    return [each for each in rows if is_copy(measurement, each)]
 
 
 @functools.cache
@@ -87,14 +94,11 @@ def refuse_double_counting(data: Data) -> None:
     if not users:
         return
     block_of = {data.names[k]: block[0] for block in data.blocks() for k in block}
-    shipped: dict[tuple[str, str], list[Measurement]] = {}
-    for observable in {each.observable for each in users}:
-        for each in shipped_measurements(observable):
-            shipped.setdefault(_key(each), []).append(each)
+    observables = {each.observable for each in users}
 
     def traced(each: Measurement) -> _Traced:
-        candidates = [] if each.independent else shipped.get(_key(each), [])
-        return _Traced(each, [original for original in candidates if is_copy(each, original)])
+        is_traced = each.observable in observables and not each.independent
+        return _Traced(each, originals_of(each) if is_traced else [])
 
     # Rows that are correlated with each other have their overlap accounted for.
     for each, other in _copies_across_files(data, users):

@@ -100,7 +100,7 @@ def measurement_from(
 def _finished(measurement: Measurement, quoted: Quoted) -> Measurement:
     """With what the text says besides its numbers, and in the observable's unit if it is known."""
     unit, stated = known_unit(measurement), quoted.unit
-    if stated is None and unit == "" and quoted.is_scaled:
+    if stated is None and not unit and quoted.is_scaled:
         stated = ""
     measurement = dataclasses.replace(
         measurement, stated_unit=stated, limit_level=quoted.limit_level

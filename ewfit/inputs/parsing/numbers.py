@@ -133,11 +133,6 @@ def parse_quoted(text: str, location: Location | None = None) -> Quoted:
         return _limit(written) if written.startswith("<") else _estimate(written)
 
 
-def parse_estimate(text: str, location: Location | None = None) -> Quoted:
-    quoted = parse_quoted(text, location)
-    return quoted.in_unit("GeV" if "eV" in quoted.unit else "nb") if quoted.unit else quoted
-
-
 def parse_error(text: str, location: Location | None = None) -> Quoted:
     """Errors that stand apart from their value: ``0.02``, ``1 ± 2 MeV``, ``+0.02 -0.01``."""
     if _SIMPLE.fullmatch(text) and (size := float(text)) >= 0:
@@ -364,3 +359,6 @@ def _unreadable(
     remedies = _REMEDIES.items() if "error" in kind else list(_REMEDIES.items())[:1]
     found = (remedy for pattern, remedy in remedies if re.search(pattern, written))
     raise InputError(f"is not {kind}; {next(found, f'write it like {example}')}")
+
+
+parse_estimate = parse_quoted

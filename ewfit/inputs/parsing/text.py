@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -58,19 +58,6 @@ def too_many(what: str, location: Location | None) -> InputError:
         "file, or combine some of them",
         location,
     )
-
-
-def write_text(path: Path, text: str) -> None:
-    """Write a file whole or not at all, so that a full disk leaves an earlier one unharmed."""
-    partial = path.parent / f".{path.name}.{os.getpid()}"
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_text(text, encoding="utf-8")
-        partial.replace(path)
-    except OSError as error:
-        with suppress(OSError):
-            partial.unlink()
-        raise InputError(f"cannot write {path}: {error.strerror}; choose another place") from None
 
 
 @dataclass(frozen=True, slots=True)

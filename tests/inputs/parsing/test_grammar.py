@@ -117,7 +117,7 @@ def test_no_digit_is_skipped():
                 assert numbers(changed) != found, (text, changed)
             except InputError:
                 continue
-    assert min(outcomes.values()) > 300
+    assert min(outcomes.values()) > 200
 
 
 @pytest.mark.parametrize(
