@@ -18,10 +18,10 @@ from .errors import InputError as InputError
 from .fit.result import Result as Result
 from .fit.run import run as run
 from .inputs.config.editable import Config as Config
+from .inputs.config.hepfit_setup import read_hepfit as read_hepfit
 from .inputs.data import Data as Data
 from .inputs.datafiles.files import read_data as read_data
 from .inputs.datafiles.files import write_data as write_data
-from .inputs.hepfit.convert import read_hepfit as read_hepfit
 from .inputs.measurement import Measurement as Measurement
 from .inputs.problem import Problem as Problem
 from .physics.quantity import Parameter as Parameter

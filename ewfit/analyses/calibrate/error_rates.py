@@ -15,10 +15,12 @@ from ewfit.analyses.compare.comparable import distinct, require_same_data
 from ewfit.errors import InputError, warn
 from ewfit.files.kinds import CALIBRATION
 from ewfit.files.writing import check_output
+from ewfit.fit.checks.acceptance import accepted
 from ewfit.fit.parallel.campaign import open_campaign, task_key
 from ewfit.fit.parallel.campaign_file import Arrays
 from ewfit.fit.parallel.executors import Scheduler
 from ewfit.fit.result import Result
+from ewfit.fit.run import run_unchecked
 from ewfit.fit.storage.output import claimed
 from ewfit.fit.toys.experiments import ToyModel
 from ewfit.inputs.config.editable import Source, load_problem
@@ -119,7 +121,10 @@ def observe(models: Sequence[ToyModel], seed: int) -> tuple[Estimate, bool]:
 
 
 def problem_of(source: Source | Result) -> Problem:
-    problem = source.problem if isinstance(source, Result) else load_problem(source)
+    if isinstance(source, Result):
+        problem = source.problem
+    else:
+        problem = accepted(load_problem(source), run_unchecked)
     return problem.replace(models=tuple(model.travelling() for model in problem.models))
 
 
@@ -146,6 +151,7 @@ def calibrate(
     cost_10: float = 1.0,
     cost_01: float = 1.0,
     type_1_rates: Sequence[float] = TYPE_1_RATES,
+    test_inputs: bool = False,
     seed: int | None = None,
     output: str | os.PathLike[str] | None = None,
     scheduler: Scheduler = None,
@@ -163,12 +169,12 @@ def calibrate(
     path = None if output is None else check_output(output, CALIBRATION)
     problems = problem_of(h0), problem_of(h1)
     labels = distinct([problem.name for problem in problems])
-    require_same_data(*problems, (labels[0], labels[1]))
+    remarks = list(require_same_data(*problems, (labels[0], labels[1]), test_inputs=test_inputs))
     if not len(problems[0].data):
         raise InputError("these fits have no measurements to draw; give them the same [data]")
     pair = Pair(task_key("calibrate", *problems), problems)
     models = models_of(pair)
-    remarks = [
+    remarks += [
         f"{label} has no prediction in {model.unpredicted:.2%} of its prior; "
         "its toys come from the rest"
         for label, model in zip(labels, models, strict=True)

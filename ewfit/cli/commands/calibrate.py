@@ -31,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="P[,P]",
         help="find the threshold on ln B for each; default: 0.05,0.01,0.001",
     )
+    add("--test-inputs", action="store_true", help="compare models whose inputs' priors differ")
     add_set_argument(parser, "both configs")
     add("-o", "--output", type=Path, metavar="FILE", help="default: results/<H0>_vs_<H1>.h5")
     add("--force", action="store_true", help="start afresh, and overwrite an earlier file")
@@ -44,9 +45,9 @@ def run(arguments: argparse.Namespace) -> int:
     from ewfit.fit.result import Result
     from ewfit.report.tables.calibration import calibration_tables, roc_table
 
-    given = (result_or_problem(name, arguments.set) for name in (arguments.h0, arguments.h1))
-    h0, h1 = (each.problem if isinstance(each, Result) else each for each in given)
-    output = arguments.output or Path("results", Path(f"{h0.name}_vs_{h1.name}.h5").name)
+    h0, h1 = (result_or_problem(name, arguments.set) for name in (arguments.h0, arguments.h1))
+    names = ((each.problem if isinstance(each, Result) else each).name for each in (h0, h1))
+    output = arguments.output or Path("results", Path(f"{'_vs_'.join(names)}.h5").name)
     with progress_bar("Pseudo-experiments") as progress:
         found = calibrate(
             h0,
@@ -56,6 +57,7 @@ def run(arguments: argparse.Namespace) -> int:
             cost_10=arguments.cost_10,
             cost_01=arguments.cost_01,
             type_1_rates=arguments.type_1_rates or TYPE_1_RATES,
+            test_inputs=arguments.test_inputs,
             seed=arguments.seed,
             output=output,
             scheduler=arguments.scheduler,

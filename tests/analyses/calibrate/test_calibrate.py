@@ -166,3 +166,15 @@ def test_bad_input_leaves_no_file(run_cli, tmp_path, words, cause):
     outcome = run_cli("calibrate", *words.split())
     assert outcome.status == 2 and cause in outcome.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_different_priors_on_an_input_are_a_test_only_on_request(run_cli, tmp_path):
+    (tmp_path / "wide.cfg").write_text(CONFIG.format("0"))
+    (tmp_path / "narrow.cfg").write_text(CONFIG.format("0").replace("150, 200", "162, 182"))
+    words = ("calibrate", "wide.cfg", "narrow.cfg", "--toys=20", "--threads=1", "--json")
+    refused = run_cli(*words)
+    assert refused.status == 2 and "--test-inputs" in refused.stderr
+    found = run_cli(*words, "--test-inputs").json()
+    assert any("mt is flat(150, 200)" in text for text in found["warnings"])
+    observed = ewfit.Calibration.open(tmp_path / "results" / "wide_vs_narrow.h5").observed
+    assert observed.value == pytest.approx(math.log(50 / 20), abs=0.01)
