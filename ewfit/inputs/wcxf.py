@@ -1,8 +1,10 @@
 """Reads Wilson coefficients from a WCxf file (arXiv:1712.05298), in YAML or JSON."""
 
+import re
+from collections.abc import Mapping
 from pathlib import Path
 
-from ewfit.errors import InputError, warn
+from ewfit.errors import InputError, unknown_name, warn
 from ewfit.inputs.parsing.numbers import parse_number
 from ewfit.inputs.parsing.text import Node
 from ewfit.inputs.parsing.yaml_file import read_yaml
@@ -12,6 +14,22 @@ from ewfit.physics.standard_model.parameters import INPUTS
 PER_TEV_SQUARED = 1e6  # in one GeV^-2
 # A scale within this factor of mZ counts as the electroweak scale.
 NEAR = 3.0
+# In GeV: the scales that people choose for "the electroweak scale", which need no remark.
+USUAL_SCALES = (80.0, 130.0)
+# Translating and running leave rounding errors, far below this share of the largest entry.
+NOISE = 1e-8
+MOST_NAMED = 5
+
+# The operators of the Warsaw basis as WCxf names them, by their number of flavour indices.
+WARSAW = {
+    0: "G Gtilde W Wtilde phi phiBox phiD phiG phiB phiW phiWB phiGtilde phiBtilde phiWtilde "
+    "phiWtildeB",
+    2: "uphi dphi ephi eW eB uG uW uB dG dW dB phil1 phil3 phie phiq1 phiq3 phiu phid phiud "
+    "llphiphi",
+    4: "ll qq1 qq3 lq1 lq3 ee uu dd eu ed ud1 ud8 le lu ld qe qu1 qd1 qu8 qd8 ledq quqd1 quqd8 "
+    "lequ1 lequ3 duql qque qqql duue",
+}
+INDICES = {operator: count for count, names in WARSAW.items() for operator in names.split()}
 
 
 def number(node: Node) -> float:
@@ -28,37 +46,77 @@ def coefficient(name: str, node: Node) -> complex:
     return complex(*(number(parts[part]) if part in parts else 0.0 for part in ("Re", "Im")))
 
 
-def read_wcxf(path: Path | str) -> dict[str, float]:
-    """The coefficients that model ``smeft`` covers, in TeV^-2. It warns of all that it drops."""
+def check_name(name: str, node: Node) -> None:
+    """Refuse what is no WCxf name: to ignore it would drop what the user meant to give."""
+    operator = name.partition("_")[0]
+    if operator not in INDICES:
+        raise unknown_name("operator", operator, INDICES, node.location)
+    count = INDICES[operator]
+    if not re.fullmatch(f"{operator}_[123]{{{count}}}" if count else operator, name):
+        example = f"{operator}_{'1221' if count == 4 else '11'}" if count else operator
+        message = f"in WCxf {operator} has {count or 'no'} flavour indices; write it like {example}"
+        raise InputError(message, node.location)
+    if name == "ll_2112":
+        raise InputError("in WCxf ll_1221 stands for ll_2112 too; add it to that", node.location)
+
+
+def largest_first(sizes: Mapping[str, float], floor: float) -> str:
+    """The entries above `floor` with their sizes, and a count of the rest. Empty if none is."""
+    large = [name for name, size in sizes.items() if abs(size) > floor]
+    named = sorted(large, key=lambda name: -abs(sizes[name]))[:MOST_NAMED]
+    rest = sum(size != 0 for size in sizes.values()) - len(named)
+    listed = ", ".join(f"{name} = {sizes[name]:.3g}" for name in named)
+    return listed and f"{listed} (in GeV^-2)" + (f", and {rest} no larger" if rest else "")
+
+
+def check_scale(node: Node, name: str, no_running: bool) -> None:
+    scale, mZ = number(node), INPUTS["mZ"].default
+    if not scale > 0:
+        raise InputError("scale must be a positive number of GeV", node.location)
+    if not (mZ / NEAR < scale < mZ * NEAR or no_running):
+        raise InputError(
+            f"the coefficients are at a scale of {scale:g} GeV, but model smeft needs them at mZ; "
+            "run them down, with wilson for example, or add --no-running to use them as they are",
+            node.location,
+        )
+    if not USUAL_SCALES[0] <= scale <= USUAL_SCALES[1]:
+        warn(f"{name} is at {scale:g} GeV, and no running is applied: it is taken to be at mZ.")
+
+
+def read_wcxf(path: Path | str, no_running: bool = False) -> dict[str, float]:
+    """The coefficients that model ``smeft`` covers, in TeV^-2. It warns of what it drops."""
+    file = Path(path).name
     document = read_yaml(Path(path))
     entries = document.mapping("a WCxf file")
     for key in ("eft", "basis", "scale", "values"):
         if key not in entries:
             message = f"{key!r} is missing; a WCxf file has eft, basis, scale and values"
             raise InputError(message, document.location)
-    for key, wanted in (("eft", "SMEFT"), ("basis", "Warsaw")):
-        if (found := entries[key].text()).lower() != wanted.lower():
+    for key, known in (("eft", ["SMEFT"]), ("basis", ["Warsaw", "Warsaw up"])):
+        if (found := entries[key].text()).lower() not in map(str.lower, known):
             raise InputError(
-                f"{key} is {found!r}, but only {wanted!r} can be read; translate the file first, "
-                "with the wilson package for example",
+                f"{key} is {found!r}, but only {' or '.join(map(repr, known))} can be read; "
+                "translate the file first, with the wilson package for example",
                 entries[key].location,
             )
-    scale, mZ = number(entries["scale"]), INPUTS["mZ"].default
-    if not scale > 0:
-        raise InputError("scale must be a positive number of GeV", entries["scale"].location)
+    check_scale(entries["scale"], file, no_running)
     nodes = {} if entries["values"].is_blank else entries["values"].mapping("values")
+    for name, node in nodes.items():
+        check_name(name, node)
     values = {name: coefficient(name, node) for name, node in nodes.items()}
 
-    if not mZ / NEAR < scale < mZ * NEAR:
+    if entries["basis"].text().lower() == "warsaw up":
         warn(
-            f"{path} has its coefficients at a scale of {scale:g} GeV, and no running is applied: "
-            "they are used as if given at mZ. Run them down first, with wilson for example."
+            f"{file} is in the basis 'Warsaw up', and is read as 'Warsaw': the two differ by a "
+            "CKM rotation of the quark doublets, and model smeft has no CKM mixing."
         )
-    smeft = shipped_scenario("smeft")
-    # The flavour-universal names are ewfit's own, and mean nothing in WCxf.
-    covered = smeft.own_names - smeft.includes.keys()
-    if dropped := [name for name in values if name not in covered]:
-        warn(f"{path}: model smeft does not cover, and so ignores, {', '.join(dropped)}.")
-    if imaginary := [name for name in values if name in covered and values[name].imag]:
-        warn(f"{path}: the imaginary parts of {', '.join(imaginary)} are ignored.")
+    covered = shipped_scenario("smeft").own_names
+    floor = NOISE * max(map(abs, values.values()), default=0.0)
+    dropped = {n: abs(z) if z.imag else z.real for n, z in values.items() if n not in covered}
+    if listed := largest_first(dropped, floor):
+        warn(f"{file}: model smeft does not cover, and so ignores, {listed}.")
+    elif count := sum(size != 0 for size in dropped.values()):
+        warn(f"{file}: {count} coefficients of the size of rounding errors are ignored.")
+    if listed := largest_first({n: z.imag for n, z in values.items() if n in covered}, floor):
+        warn(f"{file}: model smeft ignores the imaginary parts of {listed}.")
     return {name: z.real * PER_TEV_SQUARED for name, z in values.items() if name in covered}

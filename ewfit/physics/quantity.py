@@ -20,7 +20,7 @@ class Quantity:
 
 @dataclass(frozen=True, kw_only=True)
 class Parameter(Quantity):
-    """A quantity that predictions depend on. Outside `low` to `high` it is unphysical."""
+    """A quantity that predictions depend on. It has no value outside `low` to `high`."""
 
     default: float = 0.0
     """Today's central value, or the Standard Model's."""
@@ -28,3 +28,10 @@ class Parameter(Quantity):
     high: float = float("inf")
     has_sm_value: bool = True
     """False if the default is only an example, as that of a new particle's mass is."""
+    unsupported: str = ""
+    """If the formulas end at `low` and `high` though the physics goes on: what they cover."""
+
+    @property
+    def beyond_range(self) -> str:
+        """What a value outside the range is, in words."""
+        return f"unsupported ({self.unsupported})" if self.unsupported else "unphysical"

@@ -9,8 +9,9 @@ import argparse
 from collections.abc import Iterable
 from pathlib import Path
 
+from ewfit.cli.arguments import add_set_argument
 from ewfit.cli.output import DONE, add_output_arguments, show
-from ewfit.errors import InputError, Location
+from ewfit.errors import InputError, Location, collected_warnings, warn
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,11 +26,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--wcxf", type=Path, metavar="FILE", help="Wilson coefficients for the model smeft"
     )
     parser.add_argument(
+        "--no-running",
+        action="store_true",
+        help="take the coefficients of --wcxf as given at mZ, whatever the file's scale",
+    )
+    parser.add_argument(
         "--R_l",
         choices=("massless", "averaged"),
-        default="massless",
         help="its definition, as in a config (default: massless)",
     )
+    add_set_argument(parser, "[theory], [parameters] or a scenario's section")
     add_output_arguments(parser)
 
 
@@ -40,11 +46,16 @@ def run(arguments: argparse.Namespace) -> int:
 
     values = parse_values(arguments.values)
     models = [name.strip() for entry in arguments.model or [] for name in entry.split(",")]
-    if arguments.wcxf:
-        values = read_wcxf(arguments.wcxf) | values
-        models = models or ["smeft"]
-    prediction = predict(values, models or ["sm"], R_l=arguments.R_l)
-    show(arguments, prediction.to_json(), [prediction_table(prediction)])
+    if arguments.no_running and not arguments.wcxf:
+        raise InputError("--no-running is about a WCxf file; give one with --wcxf")
+    with collected_warnings() as warnings:
+        if arguments.wcxf:
+            values = read_wcxf(arguments.wcxf, no_running=arguments.no_running) | values
+            models = models or ["smeft"]
+        prediction = predict(values, models or ["sm"], R_l=arguments.R_l, overrides=arguments.set)
+    for message in warnings:
+        warn(message)
+    show(arguments, prediction.to_json() | {"warnings": warnings}, [prediction_table(prediction)])
     return DONE
 
 

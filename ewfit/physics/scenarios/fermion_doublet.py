@@ -20,6 +20,7 @@ def mass(name: str, tex: str, isospin: str) -> Parameter:
         default=500.0,
         low=50.0,
         high=1e6,
+        unsupported="the loop functions are for fermions above mZ/2 and up to 1e6 GeV",
         has_sm_value=False,
     )
 

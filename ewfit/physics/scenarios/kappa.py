@@ -41,6 +41,7 @@ parameters = [
         description="Cut-off of the S and T from kV; if not listed, 4 pi v / sqrt|1 - kV^2|",
         default=3000.0,
         low=200.0,
+        unsupported="the leading logarithm needs a cut-off well above mH",
     ),
 ]
 FOLLOWS = math.inf

@@ -18,6 +18,7 @@ parameters = [
         default=1000.0,
         low=10.0,
         high=1e6,
+        unsupported="the formulas do not cover lighter or heavier states",
         has_sm_value=False,
     ),
     Parameter(

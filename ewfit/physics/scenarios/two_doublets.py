@@ -25,6 +25,7 @@ def mass(name: str, tex: str, state: str) -> Parameter:
         default=DECOUPLED,
         low=LIGHTEST,
         high=DECOUPLED,
+        unsupported="the loop functions are for scalars above mZ/2 and up to 1e6 GeV",
         has_sm_value=False,
     )
 
@@ -48,6 +49,7 @@ parameters = [
         default=1.0,
         low=0.01,
         high=1000.0,
+        unsupported="the Yukawa couplings are taken as perturbative",
         has_sm_value=False,
     ),
     Parameter(
@@ -57,6 +59,7 @@ parameters = [
         default=1.0,
         low=1.0,
         high=2.0,
+        unsupported="only types I and II are built in; a plug-in can give others",
         has_sm_value=False,
     ),
 ]
@@ -66,7 +69,7 @@ covers = [HIGGS_COUPLINGS]
 
 @formula
 def allowed(p: Any, sm: Context) -> bool:
-    """yukawa_type must be 1 or 2, and mH plus the lighter of mA and mHp must exceed mZ."""
+    """yukawa_type must be 1 or 2; mH plus the lighter of mA and mHp below mZ is unsupported."""
     is_closed = sm.mH + min(p.mA, p.mHp) > sm.mZ
     return bool(((p.yukawa_type == 1) | (p.yukawa_type == 2)) & is_closed)
 
