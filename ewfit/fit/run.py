@@ -9,15 +9,18 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from ewfit.arrays import Floats
-from ewfit.errors import InputError
+from ewfit.errors import InputError, collected_warnings, warn
 from ewfit.files.kinds import RESULT
+from ewfit.files.privacy import without_folders
 from ewfit.files.writing import check_output, protecting_inputs
+from ewfit.fit.checks.acceptance import accepted
 from ewfit.fit.parallel.executors import Scheduler, executor_for
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.result import Result
 from ewfit.fit.sampling.sampler import Start
 from ewfit.fit.storage.draws import SAMPLE_STATS, MemoryStore, Store
 from ewfit.fit.summary.summarise import summarise
+from ewfit.fit.summary.values import Summary
 from ewfit.inputs.config.editable import Source, load_problem
 from ewfit.inputs.problem import Problem
 
@@ -51,10 +54,20 @@ def run(
             output = check_output(output, RESULT)
             check_still_held = stack.enter_context(claimed(output))
         executor = None if scheduler is None else stack.enter_context(executor_for(scheduler))
-        job = Job(Posterior(problem), threads, executor, progress)
+        job = Job(checked_posterior(problem), threads, executor, progress)
         if output is None:
             return job.into_memory()
         return job.into_file(Path(output), force, check_still_held)
+
+
+def checked_posterior(problem: Problem) -> Posterior:
+    """Its problem keeps what the checks warn of, as it does the warnings of its config."""
+    with collected_warnings() as found:
+        problem = accepted(problem, run_unchecked)
+    for message in found:
+        warn(message)
+    kept = tuple(dict.fromkeys([*problem.warnings, *map(without_folders, found)]))
+    return Posterior(problem.replace(warnings=kept) if found else problem)
 
 
 def run_unchecked(problem: Problem) -> Result:
@@ -120,6 +133,12 @@ class Job:
         posterior, density = self.posterior, self.posterior.density
         model = posterior.problem.model
         ranges = zip(density.lower.tolist(), density.upper.tolist(), strict=True)
+
+        def summary_of(result: Result) -> Summary:
+            found = summarise(posterior, start.sampler.tuning, result, resumed_from, self.threads)
+            warnings = dict.fromkeys([*found.warnings, *posterior.problem.warnings])
+            return dataclasses.replace(found, warnings=tuple(warnings))
+
         return Result(
             posterior.problem,
             start.seed,
@@ -128,8 +147,6 @@ class Job:
             dict(zip(posterior.names, ranges, strict=True)),
             start.sampler.layout[SAMPLE_STATS].names,
             read,
-            lambda result: summarise(
-                posterior, start.sampler.tuning, result, resumed_from, self.threads
-            ),
+            summary_of,
             start.sampler.search_faults,
         )

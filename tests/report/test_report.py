@@ -35,6 +35,17 @@ measurements:
   - {{observable: mt, label: a_b, value: 172, error: 3}}
   - {{observable: mt, label: c, value: 177, error: 4}}
 """
+PLUGIN = """
+from ewfit import Parameter, Shifts
+
+parameters = [Parameter("x")]
+
+def shifts(p, sm):
+    return Shifts(T=p.x)
+
+def allowed(p, sm):
+    return p.x > 0
+"""
 # Run in a copy of the page, once it has loaded.
 PROBE = """<script>onload = () => document.body.textContent = JSON.stringify({
   title: document.querySelector("h1").textContent,
@@ -234,3 +245,31 @@ def test_each_kind_of_bad_result_has_its_own_message(run_cli, small_file, tmp_pa
         assert outcome.stderr.count("\n") == 1 and "bad.h5" in outcome.stderr
         messages.add(outcome.stderr)
     assert len(messages) == 4
+
+
+@pytest.mark.slow
+def test_a_plugins_fit_and_report_name_no_folder_and_can_be_moved(run_cli, tmp_path, only):
+    (home := tmp_path / "alice").mkdir()
+    (home / "mine.yaml").write_text(DATA, encoding="utf-8")
+    (home / "model.py").write_text(PLUGIN)
+    (home / "fit.cfg").write_text(f"[fit]\nmodel = {home / 'model.py'}{CONFIG}")
+    settings = ["--set=parameters.x=flat(-1, 1)", f"--set=data.sets={home / 'mine.yaml'}"]
+    assert run_cli(home / "fit.cfg", "-o", home / "fit.h5", *settings).status == 0
+    moved = home.rename(tmp_path / "moved")
+    only("priors", "indirect")
+    assert run_cli("report", moved / "fit.h5", "-o", moved / "paper").status == 0
+    for path in (moved / "fit.h5", *(moved / "paper").rglob("*.*")):
+        assert not re.search(b"alice|" + re.escape(bytes(tmp_path)), path.read_bytes()), path
+    assert "normalised there: p.x" in (moved / "paper/tables/fit-priors.tex").read_text()
+    again = ewfit.run((moved / "paper").rename(tmp_path / "sent") / "reproduce/fit.cfg")
+    assert np.array_equal(again.draws("x"), ewfit.Result.open(moved / "fit.h5").draws("x"))
+
+
+@pytest.mark.slow
+def test_an_indirect_mass_outside_the_formulas_range_is_marked(run_cli, short_fit, only):
+    """With S and T free, mt is 160 ± 12 GeV, and the formulas hold from 160 GeV."""
+    only("indirect")
+    warnings = run_cli("report", short_fit("st"), "--json").json()["warnings"]
+    assert any("without mt" in text and "160 < mt" in text for text in warnings)
+    for name in ("tables/st-indirect.tex", "index.html"):
+        assert "without mt leaves the range" in Path("report", name).read_text(encoding="utf-8")

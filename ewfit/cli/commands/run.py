@@ -32,7 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
     from ewfit.inputs.config.editable import load_problem
 
     if arguments.monte_carlo:
-        from ewfit.inputs.hepfit.convert import read_hepfit
+        from ewfit.inputs.config.hepfit_setup import read_hepfit
 
         problem = read_hepfit(arguments.config, arguments.monte_carlo).problem(arguments.set)
     else:

@@ -16,12 +16,12 @@ def inputs_table(result: Result) -> Table:
     notes = ["Measurements with the same block number are correlated."] * bool(groups)
     for index, each in enumerate(data):
         label = Label.of(result.quantity(each.quantity), each.label)
-        value = Estimate(each.value, each.error_up, each.error_down)
+        value = Estimate(each.value, *each.shown_errors)
         is_repeated = index and each.reference and each.reference == references[index - 1]
         reference = Repeated(each.reference) if is_repeated else each.reference
         rows.append([label, value, groups.get(index), reference])
-        if each.flat_error:
-            notes.append(f"{each.name} also has a flat error of half-width {each.flat_error:g}.")
+        if each.remark:
+            notes.append(each.remark)
         if each.error_on_error:
             notes.append(f"{each.name} has an error on its error of {each.error_on_error:g}.")
     columns = ["Quantity", "Measurement", "Block", "Reference"]

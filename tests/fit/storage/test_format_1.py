@@ -18,7 +18,8 @@ import xarray
 from pytest import approx
 
 import ewfit
-from ewfit.fit.storage.record import FORMAT
+from ewfit.physics.options import option_names
+from ewfit.physics.theory import Theory
 from ewfit.stats.chains import Lengths
 
 ROOT = Path(__file__).parents[3]
@@ -44,10 +45,11 @@ def assert_holds(found, stored):
 
 @pytest.fixture
 def plugin(tmp_path, monkeypatch):
-    """The plug-in's file, in the working directory, with a comment that it did not have."""
+    """Writes the plug-in's file, with a comment that it did not have. Gives the flag for it."""
     monkeypatch.chdir(tmp_path)
     text = document("problem")["models"][1]["text"]
     Path("slope.py").write_text(f"# Found again.\n{text}", encoding="utf-8")
+    return "--plugin", "slope.py"
 
 
 def test_the_file_is_the_one_that_defines_the_format():
@@ -70,7 +72,8 @@ def test_its_problem():
         "theory_mW": ewfit.Gaussian(0, 0.004),
     }
     assert problem.fixed == document("problem")["fixed"] | {"scale": math.inf}
-    assert (problem.R_l, problem.method, problem.observables) == ("averaged", "gibbs", ("sin2_b",))
+    assert (problem.method, problem.observables) == ("gibbs", ("sin2_b",))
+    assert (problem.theory.R_l, problem.options, problem.warnings) == ("averaged", {}, ())
     assert (problem.lengths, problem.seed, result.seed) == (Lengths(2, 400, 20, 20), 1, 1)
     assert "mW.a/b = 80.37 +- 0.01" in problem.config_text
 
@@ -109,9 +112,10 @@ def test_a_refit_asks_for_the_plugin(run_cli):
 
 
 def test_profiles_rest_on_the_stored_measurements(run_cli, plugin):
-    found = run_cli("profile", FILE, "x", "--json").json()
+    found = run_cli("profile", FILE, "x", "--json", *plugin).json()
     assert found["interval68"] == [approx([0.4, 0.6], abs=1e-3)]
-    assert run_cli("profile", FILE, "mH", "--json").json()["best"] == approx(124.5, abs=0.002)
+    found = run_cli("profile", FILE, "mH", "--json", *plugin).json()
+    assert found["best"] == approx(124.5, abs=0.002)
 
 
 def layout(path):
@@ -129,9 +133,16 @@ def layout(path):
     return found, {name: keys(document(name, path)) for name in names}
 
 
-def test_a_new_file_of_this_format_has_the_same_layout(plugin):
-    ewfit.run(ewfit.Result.open(FILE).problem, "again.h5")
-    assert (layout("again.h5") == layout(FILE)) == (FORMAT == 1)
+def test_a_new_file_has_the_layout_that_the_manual_defines(plugin):
+    ewfit.run(ewfit.Result.open(FILE, plugin="slope.py").problem, "again.h5")
+    (datasets, documents), (old_datasets, _) = layout("again.h5"), layout(FILE)
+    assert set(datasets) - set(old_datasets) == {"sample_stats/total_log_likelihood"}
+    assert set(old_datasets) - set(datasets) == {"sample_stats/log_likelihood"}
+    problem, data = documents["problem"], documents["measurements"]
+    keys = {*problem, *problem["models"], *data, *data["measurements"], *documents["quantities"]}
+    manual = (ROOT / "docs" / "result-file.md").read_text(encoding="utf-8")
+    # The options of the theory are those of the config.
+    assert {key for key in keys if f"`{key}`" not in manual} <= set(option_names(Theory))
     new, old = (document("summary", path)["ln_evidence"] for path in ("again.h5", FILE))
     assert new["value"] == approx(old["value"], abs=0.02)
 
@@ -142,13 +153,13 @@ def test_later_commands_need_no_shipped_data_or_config(run_process, plugin, tmp_
     env = {"PYTHONPATH": str(tmp_path / "site")}
     assert run_process("sm.cfg", env=env).status == 2
 
-    entries = run_process("indirect", FILE, "--json", env=env).json()["indirect"]
+    entries = run_process("indirect", FILE, "--json", *plugin, env=env).json()["indirect"]
     # Without its measurement, twice_x is flat from -10 to 10.
     assert entries["twice_x"]["sd"] == approx(20 / math.sqrt(12), rel=0.05)
     assert entries["mH"]["value"] == 124.5
     shutil.copy(FILE, "copy.h5")
-    models = run_process("compare", FILE, "copy.h5", "--json", env=env).json()["models"]
+    models = run_process("compare", FILE, "copy.h5", "--json", *plugin, env=env).json()["models"]
     assert models[1]["ln_bayes_factor"]["value"] == 0
-    report = run_process("report", FILE, "-o", "paper", env=env)
+    report = run_process("report", FILE, "-o", "paper", *plugin, env=env)
     assert report.status == 0, report.stderr
     assert "Format 1" in (tmp_path / "paper" / "index.html").read_text(encoding="utf-8")

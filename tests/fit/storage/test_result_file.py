@@ -206,3 +206,16 @@ def test_patches_read_back_like_a_file():
         patches.write(content)
     patches.seek(-10, os.SEEK_END)
     assert patches.read(10) == b"\0abXYef\0\0z"
+
+
+def test_warnings_of_the_config_and_the_checks_are_stored(run_cli, stu_file, monkeypatch):
+    def check(problem, _):
+        ewfit.errors.warn("/home/alice/my.cfg:3: a second remark")
+
+    monkeypatch.setattr("ewfit.fit.checks.acceptance.CHECKS", (check,))
+    problem = ewfit.Result.open(stu_file).problem.replace(warnings=("a first remark",))
+    with pytest.warns(ewfit.EwfitWarning, match="second remark"):
+        ewfit.run(problem, "fit.h5")
+    stored = run_cli("summary", "fit.h5", "--json").json()["warnings"]
+    assert stored[-2:] == ["a first remark", "my.cfg:3: a second remark"]
+    assert "a second remark" in run_cli("summary", "fit.h5", "--latex").stdout
