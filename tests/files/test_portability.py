@@ -1,6 +1,7 @@
 """What the package's source may not call: Windows lacks it, or it would write around the rule."""
 
 import ast
+import re
 from pathlib import Path
 
 import pytest
@@ -20,14 +21,19 @@ UNIX_NAMES = {
 }
 UNIX_ONLY = UNIX_MODULES | {f"{m}.{n}" for m, names in UNIX_NAMES.items() for n in names.split()}
 WRITES = ("write_text", "write_bytes")
+WORTH_PARSING = re.compile(
+    "|".join([*WRITES, *(f"(import|from) {m}" for m in (*UNIX_MODULES, *UNIX_NAMES))])
+)
 
 
 @pytest.fixture(scope="module")
 def used():
-    """Each file, with each module, attribute and imported name in it, outside checks for Windows."""
+    """Each file, with each module and attribute that it uses outside a check for Windows."""
     found, spared = set(), set()
     for path in PACKAGE.rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_bytes())):
+        if not WORTH_PARSING.search(text := path.read_text(encoding="utf-8")):
+            continue
+        for node in ast.walk(ast.parse(text)):
             match node:
                 case ast.If(ast.Compare(ast.Attribute(_, "platform"), [ast.NotEq()]), body):
                     spared.update(inner for statement in body for inner in ast.walk(statement))
