@@ -94,3 +94,16 @@ def test_a_mistake_that_shows_only_in_sampling(run_cli, tmp_path, body, cause):
     outcome = run_cli("fit.cfg", *FLAGS)
     assert outcome.status == 2
     assert re.search(rf"error: .*model.py:6: {cause}.*\(at x = -", outcome.stderr)
+
+
+def test_a_negative_power_of_an_integer_is_fitted(tmp_path):
+    (tmp_path / "model.py").write_text(
+        "from ewfit import Parameter, Shifts\nLAMBDA = 1000\nparameters = [Parameter('c')]\n"
+        "def shifts(p, sm): return Shifts(T=-p.c * sm.v**2 * LAMBDA**-2 / (2 * sm.alpha))\n"
+    )
+    (tmp_path / "fit.cfg").write_text(
+        "[fit]\ninclude = sm.cfg\nmodel = model.py\n[parameters]\nc = flat(-1, 1)\n"
+    )
+    c = run(load_problem(tmp_path / "fit.cfg", SHORT)).draws("c")
+    # The same model written with floats gives these, which are rounded to 0.001.
+    assert (c.mean(), c.std()) == approx((-0.004, 0.005), abs=5e-4)

@@ -15,20 +15,16 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
-import numpy as np
-
 from ewfit.errors import InputError, Location, unknown_name
 from ewfit.files.privacy import shown_path
 from ewfit.inputs.plugins.files import PluginFile, code_digest
 from ewfit.inputs.plugins.fitted import remember
 from ewfit.physics.catalogue import find_quantity
-from ewfit.physics.context import context
 from ewfit.physics.quantity import Parameter
 from ewfit.physics.scenario import MODULE_VARIABLES, Observable, Scenario, plain_tex
-from ewfit.physics.shifts import Shifts
-from ewfit.physics.standard_model.electroweak import electroweak
-from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS, Inputs, TheoryErrors
-from ewfit.prediction.plugin_errors import blame, check_returned
+from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
+from ewfit.prediction.plugin_errors import blame
+from ewfit.prediction.plugin_trial import refuse_plain_mistakes
 
 EXAMPLES = {
     "parameters": 'parameters = [Parameter("x", default=0.0)]',
@@ -74,7 +70,7 @@ def load_plugin(name: str, source: PluginFile) -> Scenario:
         observables=[as_observable(each) for each in scenario.observables],
     )
     scenario = earlier_if_equal(scenario, module)
-    try_once(scenario, file)
+    refuse_plain_mistakes(scenario, file)
     return scenario
 
 
@@ -234,29 +230,3 @@ def takes(function: Callable[..., Any], count: int) -> bool:
     except (TypeError, ValueError):
         return False
     return True
-
-
-def try_once(scenario: Scenario, file: str) -> None:
-    """Call each function at the defaults, so that most mistakes show before a fit starts."""
-    inputs = Inputs(*(parameter.default for parameter in INPUTS.values()))
-    standard = electroweak(inputs, TheoryErrors())
-    defaults = {each.name: float(each.default) for each in scenario.parameters}
-    arguments = (scenario.record(**defaults | dict(scenario.unlisted)), context(inputs, standard))
-    calls: list[tuple[Any, type, tuple[Any, ...]]] = [
-        (scenario.allowed, bool, arguments),
-        (scenario.shifts, Shifts, arguments),
-    ]
-    for each in scenario.observables:
-        predicted = (standard,) if each.takes_predictions else ()
-        calls.append((each.function, float, (*arguments, *predicted)))
-    for function, kind, given in calls:
-        if function is None:
-            continue
-        try:
-            with np.errstate(all="ignore"):
-                returned = function(*given)
-        except (NameError, AttributeError, ImportError, TypeError) as error:
-            raise blame(error, file) from error
-        except Exception:
-            continue  # it may be one of the values: no fit need ever visit the defaults
-        check_returned(returned, kind, function, file)

@@ -1,0 +1,35 @@
+"""Calls a plug-in's functions once, so that most mistakes show before anything is compiled."""
+
+from typing import Any
+
+import numpy as np
+
+from ewfit.physics.model import Model
+from ewfit.physics.new_physics import ScenarioFormula
+from ewfit.physics.scenario import Scenario
+from ewfit.physics.sector import FormulaSector
+from ewfit.physics.shifts import SHIFTS
+from ewfit.prediction.plan import Plan
+from ewfit.prediction.plugin_errors import blame, check_returned
+
+
+def refuse_plain_mistakes(scenario: Scenario, file: str) -> None:
+    """A wrong name or type at the defaults. Their values do not count: no fit need visit them."""
+
+    def call(sector: FormulaSector, *arguments: Any) -> Any:
+        if not isinstance(sector, ScenarioFormula):
+            return sector.function(*arguments)
+        try:
+            with np.errstate(all="ignore"):
+                returned = sector.function(*arguments)
+        except (NameError, AttributeError, ImportError, TypeError) as error:
+            raise blame(error, file) from error
+        except Exception:
+            pass
+        else:
+            check_returned(returned, sector.returns, sector.function, file)
+        return True if sector.returns is bool else sector.returns()
+
+    model = Model([scenario])
+    defaults = {name: each.default for name, each in model.parameters.items()}
+    Plan(model, [*SHIFTS.names, *model.own_observables]).at(defaults, call)
