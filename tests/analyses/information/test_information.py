@@ -165,6 +165,7 @@ def test_information_command(run_cli, sm_file, stu_file, unconverged_file):
     row = next(row for row in csv.DictReader(io.StringIO(table)) if row["Parameter"] == "mt")
     assert float(row["mZ"]) == pytest.approx(document["fisher"]["mt"]["mZ"])
     assert run_cli("information", sm_file, "--latex").stdout.count(r"\begin{tabular}") == 2
+    assert "other parameters fixed" in run_cli("information", sm_file, "--table", "shares").stdout
 
     same = run_cli("information", sm_file, sm_file, "--json").json()
     assert [each["value"] for each in same["joint"].values()] == pytest.approx([0, 0, 0], abs=1e-12)
