@@ -74,7 +74,7 @@ def known_sources(result: Result, names: list[str]) -> tuple[dict[str, Source], 
     moments, correlation = {}, np.eye(len(names))
     if inputs:
         measured = DirectData(problem, inputs)
-        if not measured.are_measured:
+        if not measured.are_measured or any(each.is_limit for each in measured.data):
             return None
         means, covariance = measured.least_squares()
         errors, places = np.sqrt(np.diagonal(covariance)), [names.index(name) for name in inputs]

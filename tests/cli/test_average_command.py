@@ -76,6 +76,7 @@ def test_an_output_replaces_no_input_and_an_edited_file_only_on_request(run_cli)
         (PAIR + OTHER.replace("mt", "mWW"), ["mW"], "write 'mW' for 'mWW'"),
         (PAIR.replace("mW", "Mt") + OTHER, ["Mt"], "write 'mt' for 'Mt'"),
         (PAIR.replace("mW", "xsec") + OTHER.replace("mt", "xsecc"), ["xsec"], "for 'xsecc'"),
+        (PAIR + "  - {observable: mW, value: < 81 @ 95% CL}", [], "data.yaml:4: mW is an upper"),
         (IN_PB.replace(" +- 25 pb", ", error: 25"), [], "data.yaml:3: xsec.b has no unit"),
     ],
 )
@@ -99,3 +100,11 @@ def test_a_mass_in_mev_without_its_unit_is_refused(run_cli, first, line):
     outcome = run_cli("average", "MeV.csv", "mW")
     assert outcome.status == 2 and f"MeV.csv:{line}: mW." in outcome.stderr
     assert "is about 1000" in outcome.stderr
+
+
+def test_a_written_unit_is_converted_shown_and_written(run_cli):
+    Path("xsec.yaml").write_text(IN_PB.replace("800 +- 25 pb", "0.8 +- 0.025 nb"))
+    shown = run_cli("average", "xsec.yaml", "--write", "weighted", "-o", "out.yaml").stdout
+    assert "xsec [pb]" in shown and "822 ± 13" in shown
+    (written,) = read_data("out.yaml")
+    assert (written.value, written.stated_unit) == (pytest.approx(822.06), "pb")

@@ -1,6 +1,5 @@
 """Combines the measurements of one observable, whether or not they agree."""
 
-import dataclasses
 import logging
 import math
 from pathlib import Path
@@ -18,7 +17,6 @@ from ewfit.errors import InputError
 from ewfit.inputs.data import Data
 from ewfit.inputs.datafiles.files import read_data
 from ewfit.inputs.measurement import Measurement
-from ewfit.physics.catalogue import find_quantity
 from ewfit.stats.chains import Lengths
 from ewfit.stats.errors_on_errors import error_inflation, inflation, student_dof
 from ewfit.stats.gibbs.conjugate import check_positive
@@ -54,7 +52,7 @@ def average(
         raise InputError(f"the common systematic must be 0 or positive, not {common_systematic:g}")
     if seed < 0:
         raise InputError(f"the seed must be 0 or positive, not {seed}")
-    data = measurements_of(data if isinstance(data, Data) else read_data(data), observable)
+    data, unit = measurements_of(data if isinstance(data, Data) else read_data(data), observable)
     data, warnings = as_gaussian(data)
     parts = with_errors_on_errors(data, error_on_error)
     dof, (shape, scale) = len(data) - 1, scale_prior
@@ -83,11 +81,9 @@ def average(
         errors = whole.error, part.error, part.error_on_error
         return AveragedMeasurement(whole.name, whole.label, whole.value, *errors, factor)
 
-    first = data.measurements[0]
-    quantity = find_quantity(first.quantity)
     return Average(
-        observable=first.quantity,
-        unit=quantity.unit if quantity else first.stated_unit or "",
+        observable=data.measurements[0].quantity,
+        unit=unit,
         measurements=tuple(map(averaged, data, parts.own)),
         contains=tuple(dict.fromkeys(result for m in data for result in m.contains)),
         common_systematic=common_systematic,
@@ -139,7 +135,7 @@ def as_gaussian(data: Data) -> tuple[Data, list[str]]:
             down, up = each.error_down, each.error_up
             side = float(np.interp(mean - each.value, [-down, up], [down, up]))
             error = side if each.is_asymmetric else each.total_error
-            rows.append(dataclasses.replace(each, error_up=error, error_down=error, flat_error=0))
+            rows.append(each.with_errors(error, error, 0.0))
         return Data(tuple(rows), data.correlated_pairs)
 
     if not (changed := [each.name for each in data if each.is_asymmetric or each.flat_error]):

@@ -6,6 +6,8 @@ import re
 from ewfit.errors import InputError, unknown_name
 from ewfit.inputs.data import Data
 from ewfit.inputs.datafiles.checks import check_measurements
+from ewfit.inputs.datafiles.overlaps import refuse_double_counting
+from ewfit.inputs.datafiles.units import in_common_unit
 from ewfit.inputs.measurement import Measurement
 from ewfit.physics.catalogue import find_quantity
 from ewfit.physics.model import Model
@@ -15,8 +17,8 @@ MOST_MEASUREMENTS = 200
 LIKENESS = 0.8
 
 
-def measurements_of(data: Data, observable: str | None) -> Data:
-    """Two or more measurements of one quantity, with their correlations among themselves."""
+def measurements_of(data: Data, observable: str | None) -> tuple[Data, str]:
+    """Two or more measurements of one quantity, with their correlations, and their one unit."""
     observables = dict.fromkeys(each.observable for each in data)
     chosen = [each for each in data if observable in (None, each.observable, each.quantity)]
     if not chosen:
@@ -40,25 +42,18 @@ def measurements_of(data: Data, observable: str | None) -> Data:
             "average them in groups",
             chosen[0].location,
         )
+    if limit := next((each for each in chosen if each.is_limit), None):
+        raise InputError(
+            f"{limit.name} is an upper limit, which has no value to average; take it out, or fit "
+            "it with the others",
+            limit.location,
+        )
     names = {each.name for each in chosen}
-    return in_one_unit(data.dropping(name for name in data.names if name not in names))
-
-
-def in_one_unit(data: Data) -> Data:
-    """A known observable is in its own unit. Any other has a unit in every row, or in none."""
-    if find_quantity(data.measurements[0].quantity):
+    data, unit = in_common_unit(data.dropping(name for name in data.names if name not in names))
+    if find_quantity(chosen[0].quantity):
         check_measurements(data, Model())
-        return data
-    first = next((each for each in data if each.stated_unit), None)
-    for each in data:
-        if first and each.stated_unit != first.stated_unit:
-            found = f"is in {each.stated_unit}" if each.stated_unit else "has no unit"
-            raise InputError(
-                f"{each.name} {found}, but {first.name} has one of another kind; write each value "
-                "with its unit, as in 'value: 800 +- 25 pb'",
-                each.location,
-            )
-    return data
+    refuse_double_counting(data)
+    return data, unit
 
 
 def refuse_misspellings(data: Data, chosen: Measurement) -> None:

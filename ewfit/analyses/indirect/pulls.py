@@ -69,7 +69,7 @@ class Omissions:
 
     def is_minor(self, names: Names) -> bool:
         first = self.data.find(names[0])
-        is_alone = len(names) == len(self.block_of[first.name]) == 1
+        is_alone = len(names) == len(self.block_of[first.name]) == 1 and not first.is_bound
         return is_alone and first.total_error**-2 < MINOR_SHARE * self.weights[first.quantity]
 
     def left_out(self, names: Names) -> Names:
@@ -103,7 +103,7 @@ class Omissions:
         means = [outcome.determinations[each.quantity].mean for each in rows]
         places = [list(outcome.determinations).index(each.quantity) for each in rows]
         errors = np.array([error_towards(m, mean) for m, mean in zip(rows, means, strict=True)])
-        correlation = self.data.correlation[np.ix_(indices, indices)]
+        correlation = self.data.block_correlation(indices)
         slopes = np.linalg.solve(correlation[n:, n:], correlation[n:, :n]).T
         contrast = np.hstack([np.eye(n), -slopes]) * errors[:n, None] / errors
         covariance = correlation * np.outer(errors, errors)
@@ -199,6 +199,7 @@ def indirect(
             value=measurement.value,
             error_up=error_towards(measurement, math.inf),
             error_down=error_towards(measurement, -math.inf),
+            bound=measurement.value_text() if measurement.is_bound else "",
             is_input=name in INPUTS,
             left_out=omissions.left_out(omitted),
             given=omissions.given(omitted),

@@ -39,6 +39,8 @@ class IndirectEntry(Determination):
     value: float
     error_up: float
     error_down: float
+    bound: str
+    """A limit or a window, as written."""
     is_input: bool
     left_out: tuple[str, ...]
     given: tuple[str, ...]

@@ -106,7 +106,7 @@ def fisher_terms(posterior: Posterior, point: Floats) -> dict[str, Floats]:
     roots = np.sqrt([information_of(each) for each in data])[:, None]
     weighted = roots * slopes
     for block in (block for block in data.blocks() if len(block) > 1):
-        weighted[block] = np.linalg.solve(data.correlation[np.ix_(block, block)], weighted[block])
+        weighted[block] = np.linalg.solve(data.block_correlation(block), weighted[block])
     weighted *= roots
     products = slopes[:, :, None] * weighted[:, None, :]
     terms = dict(zip(data.names, (products + products.mT) / 2, strict=True))

@@ -45,21 +45,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from ewfit.analyses.average.combine import average
     from ewfit.files.kinds import DATA
-    from ewfit.files.writing import check_output, write_file
-    from ewfit.inputs.datafiles.files import data_text
+    from ewfit.files.writing import check_output
+    from ewfit.inputs.datafiles.files import write_data
     from ewfit.inputs.shipped import find_data
     from ewfit.report.tables.average import average_tables
 
     output = arguments.output
     if arguments.write and not output:
         raise InputError("--write chooses what goes into a file; name that file with -o")
-    rule: dict[str, Any] = {"force": arguments.force, "inputs": [find_data(arguments.data)]}
     if output:
-        check_output(output, DATA, **rule)
+        check_output(output, DATA, force=arguments.force, inputs=[find_data(arguments.data)])
     result = average(arguments.data, arguments.name, **options(arguments))
     if output and result.converged:
         data = result.to_data(arguments.write or "hierarchical")
-        write_file(output, data_text(data, f"Average of {result.observable}"), DATA, **rule)
+        write_data(data, output, f"Average of {result.observable}", force=arguments.force)
         say(f"Wrote {output}")
     elif output:
         say(f"{output} is not written, since the averages have not converged")

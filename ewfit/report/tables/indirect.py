@@ -52,7 +52,7 @@ def measurement_table(
             rows.append(
                 [
                     Label.of(entry.quantity, tag=entry.label),
-                    Estimate(entry.value, entry.error_up, entry.error_down),
+                    entry.bound or Estimate(entry.value, entry.error_up, entry.error_down),
                     *(estimate(column(entry)) for column in columns.values()),
                     *[marked(Number(entry.pull, "+.1f"), marks_of(pulled))] * with_pull,
                 ]
@@ -79,6 +79,8 @@ def indirect_table(found: Indirect) -> Table:
         notes.append(
             "A correlated measurement's pull is given the rest of its block, in the refit."
         )
+    if any(entry.bound for entry in entries):
+        notes.append("A limit is pulled as a Gaussian around zero, and a window as one of its sd.")
     inputs = (entry for entry in found.indirect.values() if entry.is_input)
     if any(len(entry.left_out) > 1 for entry in inputs):
         notes.append("The Higgs rates are left out with mH, as they presuppose its value.")

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.filterwarnings("error::ewfit.errors.EwfitWarning")
 def masses(values, errors, errors_on_errors=0.0, correlation=None):
     rows = np.broadcast_arrays(values, errors, errors_on_errors)
     measurements = [
-        Measurement("x", value, error, error, label=f"e{k}", error_on_error=r)
+        Measurement("x", value, error, error, label=f"e{k}", error_on_error=r, independent=True)
         for k, (value, error, r) in enumerate(np.transpose(rows).tolist())
     ]
     return Data.from_matrix(
@@ -72,6 +72,29 @@ def test_a_correlation_matrix_leaves_errors_on_the_independent_parts():
     result = average(masses(values, errors, correlation=rho + (1 - rho) * np.eye(4)))
     assert_matches_one_source(result, values, 0.8 * errors, 0.6 * errors)
     assert result.measurements[3].inflation > 1.5 > result.measurements[0].inflation
+
+
+@pytest.mark.parametrize("count", [2, 6])
+def test_named_shared_errors_leave_errors_on_each_rows_own(tmp_path, count):
+    values = [80.4335, 80.3602, 80.3665, 80.354, 80.375, 80.376][:count]
+    own = [0.0086, 0.0089, 0.0148, 0.0305, 0.02, 0.033][:count]
+    shifts = [0.0039, -0.0044 if count == 2 else 0.0044, 0.0057, 0.009, 0.011, 0][:count]
+    rows = [
+        f"  - {{observable: x, label: e{k}, value: {v}, error: {e}, shared_errors: {{pdf: {s}}}}}"
+        for k, (v, e, s) in enumerate(zip(values, own, shifts, strict=True))
+    ]
+    (tmp_path / "shared.yaml").write_text("\n".join(["measurements:", *rows]))
+    assert_matches_one_source(average(tmp_path / "shared.yaml"), values, own, shifts)
+
+
+def test_a_row_with_only_a_shared_error_is_exact(tmp_path):
+    (tmp_path / "shared.yaml").write_text(
+        "measurements:\n"
+        "  - {observable: x, label: a, value: 0.150, error: 0.004, shared_errors: {pdf: 0.003}}\n"
+        "  - {observable: x, label: b, value: 0.144, shared_errors: {pdf: 0.003}}\n"
+    )
+    found = average(tmp_path / "shared.yaml").hierarchical
+    assert (found.mean, found.sd) == pytest.approx((0.144, 0.003), abs=5e-5)
 
 
 def test_the_pdg_leaves_imprecise_measurements_out_of_its_factor():

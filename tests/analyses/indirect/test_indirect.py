@@ -280,3 +280,15 @@ def test_a_plugins_own_asymmetry_is_no_measurement_of_the_angle(tmp_path):
     )
     edits = {"fit.model": plugin, "data.sets": "sin2_l_lep_qfb", "measurements.A_PV": "0.1(1)"}
     assert refit.direct(load_problem("sm.cfg", edits), "sin2_l") == approx((0.2324, 0.0012))
+
+
+def test_a_window_is_shown_as_written_and_left_out_by_a_refit(linear):
+    window = ewfit.Measurement("mW", 80.26, 0, 0, label="window", flat_error=0.1)
+    problem = linear.result.problem
+    problem = problem.replace(data=ewfit.Data.join([problem.data, ewfit.Data((window,))]))
+    found = ewfit.indirect(ewfit.run(problem))
+    entry, (mean, covariance) = found.indirect["mW.window"], linear.without([])
+    sd = covariance[2, 2] ** 0.5
+    assert (entry.mean, entry.sd) == approx((mean[2], sd), abs=0.04 * sd)
+    assert entry.fit.mean < mean[2] - 0.5 * sd
+    assert "80.26 ± 0.1 (flat)" in indirect_table(found).to_text()
