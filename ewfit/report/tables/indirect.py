@@ -104,6 +104,15 @@ def full_table(found: Indirect) -> Table:
     )
 
 
+def block_labels(entries: list[IndirectEntry]) -> list[Label]:
+    """With their own labels only where the quantity does not tell them apart."""
+    names = [entry.quantity.name for entry in entries]
+    return [
+        Label(name, entry.quantity.tex, tag=entry.label * (names.count(name) > 1))
+        for name, entry in zip(names, entries, strict=True)
+    ]
+
+
 def block_table(found: Indirect) -> Table:
     """The joint pull of each correlated block."""
     rows: list[list[Content]] = []
@@ -113,7 +122,7 @@ def block_table(found: Indirect) -> Table:
         marks.append(UNCONVERGED * (not block.converged) + OUTSIDE * bool(block.outside_range))
         rows.append(
             [
-                Listed([Label(entry.quantity.name, entry.quantity.tex) for entry in entries], 7),
+                Listed(block_labels(entries), 7),
                 Number(block.chi2, ".1f"),
                 block.dof,
                 Number(block.p_value, "#.2g"),
