@@ -1,6 +1,6 @@
 """Tables of indirect determinations and pulls."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from ewfit.analyses.indirect.result import Determination, Indirect, IndirectEntry
 from ewfit.report.cells import Content, Estimate, Label, Listed, Number
@@ -9,6 +9,7 @@ from ewfit.report.tables.marks import LIMITED as LIMITED
 from ewfit.report.tables.marks import LIMITED_NOTE as LIMITED_NOTE
 from ewfit.report.tables.marks import OUTSIDE, OUTSIDE_NOTE, UNCONVERGED_NOTE, marked, warnings_of
 from ewfit.report.tables.marks import UNCONVERGED as UNCONVERGED
+from ewfit.report.tables.marks import unconverged as unconverged
 
 Column = Callable[[IndirectEntry], Determination | None]
 
@@ -27,11 +28,6 @@ def estimate(found: Determination | None) -> Content:
     if found is None:
         return None
     return marked(Estimate(found.mean, found.sd), marks_of(found))
-
-
-def unconverged(flags: Iterable[bool]) -> list[str]:
-    warning = f"{UNCONVERGED} This fit has not converged; run the config again with more draws."
-    return [] if all(flags) else [warning]
 
 
 def measurement_table(

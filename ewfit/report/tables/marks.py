@@ -24,3 +24,8 @@ def marked(cell: Content, marks: str) -> Content:
 def warnings_of(found: Warned) -> list[str]:
     """As sentences. A warning may start with a file's name, whose case must stay."""
     return [f"Warning: {text}." for text in found.warnings]
+
+
+def unconverged(flags: Iterable[bool]) -> list[str]:
+    warning = f"{UNCONVERGED} This fit has not converged; run the config again with more draws."
+    return [] if all(flags) else [warning]

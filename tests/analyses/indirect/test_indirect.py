@@ -10,6 +10,7 @@ from scipy import stats
 
 import ewfit
 from ewfit.analyses import refit
+from ewfit.analyses.direct import direct
 from ewfit.analyses.posteriors.bands import oblique_bands
 from ewfit.fit.posterior import Posterior
 from ewfit.inputs.config.editable import load_problem
@@ -279,7 +280,7 @@ def test_a_plugins_own_asymmetry_is_no_measurement_of_the_angle(tmp_path):
         "observables = [A_PV]\n"
     )
     edits = {"fit.model": plugin, "data.sets": "sin2_l_lep_qfb", "measurements.A_PV": "0.1(1)"}
-    assert refit.direct(load_problem("sm.cfg", edits), "sin2_l") == approx((0.2324, 0.0012))
+    assert direct(load_problem("sm.cfg", edits), "sin2_l") == approx((0.2324, 0.0012))
 
 
 def test_a_window_is_shown_as_written_and_left_out_by_a_refit(linear):
