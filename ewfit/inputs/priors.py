@@ -8,7 +8,7 @@ import numpy as np
 
 from ewfit.errors import InputError, Location, unknown_name
 from ewfit.inputs.datafiles.correlation import parse_correlation
-from ewfit.inputs.parsing.numbers import parse_estimate, parse_number
+from ewfit.inputs.parsing.numbers import parse_number, parse_quoted
 from ewfit.inputs.parsing.text import Node
 from ewfit.stats.priors.correlated import CorrelatedGaussian
 from ewfit.stats.priors.flat import Flat, FlatPower, LogFlat
@@ -119,7 +119,7 @@ def _fixed_value(text: str) -> float:
         return parse_number(text)
     except InputError as error:
         try:
-            parse_estimate(text)
+            parse_quoted(text)
         except InputError:
             raise InputError(f"{error}, or give a prior such as flat(low, high)") from None
         raise InputError(

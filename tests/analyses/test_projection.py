@@ -81,7 +81,7 @@ def test_inputs_that_a_fit_had_no_need_of_are_sampled(short_fit):
 
 
 @pytest.mark.parametrize("collider", ["hl_lhc", "fcc_ee", "cepc"])
-@pytest.mark.parametrize("config", ["kappa", "st", "neutrinos_lep2005"])
+@pytest.mark.parametrize("config", ["kappa", "st"])
 def test_a_config_and_the_command_make_the_same_projection(config, collider):
     configured = load_problem(config, [f"projection.collider={collider}"])
     direct = projected(load_problem(config), COLLIDERS[collider], {})

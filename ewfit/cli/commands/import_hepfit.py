@@ -46,5 +46,5 @@ def run(arguments: argparse.Namespace) -> int:
         }
         print(json.dumps(document, indent=2))
     else:
-        print(*(f"Wrote {file}" for file in (config, *data_files)), sep="\n")
+        print(*(f"Wrote {file}" for file in (config, *data_files)), *setup.notes, sep="\n")
     return DONE

@@ -213,6 +213,8 @@ def hepfit_layer(translation: Translation, path: Path) -> Layer:
 
 def hepfit_config(translation: Translation) -> Config:
     path = translation.sources[0]
+    for note in translation.notes:
+        logger.info(note)
     return Config(hepfit_layer(translation, path), path.stem, path)
 
 

@@ -7,7 +7,7 @@ from ewfit.errors import InputError, unknown_name
 from ewfit.inputs.config.layers import Item
 from ewfit.inputs.config.syntax import Layer
 from ewfit.inputs.data import Data
-from ewfit.inputs.datafiles.files import split_name
+from ewfit.inputs.datafiles.rows import split_name
 from ewfit.inputs.measurement import Measurement
 from ewfit.physics.model import Model
 

@@ -20,7 +20,7 @@ from ewfit.inputs.config.options import (
 from ewfit.inputs.config.parameters import (
     parse_entries,
     priors_and_values,
-    refuse_double_counting,
+    refuse_repeating_priors,
 )
 from ewfit.inputs.config.projection import config_projection, named_collider, under_collider
 from ewfit.inputs.config.semicolons import refuse_items_in_comments
@@ -30,7 +30,7 @@ from ewfit.inputs.config.written import merged_text, recorded_path
 from ewfit.inputs.parsing.text import Node
 from ewfit.inputs.plugins.sources import STANDARD_MODEL, ModelSource, model_source
 from ewfit.inputs.problem import Problem
-from ewfit.inputs.shipped import user_path
+from ewfit.inputs.shipped import CONFIG_FOLDER, user_path
 from ewfit.physics.model import Model
 from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
 from ewfit.stats.chains import STATISTICS, Lengths
@@ -109,7 +109,7 @@ def _problem_from(layers: Sequence[Layer], name: str, location: Location) -> Pro
             "mt = flat(150, 200), or start from 'include = sm.cfg' under [fit]",
             location,
         )
-    refuse_double_counting(
+    refuse_repeating_priors(
         entries, chosen.data.dropping(collider.errors) if collider else chosen.data
     )
     observables = listed(layers, "output", "observables")
@@ -119,7 +119,8 @@ def _problem_from(layers: Sequence[Layer], name: str, location: Location) -> Pro
     stored = [item.text() for item in observables]
     stored += [each.quantity for each in chosen.left_out if model.predicts(each.quantity)]
 
-    folder = layers[-2].folder
+    own = layers[-2].folder
+    folder = Path() if own.resolve() == CONFIG_FOLDER else own
     problem = Problem(
         name=name,
         title=fit.title,

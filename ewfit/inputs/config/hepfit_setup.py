@@ -11,7 +11,7 @@ from ewfit.errors import InputError
 from ewfit.files.kinds import CONFIG, DATA
 from ewfit.files.privacy import without_folders
 from ewfit.files.writing import write_files
-from ewfit.inputs.config.editable import hepfit_config, hepfit_layer, load_problem
+from ewfit.inputs.config.editable import Config, hepfit_config, hepfit_layer, load_problem
 from ewfit.inputs.config.syntax import Layer, entry_text
 from ewfit.inputs.datafiles.files import data_text
 from ewfit.inputs.hepfit.statements import Skipped
@@ -48,8 +48,9 @@ class HepfitSetup:
         path = Path(path)
         if path.suffix.lower() == ".conf":
             raise InputError(f"{path} is a name for a HEPfit file; give one that ends in .cfg")
-        self.problem()  # nothing is written that would not load
         layer = hepfit_layer(self.translation, path)
+        # Nothing is written that would not load.
+        Config(layer, path.stem, self.translation.sources[0]).problem()
         titles = (f"{name}, from HEPfit" for name in self.translation.data_sets)
         files = {path: (self._config_text(layer), CONFIG)} | {
             path.parent / name: (data_text(data, title), DATA)

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 from ewfit.errors import InputError, Location, warn
 from ewfit.inputs.config.syntax import unquoted
 from ewfit.inputs.data import Data
+from ewfit.inputs.datafiles.overlaps import originals_of
 from ewfit.inputs.input_priors import FLAT_RANGES, as_data
+from ewfit.inputs.measurement import Measurement, folded
 from ewfit.inputs.parsing.text import Node
 from ewfit.inputs.priors import parse_entry
 from ewfit.physics.model import Model
@@ -69,8 +71,8 @@ def physical(entry: Entry, model: Model) -> Any:
                 continue
         remedy = "add low= or high= to it" if prior.is_constraint else "narrow it"
         raise InputError(
-            f"the prior of {name} reaches unphysical values; {remedy}, to stay within "
-            f"{parameter.low:g} to {parameter.high:g} {parameter.unit}".rstrip(),
+            f"the prior of {name} reaches values that are {parameter.beyond_range}; {remedy}, "
+            f"to stay within {parameter.low:g} to {parameter.high:g} {parameter.unit}".rstrip(),
             entry.location,
         )
     return prior
@@ -150,15 +152,24 @@ def priors_and_values(
     return {key: priors[key] for key in keys}, fixed
 
 
-def refuse_double_counting(entries: list[Entry], data: Data) -> None:
+def repeats(prior: Measurement, measurement: Measurement) -> bool:
+    """Whether they have the same numbers, or those of shipped results that overlap."""
+    errors = sorted([prior.total_error, measurement.total_error])
+    is_close = abs(prior.value - measurement.value) <= SAME_VALUE * errors[1]
+    first, second = (
+        {folded(result) for row in (each, *originals_of(each)) for result in row.contains}
+        for each in (prior, measurement)
+    )
+    return (is_close and errors[1] <= SAME_ERROR * errors[0]) or bool(first & second)
+
+
+def refuse_repeating_priors(entries: list[Entry], data: Data) -> None:
     """Refuse a Gaussian prior that repeats a measurement. One that is another result is allowed."""
     for entry in entries:
         for prior in as_data(names_of(entry.key), entry.setting, ()):
             name = prior.observable
             for measurement in data.matching(name):
-                errors = sorted([prior.total_error, measurement.total_error])
-                is_close = abs(prior.value - measurement.value) <= SAME_VALUE * errors[1]
-                if not (is_close and errors[1] <= SAME_ERROR * errors[0]):
+                if not repeats(prior, measurement):
                     warn(
                         f"{entry.location}: the prior of {name} and the measurement "
                         f"{measurement.name} differ, and count as two independent results"
@@ -169,6 +180,6 @@ def refuse_double_counting(entries: list[Entry], data: Data) -> None:
                     f"the prior of {name} repeats the measurement {measurement.name} = "
                     f"{measurement.value_text()}, which would be counted twice; give it a flat "
                     f"prior{flat and f', such as {flat}'}, or keep this prior and write "
-                    f"'exclude = {measurement.keys[1]}' under [data]",
+                    f"'exclude = {measurement.keys[1]}' under [data] (in a HEPfit file, noMCMC)",
                     entry.location,
                 )

@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from ewfit.errors import InputError, collected_warnings
 from ewfit.inputs.config.options import DataOptions, FitOptions, OutputOptions, SamplerOptions
 from ewfit.inputs.config.syntax import Comment, Layer, list_items, parse_layer, unquoted
-from ewfit.inputs.datafiles.files import split_name
+from ewfit.inputs.datafiles.rows import split_name
 from ewfit.inputs.parsing.forms import Form, fill
-from ewfit.inputs.parsing.numbers import parse_estimate
+from ewfit.inputs.parsing.numbers import parse_quoted
 from ewfit.inputs.parsing.text import Node
 from ewfit.inputs.plugins.sources import STANDARD_MODEL, model_source
 from ewfit.inputs.priors import parse_entry
@@ -72,7 +72,7 @@ def _is_entry(comment: Comment, layer: Layer, model: Model) -> bool:
         return all(map(model.parameter, names_of(parse_entry(key, unquoted(node).text())[0])))
     if section == "measurements":
         model.quantity(split_name(key)[0])
-        return parse_estimate(unquoted(node).text(), node.location).has_errors
+        return parse_quoted(unquoted(node).text(), node.location).has_errors
     if section in FORMS:
         return bool(fill(FORMS[section], {key: unquoted(node)}))
     # The other sections take a single word or number.

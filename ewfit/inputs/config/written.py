@@ -15,7 +15,7 @@ from ewfit.inputs.config.layers import (
     scenario_sections,
 )
 from ewfit.inputs.config.syntax import SECTIONS, Layer, entry_text, quoted
-from ewfit.inputs.datafiles.files import split_name
+from ewfit.inputs.datafiles.rows import split_name
 from ewfit.inputs.problem import Problem
 from ewfit.inputs.shipped import DATA_FOLDER, user_path
 from ewfit.physics.scenario import shipped_scenario
@@ -35,7 +35,8 @@ def relative_path(path: Path, folder: Path) -> str | None:
 
 def recorded_path(path: Path, folder: Path) -> str:
     """For a result, which holds the data themselves, the name of a distant file is enough."""
-    return relative_path(path, folder) or path.name
+    way = relative_path(path, folder)
+    return way if way and not way.startswith("../../") else path.name
 
 
 def sections_text(sections: Mapping[str, Mapping[str, object]]) -> str:

@@ -1,11 +1,13 @@
 """HEPfit's observables, as data sets and as the names of quantities to store."""
 
+import dataclasses
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 
-from ewfit.errors import InputError, unknown_name
+from ewfit.errors import InputError, Location, unknown_name, warn
 from ewfit.inputs.data import Data
+from ewfit.inputs.datafiles.overlaps import refuse_double_counting
 from ewfit.inputs.hepfit.model_file import NUMBERS, QUANTITY, ModelFile
 from ewfit.inputs.hepfit.parameters import gaussian_numbers, ignored_flat_errors
 from ewfit.inputs.hepfit.statements import Skipped, Statement
@@ -86,7 +88,38 @@ def data_sets(file: ModelFile, known: Mapping[str, str], skipped: list[Skipped])
         sets[name] = Data.from_matrix(members, correlation)
     if file.measurements:
         sets[SINGLES] = Data(tuple(measurement(m, *single_numbers(m)) for m in file.measurements))
+    return counting_all(sets)
+
+
+def counting_all(sets: dict[str, Data]) -> dict[str, Data]:
+    """HEPfit counts every line, so one that seems to repeat another is marked as independent."""
+    while repeated := first_repeated(sets):
+        warn(
+            f"{repeated.location}: {repeated.name} seems to repeat or to overlap another "
+            "measurement; both count, as in HEPfit"
+        )
+        sets = {
+            name: data.replace(repeated.name, independent=True)
+            if repeated.name in data.names
+            else data
+            for name, data in sets.items()
+        }
     return sets
+
+
+def first_repeated(sets: Mapping[str, Data]) -> Measurement | None:
+    """What the imported config would refuse, in which each set is a file."""
+    data = Data.join(sets.values())
+    places = [Location(name, k) for name, part in sets.items() for k in range(len(part))]
+    rows = (dataclasses.replace(m, location=at) for m, at in zip(data, places, strict=True))
+    try:
+        refuse_double_counting(Data(tuple(rows), data.correlated_pairs))
+    except InputError as error:
+        found = data.measurements[places.index(error.location or places[0])]
+        if found.independent:
+            raise InputError(error.message, found.location) from None
+        return found
+    return None
 
 
 def stored_names(

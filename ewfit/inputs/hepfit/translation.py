@@ -72,7 +72,7 @@ def translate(
         skipped += [Skipped(line.name, line.location, reason) for line in file.foreign]
         sampler = sampler_entries(sources[1], skipped) if sources[1:] else {}
         has_R_l = bool(data.matching("R_l")) or "R_l" in wanted
-        if has_R_l and (sign := sign_of_age(head, file)):
+        if data.matching("R_l") and (sign := sign_of_age(head, file)):
             warn(f"{sign.location}: this line is from an early version of HEPfit. {R_L_NOTE}")
     stored_anyway = {*parameters.values(), *(each.observable for each in data)}
     stored = ", ".join(name for name in dict.fromkeys(wanted) if name not in stored_anyway)
@@ -89,7 +89,7 @@ def translate(
     files = (*sources, *{Path(each.location.file) for each in statements})
     notes = (R_L_NOTE,) * has_R_l
     found = Translation(sources, files, sections, sets, tuple(skipped), notes, tuple(warnings))
-    for line in (*found.skipped_lines(), *notes):
+    for line in found.skipped_lines():
         logger.info(line)
     return found
 

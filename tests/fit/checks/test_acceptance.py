@@ -52,7 +52,7 @@ def test_only_the_rows_that_the_model_splits_count(tmp_path):
         "def shifts(p, sm):\n    return Shifts(DL_nu_tau=-p.mix / 2, DW_tau=-p.mix / 2)\n"
     )
     edits = [f"fit.model={tmp_path / 'heavy.py'}", "parameters.mix=flat(0, 0.05)"]
-    with pytest.raises(ewfit.InputError, match="remove = BR_W_l_lep\n +add = lep_w_branching_ra"):
+    with pytest.raises(ewfit.InputError, match=r"remove = BR_W_l_lep\n +add = lep_w_branching"):
         accepted(load_problem("sm", edits), run_unchecked)
     swapped = load_problem("sm", [*edits, "data.exclude=BR_W_l"])
     assert accepted(swapped, run_unchecked) is swapped
@@ -64,7 +64,7 @@ def test_universality_may_be_assumed_by_choice():
 
 
 def test_a_projection_leaves_universal_rows_out_by_name():
-    with pytest.warns(ewfit.EwfitWarning, match="leaves out R_l, AFB_l"):
+    with pytest.warns(ewfit.EwfitWarning, match="leaves out sin2_l, R_l, AFB_l"):
         problem = checked(MUON, "projection.collider=hl_lhc")
     assert not {"R_l", "AFB_l", "sin2_l"} & {each.observable for each in problem.data}
     assert "BR_W_l" in problem.data.names

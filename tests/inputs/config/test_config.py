@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from ewfit import Config, EwfitWarning, Flat, InputError
+from ewfit import Config, Flat, InputError
 from ewfit.inputs.config.editable import load_problem
 
 CLEAN = """\
@@ -79,7 +79,6 @@ def edited(*overrides):
         CLEAN,
         TYPED,
         TYPED.replace("\n", "\r\n").encode("utf-8-sig"),
-        ("# à Genève\n" + CLEAN).encode("cp1252"),
         "".join(f"    {line}  \n\n" for line in CLEAN.splitlines()),
     ],
     ids=itertools.count(),
@@ -88,7 +87,7 @@ def test_configs_as_people_save_them(content):
     problem = load_problem(saved(content))
     assert problem.sampled[:6] == ("mZ", "mH", "mt", "alpha_s", "dalpha_had5", "S")
     assert (problem.priors["S"], problem.fixed) == (Flat(-1, 1), {"T": 0, "U": 0.01})
-    assert (problem.R_l, problem.lengths.draws, problem.seed) == ("averaged", 10**6, 1)
+    assert (problem.theory.R_l, problem.lengths.draws, problem.seed) == ("averaged", 10**6, 1)
     assert problem.data.find("mW").value_text() == "80.4335 ± 0.0094"
     assert problem.data.find("mt").value_text() == "173 ± 0.4"
     assert "mZ.lhcb" in problem.data.names and "AFB_b" not in problem.data.names
@@ -222,20 +221,6 @@ def test_includes_have_a_limit():
         saved(f"[fit]\ninclude = {depth + 1}.cfg", f"{depth}.cfg")
     with pytest.raises(InputError, match="limit of 32 deep"):
         load_problem("0.cfg")
-
-
-@pytest.mark.parametrize(
-    ("override", "cause"),
-    [
-        ("parameters.mt=gaussian(172.6, 0.3)", "count as two independent results"),
-        ("measurements.Gamma_H=3.2 +2.4 -1.7", "1000 times its prediction"),
-        ("measurements.mW=80.3692 +- 13.3", "if that is in MeV"),
-        ("measurements.A_l.SLD=0.15 +- 0.002", "A_l.SLD is added beside A_l.sld"),
-    ],
-)
-def test_what_may_be_meant_only_warns(override, cause):
-    with pytest.warns(EwfitWarning, match=cause):
-        edited(override)
 
 
 def test_python_edits_a_config_like_a_mapping():

@@ -117,8 +117,9 @@ def test_the_exclusions_that_are_meant_run():
     [
         "mt = gaussian(172.6, 0.568)",
         "mt = gaussian(172.6, 0.6, low=160)",
+        "mt = gaussian(172.60, 0.27)",  # the PDG's average, without the error on its definition
         "alpha_s = split_gaussian(0.1183, 0.0007, 0.0007)",
-        "mZ =\nmt =\nmZ, mt = correlated_gaussian([91.1876, 171], [0.0021, 1], [[1, 0], [0, 1]])",
+        "mZ=\nmt=\nmZ,mt=correlated_gaussian([91.1876, 172.6], [0.0021, 0.57], [[1, 0], [0, 1]])",
     ],
 )
 def test_a_prior_that_repeats_a_measurement_is_refused(prior):
@@ -126,7 +127,7 @@ def test_a_prior_that_repeats_a_measurement_is_refused(prior):
     message = refusal(config)
     assert message.startswith("my.cfg:") and "counted twice" in message
     key = message.partition("'exclude = ")[2].partition("'")[0]
-    assert not load_problem(config, [f"data.exclude={key}"]).data.matching(key)
+    assert not load_problem(config, [f"data.exclude={key}, mt"]).data.matching(key)
 
 
 def test_a_prior_that_is_another_result_runs_and_the_result_says_so():

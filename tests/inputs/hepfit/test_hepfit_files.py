@@ -57,7 +57,11 @@ def test_priors_and_conventions(read):
         "theory_mW": (-0.004, 0.004),
     }
     assert (problem.priors["mt"].sigma, problem.priors["alpha_s"].half_width) == (1, 0.002)
-    assert (problem.fixed["mH"], problem.fixed["theory_R_b"], problem.R_l) == (125, 0, "averaged")
+    assert (problem.fixed["mH"], problem.fixed["theory_R_b"], problem.theory.R_l) == (
+        125,
+        0,
+        "averaged",
+    )
 
 
 def test_the_cut_of_a_prior_does_not_bound_an_indirect_determination(read):
@@ -118,6 +122,30 @@ def test_a_gaussian_prior_on_top_of_a_measurement_is_kept_with_a_warning(read):
     ):
         problem = read(HEAD + line("mtop", "172 1 0")).problem()
     assert problem.data.names == ("mt",) and problem.priors["mt"].mu == 173
+
+
+def test_a_prior_that_repeats_a_measurement_is_refused(read):
+    with pytest.raises(InputError, match=r"model\.conf:4: the prior of mt repeats"):
+        read(HEAD + line("mtop", "173 1 0")).problem()
+
+
+def test_measurements_that_overlap_all_count_as_in_hepfit(read, tmp_path):
+    average, cms = line("Mw", "80.3692 0.0133 0", name="pdg"), line("Mw", "80.376 0.033 0")
+    setup = read(HEAD + PAIR + "1 0\n0 1\n" + MW + average + cms)
+    with pytest.warns(EwfitWarning, match="both count, as in HEPfit"):
+        problem = setup.problem()
+        written = setup.write(tmp_path / "model.cfg")[0]
+    assert len(problem.data.matching("mW")) == 4 and load_problem(written) == problem
+
+
+def test_the_convention_of_r_l_is_stated_and_an_early_set_up_is_recognised(read, tmp_path):
+    text = HEAD + line("Rlepton", "20.767 0.025 0")
+    assert not read(HEAD + MW).notes and not read(text).problem().warnings
+    assert "theory.R_l=massless" in read(text).notes[0]
+    assert "theory.R_l=massless" in read(text).write(tmp_path / "r.cfg")[0].read_text()
+    with pytest.warns(EwfitWarning, match=r"conf:8: this line is from an early version"):
+        problem = read(text + "ModelFlag EWCHMN 0").problem(["theory.R_l=massless"])
+    assert problem.theory.R_l == "massless" and problem.warnings[0].startswith("model.conf:8")
 
 
 def test_what_cannot_affect_the_fit_is_skipped_and_listed(read):
