@@ -93,7 +93,8 @@ def best_fit(posterior: Posterior, starts: Floats, draws: Floats) -> BestFit:
     ml_point, chi2_min, is_reached = lowest_chi2(posterior, peaks.points)
     if posterior.chi2(starts[-1]) < chi2_min:  # the prior has drawn every climb away from it
         ml_point, chi2_min, is_reached = lowest_chi2(posterior, starts[-1])
-    measured = [each.quantity for each in posterior.problem.data]
+    # A flat window has no residual to add to chi2.
+    measured = [each.quantity for each in posterior.problem.data if not each.is_window]
     terms = len(measured) + posterior.prior.constraints
     dof = terms - constrained_directions(posterior, measured, draws)
     p_value = float(chdtrc(dof, chi2_min)) if dof > 0 else math.nan

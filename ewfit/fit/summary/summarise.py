@@ -12,9 +12,9 @@ from ewfit.fit.prior_cuts import prior_cuts
 from ewfit.fit.summary.advice import convergence_faults, edge_warnings, result_faults
 from ewfit.fit.summary.best_fit import best_fit
 from ewfit.fit.summary.descriptions import DescribedDraws, describe_result
+from ewfit.fit.summary.domain_edges import domain_faults
 from ewfit.fit.summary.inflation import error_inflations
 from ewfit.fit.summary.marks import Marks, marks_at
-from ewfit.fit.summary.physics_warnings import higgs_range_warnings, universality_warnings
 from ewfit.fit.summary.sampled_fit import SampledFit
 from ewfit.fit.summary.values import (
     EvidenceSummary,
@@ -57,13 +57,12 @@ def summarise(
     faults = [*search.faults, *convergence_faults(problem, quantities, visits.is_complete)]
     if not faults:
         faults += result_faults(evidence, best, posterior.log_prior_norm_error)
-    cut_by_tables = list(higgs_range_warnings(posterior, points))
-    faults += cut_by_tables
-    remarks = list(universality_warnings(posterior, points))
-    remarks += [
+    cut_off = dict(domain_faults(posterior, points))
+    faults += cut_off.values()
+    remarks = [
         warning
         for name, bounds in result.ranges.items()
-        if name not in marks.prior_driven and not (name == "mH" and cut_by_tables)
+        if name not in marks.prior_driven and name not in cut_off
         for warning in edge_warnings(name, bounds, draws.descriptions[name].edge_heights)
     ]
     remarks += marks.warnings
@@ -119,7 +118,7 @@ def summarise_quantities(
     measured: dict[str, list[MeasurementSummary]] = {name: [] for name in result.names}
     for each in problem.data:
         errors = (each.error_up, each.error_down, each.flat_error)
-        bound = ""
+        bound = each.value_text() if each.is_bound else ""
         measured[each.quantity].append(
             MeasurementSummary(each.name, each.value, *errors, inflations.get(each.name), bound)
         )

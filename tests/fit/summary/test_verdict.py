@@ -6,8 +6,10 @@ import pytest
 from pytest import approx
 
 import ewfit
+from ewfit.fit.run import run_unchecked
 from ewfit.fit.summary import best_fit
 from ewfit.fit.summary.marks import marks_of, range_shares
+from ewfit.inputs.config.editable import load_problem
 from ewfit.stats.proposal import search
 
 SHORT = ("--set", "sampler.draws=2000", "--set", "sampler.seed=1")
@@ -25,11 +27,19 @@ observables = [distance]
 """
 
 
-def test_a_posterior_that_only_the_higgs_tables_cut_is_not_to_be_trusted(run_cli):
-    flags = ["--set", "data.add=higgs_atlas_run2_139fb", *SHORT, "--json"]
-    outcome = run_cli("configs/blind_higgs.cfg", *flags)
-    assert outcome.status == 3
-    assert any("posterior of mH is cut off" in each for each in outcome.json()["warnings"])
+def test_a_refit_that_only_the_higgs_tables_cut_is_not_to_be_trusted():
+    settings = ["data.add=higgs_atlas_run2_139fb", "sampler.draws=2000", "sampler.seed=1"]
+    summary = run_unchecked(load_problem("blind_higgs.cfg", settings)).summary
+    assert not summary.converged
+    assert any("posterior of mH is cut off" in each for each in summary.warnings)
+
+
+def test_a_limit_and_a_window_are_shown_as_written(run_cli, sm_file):
+    rows = ["measurements.mW.window=80.355 +- 0.05 (flat)", "measurements.Gamma_W.cap=< 3 @ 95% CL"]
+    printed = run_cli("configs/sm.cfg", "--set", rows[0], "--set", rows[1], *SHORT).stdout
+    assert "80.355 ± 0.05 (flat)" in printed and "< 3 @ 95% CL" in printed
+    # The limit is a term of chi2, and the window is not.
+    assert f"for {ewfit.Result.open(sm_file).summary.dof + 1} degrees" in printed
 
 
 def test_a_fault_of_the_search_reaches_every_output(run_cli, monkeypatch):
