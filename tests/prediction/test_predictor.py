@@ -86,3 +86,10 @@ def test_only_a_measured_higgs_rate_confines_mH():
     assert log_likelihood(measured, "mH", masses).tolist() == [-np.inf, 0, 0, -np.inf]
     rates = stored.evaluate({"mH": masses})["mu_ggF_ZZ"]
     assert rates == pytest.approx([np.nan, 1, 1, np.nan], nan_ok=True)
+
+
+def test_other_quantities_and_rows_use_the_same_code():
+    oblique = load_model([ModelSource("oblique")])
+    one, other = (Predictor(oblique, names) for names in (["mW"], ["Gamma_H", "gV_b", "mW"]))
+    assert one.rows["mW"] != other.rows["mW"]
+    assert {each.code for each in one.stages} <= {each.code for each in other.stages}
