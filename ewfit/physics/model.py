@@ -10,7 +10,6 @@ from ewfit.errors import InputError, Location, unknown_name
 from ewfit.physics.catalogue import PARTS, described, listed_observables, sectors_on_demand
 from ewfit.physics.chain import linear_parameters, pruned
 from ewfit.physics.new_physics import new_physics_sectors
-from ewfit.physics.options import read_options
 from ewfit.physics.quantity import Parameter, Quantity
 from ewfit.physics.scenario import Scenario, shipped_names, shipped_scenario
 from ewfit.physics.sector import Outside, Sector
@@ -37,7 +36,6 @@ class Model:
         self.theory, self.options = theory or Theory(), options or {}
         self.scenarios = tuple(scenarios)
         listed, locations = listed or {}, locations or {}
-        self.listed = listed
         for first, second in itertools.combinations(self.scenarios, 2):
             refuse_overlap(first, second, locations.get("model"))
 
@@ -60,12 +58,6 @@ class Model:
             self.parameter(name, locations.get(name))
         for scenario in self.scenarios:
             refuse_mixes(scenario, listed, locations)
-
-    def with_R_l(self, R_l: str | None) -> "Model":
-        if R_l in (None, self.theory.R_l):
-            return self
-        theory = read_options(Theory, {"R_l": R_l})
-        return Model(self.scenarios, self.listed, None, theory, self.options)
 
     @property
     def name(self) -> str:

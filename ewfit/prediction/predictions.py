@@ -54,11 +54,9 @@ def call_strictly(sector: FormulaSector, *arguments: Any) -> Any:
     return given
 
 
-def predictions(
-    model: Model, point: Mapping[str, float], names: Iterable[str], R_l: str | None = None
-) -> dict[str, float]:
+def predictions(model: Model, point: Mapping[str, float], names: Iterable[str]) -> dict[str, float]:
     """The named quantities at a `full_point`. One that has no formula there is NaN."""
-    plan = Plan(model.with_R_l(R_l), names)
+    plan = Plan(model, names)
     try:
         values = plan.at(point, call_strictly)
     except ArithmeticError as error:

@@ -150,6 +150,6 @@ def test_held_coefficients_cost_nothing_and_options_choose_the_parameters():
 
     universal = Model([RUN_DOWN], options={"run_down": {"basis": "universal"}})
     assert "C" in universal.parameters and "C0" not in universal.parameters
-    T = predictions(universal, full_point(universal, {"C": 0.1}), ["shifts.T"])["shifts.T"]
-    assert T == approx(0.1 * math.log(1000) * RUNNING[0].sum())
-    assert plan.at(full_point(general, {"C0": 0.1}))["shifts.T"] == approx(T)
+    shift = predictions(universal, full_point(universal, {"C": 0.1}), ["shifts.T"])["shifts.T"]
+    assert shift == approx(0.1 * math.log(1000) * RUNNING[0].sum())
+    assert plan.at(full_point(general, {"C0": 0.1}))["shifts.T"] == approx(shift)

@@ -5,6 +5,7 @@ from ewfit.compiled.pipeline import Pipeline
 from ewfit.compiled.table import LOG_LIKELIHOOD
 from ewfit.inputs.plugins.sources import ModelSource, load_model
 from ewfit.physics.model import Model
+from ewfit.physics.theory import Theory
 from ewfit.prediction.predictions import full_point, predictions
 from ewfit.prediction.predictor import Predictor
 
@@ -38,7 +39,9 @@ def test_compiled_code_agrees_with_plain_python(scenario, ranges):
     rng = np.random.default_rng(1)
     # One point more than a vector holds, so that the scalar remainder runs too.
     points = {name: rng.uniform(*ends, 33) for name, ends in (INPUT_RANGES | ranges).items()}
-    model = load_model([ModelSource(scenario)], dict.fromkeys(points)).with_R_l("averaged")
+    model = load_model(
+        [ModelSource(scenario)], dict.fromkeys(points), theory=Theory(R_l="averaged")
+    )
     names = [*model.observables, *(name for name in MORE_RATES if not model.refusal(name))]
     compiled = Predictor(model, names).evaluate(points)
     for k in (*range(0, 32, 3), 32):

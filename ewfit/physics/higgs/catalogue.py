@@ -7,8 +7,7 @@ from ewfit.physics.quantity import Quantity
 
 YELLOW_REPORT = "LHC Higgs Cross Section Working Group, arXiv:1610.07922"
 # Beyond this range there is no prediction at all, not even an extrapolation.
-LOWEST_MASS, HIGHEST_MASS = 120.0, 130.0
-MASS_RANGE = {"mH": (LOWEST_MASS, HIGHEST_MASS)}
+MASS_RANGE = {"mH": (120.0, 130.0)}
 # The rates that lists show: those at 13 TeV, for single production modes.
 RATES = (
     *(f"sigma_{production}" for production in PRODUCTIONS),
