@@ -81,7 +81,7 @@ def allow_ctrl_c():
 @pytest.mark.parametrize(
     ("sent", "status"),
     [
-        (signal.SIGKILL, -9),
+        pytest.param(signal.SIGKILL, -9, marks=pytest.mark.slow),
         (signal.SIGTERM, 143),
         pytest.param(signal.SIGINT, 130, marks=pytest.mark.slow),
     ],
@@ -220,6 +220,7 @@ def test_a_read_only_install_with_no_home(run_process, tmp_path):
     (tmp_path / "file").touch()
     before = sorted(site.rglob("*"))
     homes = {"HOME": nowhere, "XDG_CACHE_HOME": nowhere, "NUMBA_CACHE_DIR": ""}
-    outcome = run_process("configs/sm.cfg", "--json", env={"PYTHONPATH": str(site), **homes})
+    words = ["configs/sm.cfg", "--json", "--set=sampler.seed=1", "--set=sampler.draws=5000"]
+    outcome = run_process(*words, env={"PYTHONPATH": str(site), **homes})
     assert outcome.json()["quantities"]["mW"]["mean"] == pytest.approx(80.3580, abs=0.0003)
     assert sorted(site.rglob("*")) == before

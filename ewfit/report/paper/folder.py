@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from ewfit.errors import InputError
@@ -57,9 +58,11 @@ def replace_report(folder: Path, files: Mapping[str, bytes], force: bool) -> Non
             # Whenever a run is killed, the next knows every file as a report's own.
             both = {name: earlier.get(name, []) + new.get(name, []) for name in earlier | new}
             _write_listing(folder, both)
-            changed = [name for name in files if not _holds(folder / name, files[name])]
             stale = [folder / name for name in earlier if name not in files]
-            replace_whole({writable(folder / name): files[name] for name in changed}, remove=stale)
+            # An input is here only if it is unchanged.
+            contents = {folder / name: content for name, content in files.items()}
+            contents = {writable(path): contents[path] for path in contents if not is_input(path)}
+            replace_whole(contents, remove=stale)
             _write_listing(folder, new)
 
 
@@ -104,14 +107,17 @@ def _edited(
 ) -> list[str]:
     """The files in the way that no report left as they are. They are refused without `force`."""
     edited, is_final = [], None not in files.values()
+    # Some file systems take sm-st.pdf and SM-st.pdf for one file.
+    by_any_case = {name.lower(): checksums for name, checksums in earlier.items()}
     for name in {**earlier, **files}:
-        path = folder / name
+        path, known = folder / name, earlier.get(name) or by_any_case.get(name.lower(), [])
         # A reproduced fit reads its plug-in from here, and its report writes the same again.
-        if _holds(path, files.get(name)) or (is_input(path) and not is_final):
+        is_same = _holds(path, files.get(name))
+        if is_input(path) and (is_same or not is_final):
             continue
         check_output(path, report_kind(path.suffix), force=True)
         with explained(path):
-            if path.exists() and _checksum(path.read_bytes()) not in earlier.get(name, ()):
+            if path.exists() and not is_same and _checksum(path.read_bytes()) not in known:
                 edited.append(name)
     if edited and not force:
         more = len(edited) - MOST_NAMED
@@ -140,5 +146,6 @@ def _remove_scratch(folder: Path) -> None:
     # Version 0.1 staged a report in a hidden folder, in or beside its own.
     for place in (folder, folder.absolute().parent):
         for left in place.glob(f"{SCRATCH_PREFIX}????????/"):
-            if {each.name for each in left.iterdir()} <= {*SUBFOLDERS, DOCUMENT, PAGE}:
-                shutil.rmtree(left, ignore_errors=True)
+            with suppress(OSError):  # it may be another user's
+                if {each.name for each in left.iterdir()} <= {*SUBFOLDERS, DOCUMENT, PAGE}:
+                    shutil.rmtree(left)
