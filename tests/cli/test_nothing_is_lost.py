@@ -89,7 +89,7 @@ def test_its_own_input_stays_under_any_name(write, writer):
     link = Path(output, WITHIN.get(writer, ""))
     link.parent.mkdir(parents=True, exist_ok=True)
     link.symlink_to(Path(own_input).absolute())
-    assert "is an input" in assert_refused(write, writer, output, "--force")
+    assert "never replaced" in assert_refused(write, writer, output, "--force")
 
 
 @pytest.mark.parametrize("writer", WRITERS)
@@ -125,7 +125,8 @@ def test_an_edited_output_is_replaced_only_by_force(write, writer):
 def test_an_earlier_result_or_calibration_is_kept(write, writer):
     write(writer, "out.h5")
     earlier = Path("out.h5").read_bytes()
-    assert write(writer, "out.h5", "--set", "sampler.seed=2").status in (0, 3)
+    other_seed = "--set=sampler.seed=2" if writer == "run" else "--seed=2"
+    assert write(writer, "out.h5", other_seed).status in (0, 3)
     assert Path("out.1.h5").read_bytes() == earlier != Path("out.h5").read_bytes()
 
 

@@ -13,8 +13,8 @@ from ewfit.analyses.bounds.fit_alone import bounds, wilson_coefficients
 from ewfit.analyses.budget import error_budget
 from ewfit.analyses.calibrate.result import Calibration
 from ewfit.analyses.compare.bayes_factors import compare
+from ewfit.analyses.direct import measuring
 from ewfit.analyses.indirect.pulls import correlated_blocks, indirect
-from ewfit.analyses.refit import measuring
 from ewfit.files.privacy import shown_path, without_folders
 from ewfit.fit.result import Result
 from ewfit.physics.standard_model.parameters import INPUTS

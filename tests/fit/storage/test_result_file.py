@@ -191,7 +191,7 @@ def test_draws_of_another_shape_are_refused_unread(copy):
 def test_the_stored_text_of_a_plugin_never_runs(run_cli, copy, tmp_path):
     problem = ewfit.Result.open(copy).problem
     code = f"open({str(tmp_path / 'ran')!r}, 'w')"
-    plugin = dataclasses.replace(problem.models[0], name="a.py", path="a.py", text=code)
+    plugin = dataclasses.replace(problem.models[0], name="a.py", text=code)
     replace_document(copy, "problem", json.dumps(problem.replace(models=(plugin,)).to_json()))
     assert run_cli("summary", copy, "--table", "all").status == 0
     with pytest.raises(ewfit.InputError, match=r"needs the plug-in a\.py"):
