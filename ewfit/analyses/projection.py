@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ewfit.analyses.cautions import issued
-from ewfit.analyses.indirect.pulls import outcome_of
+from ewfit.analyses.indirect.outcomes import outcome_of
 from ewfit.analyses.refit import quick_fit
 from ewfit.errors import collected_warnings
 from ewfit.fit.checks.acceptance import accepted

@@ -59,10 +59,6 @@ class Problem:
     def sampled(self) -> tuple[str, ...]:
         return tuple(name for key in self.priors for name in names_of(key))
 
-    @property
-    def R_l(self) -> str:
-        return self.theory.R_l
-
     @functools.cached_property
     def model(self) -> Model:
         """The model. For a plug-in, this runs its code."""

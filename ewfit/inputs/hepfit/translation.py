@@ -1,5 +1,6 @@
 """Translates a HEPfit set-up into the entries of a config, and into data."""
 
+import dataclasses
 import logging
 import os
 import textwrap
@@ -16,9 +17,11 @@ from ewfit.inputs.hepfit.monte_carlo import USED_KEYS, sampler_entries
 from ewfit.inputs.hepfit.observables import data_sets, stored_names
 from ewfit.inputs.hepfit.parameters import parameter_entries, skipped_flag
 from ewfit.inputs.hepfit.statements import Skipped, Statement, read_statements
+from ewfit.inputs.measurement import Measurement
 from ewfit.inputs.parsing.text import Node
 from ewfit.inputs.plugins.sources import ModelSource, load_model
 from ewfit.inputs.shipped import user_path
+from ewfit.physics.model import Model
 
 logger = logging.getLogger(__name__)
 
@@ -64,9 +67,12 @@ def translate(
         parameters = {**names.INPUTS, **ours.parameters, **names.THEORY_ERRORS}
         entries = parameter_entries(file, head, parameters, skipped)
         quantities = {**names.OBSERVABLES, **parameters, **ours.derived}
-        sets = data_sets(file, quantities, skipped)
+        predicting = load_model([ModelSource(ours.model)])
+        sets = {
+            name: Data(tuple(in_gev(each, predicting) for each in part), part.correlated_pairs)
+            for name, part in data_sets(file, quantities, skipped).items()
+        }
         data = Data.join(sets.values())
-        check_measurements(data, load_model([ModelSource(ours.model)]))
         wanted = [*ours.derived.values(), *stored_names(file.predictions, quantities, skipped)]
         reason = "histograms, and observables of other kinds that are not fitted"
         skipped += [Skipped(line.name, line.location, reason) for line in file.foreign]
@@ -92,6 +98,22 @@ def translate(
     for line in found.skipped_lines():
         logger.info(line)
     return found
+
+
+def in_gev(measurement: Measurement, model: Model) -> Measurement:
+    """HEPfit has no other unit and no way to write one, so a large error is taken as it stands."""
+    try:
+        check_measurements([measurement], model)
+    except InputError:
+        if model.quantity(measurement.quantity).unit != "GeV":
+            raise
+        measurement = dataclasses.replace(measurement, stated_unit="GeV")
+        check_measurements([measurement], model)
+        warn(
+            f"{measurement.location}: {measurement.name} = {measurement.value_text()} is taken in "
+            "GeV, as in HEPfit, and so has almost no weight"
+        )
+    return measurement
 
 
 def sign_of_age(model: Statement, file: ModelFile) -> Statement | None:

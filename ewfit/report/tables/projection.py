@@ -3,7 +3,7 @@
 from ewfit.analyses.projection import Outlook, Projection
 from ewfit.report.cells import Content, Label, Marked, Number
 from ewfit.report.table import Table
-from ewfit.report.tables.indirect import LIMITED, LIMITED_NOTE, UNCONVERGED, unconverged
+from ewfit.report.tables.marks import LIMITED, LIMITED_NOTE, UNCONVERGED, unconverged
 
 
 def error_cell(outlook: Outlook, name: str) -> Content:
