@@ -10,6 +10,7 @@ from ewfit.inputs.parsing.numbers import parse_quoted
 from ewfit.inputs.parsing.text import MAX_ENTRIES, Node, too_many
 
 TEXT_COLUMNS = ("observable", "label", "reference", "contains", "note", "unit", "independent")
+MAX_LINES = 25_000
 MAX_TITLE_LINES = 1_000
 _DELIMITERS = ",;\t"
 # A spreadsheet's mark of a failed formula is no comment.
@@ -21,6 +22,11 @@ Cells = list[Node]
 def table_rows(text: str, file: str) -> tuple[Cells, list[Cells], str]:
     """The header, the rows below it less empty ones and comments, and the delimiter."""
     lines = io.StringIO(text, newline=None).readlines()
+    if len(lines) > MAX_LINES:
+        raise InputError(
+            f"the table has more lines than the limit of {MAX_LINES}; delete the empty rows",
+            Location(file, MAX_LINES + 1),
+        )
     start, delimiter = _find_header(lines, file)
     for number, line in enumerate(lines[:start], 1):
         _check_title(line, Location(file, number))

@@ -1,5 +1,7 @@
-"""Reads and writes data files."""
+"""Reads data files."""
 
+import dataclasses
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -13,20 +15,23 @@ from ewfit.inputs.data import Data
 from ewfit.inputs.datafiles.correlation import parse_correlation
 from ewfit.inputs.datafiles.csv_file import read_csv
 from ewfit.inputs.datafiles.rows import PLAIN_NUMBER, Common, RowForm, measurement_from
-from ewfit.inputs.datafiles.rows import split_name as split_name
 from ewfit.inputs.datafiles.shared_errors import own_share, shared_correlations
 from ewfit.inputs.measurement import Measurement, folded
-from ewfit.inputs.parsing.forms import Flag, Form, Raw, Text, fill
+from ewfit.inputs.parsing.forms import Flag, Form, Raw, Text, fill, one_line
 from ewfit.inputs.parsing.text import Node, composed
 from ewfit.inputs.parsing.yaml_file import read_yaml, yaml_text
 from ewfit.inputs.shipped import find_data
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
 COLUMNS = tuple(RowForm.model_fields)
+# A longer reference that rows share is written once.
+LONG_REFERENCE = 200
+LARGEST_FULL_MATRIX = 30
 
 
 class _FileForm(Common):
     title: Text = ""
+    references: Raw | None = None
     errors_include_shared: Flag = False
     measurements: Raw
     correlation: Raw | None = None
@@ -52,12 +57,15 @@ def data_from(document: Node, data_set: str) -> Data:
     file = fill(_FileForm, document.mapping("a data file"), document.location)
     if not (nodes := file.measurements.items()):
         raise InputError("there are no measurements; give at least one", file.measurements.location)
+    named = file.references.mapping("references") if file.references else {}
+    references = {composed(key): one_line(node) for key, node in named.items()}
     measurements = []
     for node in nodes:
         row = fill(RowForm, node.mapping("a measurement"), node.location)
-        measurements.append(
-            measurement_from(row, file, data_set, node.location, file.errors_include_shared)
-        )
+        each = measurement_from(row, file, data_set, node.location, file.errors_include_shared)
+        if each.reference in references:
+            each = dataclasses.replace(each, reference=references[each.reference])
+        measurements.append(each)
     data = Data(tuple(measurements))
     refuse_similar_labels(measurements)
     pairs = _stated_correlations(file, data)
@@ -112,14 +120,18 @@ def data_text(data: Data, title: str = "") -> str:
     """The YAML of a data file that reads back to the same measurements."""
     document: dict[str, Any] = {"title": title} if title else {}
     rows = [_row(each) for each in data]
-    if len(rows) > 1 and len({each.reference for each in data}) == 1 and "reference" in rows[0]:
-        for row in rows:
-            document["reference"] = row.pop("reference")
+    counts = Counter(each.reference for each in data if len(each.reference) > LONG_REFERENCE)
+    keys = {text: f"reference-{k}" for k, text in enumerate(counts, 1) if counts[text] > 1}
+    if keys:
+        document["references"] = {key: text for text, key in keys.items()}
+    for row in rows:
+        if row.get("reference") in keys:
+            row["reference"] = keys[row["reference"]]
     if any(each.shared_errors for each in data):
         document["errors_include_shared"] = True
     document["measurements"] = rows
     blocks = [
-        {"names": [data.names[k] for k in b], "correlation": data.block_correlation(b).tolist()}
+        {"names": [data.names[k] for k in b], "correlation": _matrix(data, b)}
         for b in data.blocks()
         if len(b) > 1
     ]
@@ -128,6 +140,14 @@ def data_text(data: Data, title: str = "") -> str:
     elif blocks:
         document["blocks"] = blocks
     return yaml_text(document)
+
+
+def _matrix(data: Data, block: list[int]) -> list[list[float]]:
+    """In full, the largest would be past the limit on a file's size."""
+    rows: list[list[float]] = data.block_correlation(block).tolist()
+    return (
+        rows if len(rows) <= LARGEST_FULL_MATRIX else [row[: k + 1] for k, row in enumerate(rows)]
+    )
 
 
 def write_data(data: Data, path: str | Path, title: str = "", *, force: bool = False) -> None:

@@ -16,6 +16,7 @@ from ewfit.inputs.parsing.text import Node, composed
 from ewfit.inputs.parsing.units import UNITS, is_convertible
 
 PLAIN_NUMBER = "1"
+MAX_CONTAINED = 100
 
 
 class Common(Form):
@@ -81,6 +82,8 @@ def measurement_from(
     elif math.hypot(*shifts) > min(up, down) * (1 + 1e-12):
         numbers.refuse("has shared errors that exceed its total error; check their sizes")
     contains = [each for node in (file.contains, row.contains) if node for each in node.items()]
+    if len(contains) > MAX_CONTAINED:
+        numbers.refuse(f"contains more results than the limit of {MAX_CONTAINED}; group them")
     measurement = dataclasses.replace(
         named,
         value=numbers.value.value,

@@ -9,8 +9,13 @@ from ewfit.errors import InputError, Location, unknown_name
 from ewfit.inputs.parsing.numbers import parse_count, parse_number
 from ewfit.inputs.parsing.text import Node, composed
 
+
+def one_line(node: Node) -> str:
+    return " ".join(composed(node.text()).split())
+
+
 Raw = Annotated[Node, PlainValidator(lambda node: node)]
-Text = Annotated[str, BeforeValidator(lambda node: " ".join(composed(node.text()).split()))]
+Text = Annotated[str, BeforeValidator(one_line)]
 Number = Annotated[float, BeforeValidator(lambda node: parse_number(node.text()))]
 Count = Annotated[int, BeforeValidator(lambda node: parse_count(node.text()))]
 Flag = Annotated[bool, BeforeValidator(lambda node: node.text())]

@@ -359,6 +359,3 @@ def _unreadable(
     remedies = _REMEDIES.items() if "error" in kind else list(_REMEDIES.items())[:1]
     found = (remedy for pattern, remedy in remedies if re.search(pattern, written))
     raise InputError(f"is not {kind}; {next(found, f'write it like {example}')}")
-
-
-parse_estimate = parse_quoted

@@ -7,7 +7,7 @@ import re
 import numpy as np
 import pytest
 
-from ewfit import InputError, read_data, write_data
+from ewfit import Data, InputError, Measurement, read_data, write_data
 from ewfit.inputs.datafiles.files import data_text
 
 ROWS = """\
@@ -124,6 +124,16 @@ def test_many_rows_with_a_few_correlations_are_written_in_blocks(read):
     assert read(data_text(data)) == data
 
 
+def test_a_long_reference_and_a_large_matrix_are_written_once(read):
+    rows = [Measurement("mW", 80.0, 1.0, 1.0, f"r{k}", reference="x" * 999) for k in range(40)]
+    rows.append(Measurement("mt", 172.0, 1.0, 1.0))
+    data = Data.from_matrix(rows, np.full((41, 41), 0.125))
+    text = data_text(data)
+    assert (text.count("x" * 999), text.count("0.125")) == (1, 41 * 40 / 2)
+    assert [each.reference for each in read(text)] == [each.reference for each in data]
+    assert read(text).correlated_pairs == data.correlated_pairs
+
+
 def test_an_edited_file_is_not_overwritten(read, tmp_path):
     with pytest.raises(InputError, match="edited"):
         write_data(read(YAML), tmp_path / "my data.yaml")
@@ -226,6 +236,9 @@ PAST_A_LIMIT = {
     "depth.yaml": ("[" * 50, "limit of 20"),
     "rows.yaml": ("measurements: [" + "1," * 5001 + "]", "limit of 5000"),
     "matrix.yaml": (ROWS + "correlation: [[" + "1," * 301 + "]]", "limit of 300"),
+    "lines.csv": ("observable,value" + "\n" * 25_001, "limit of 25000"),
+    "columns.csv": ("observable,value" + "," * 1000, "limit of 1000"),
+    "contains.yaml": (ROWS + "contains: [" + "a, " * 101 + "]", "limit of 100"),
     "rows.csv": ("observable,value\n" + "mW,1\n" * 5001, "limit of 5000"),
     "matrix.csv": ("observable," + ",".join(map(str, range(301))), "limit of 300"),
 }
