@@ -62,6 +62,8 @@ def _refuse_slip_in_value(measurement: Measurement, prediction: float, unit: str
                 f"{name} = {value:g} is about {factor:g} times its prediction, {prediction:.5g}, "
                 f"as if it were in {slip}; give it {f'in {unit}' if unit else 'as a plain number'}"
             )
+            if factor < 1 and measurement.stated_unit == "GeV":
+                message += ". A unit at the end applies to the value too: write 80.4 GeV ± 9 MeV"
             if abs(value - prediction) > FAR * measurement.total_error:
                 raise InputError(message, measurement.location)
             if factor > 1 and measurement.stated_unit is None:

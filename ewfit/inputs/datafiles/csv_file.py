@@ -34,6 +34,13 @@ def parse_csv(text: str, file: str, columns: Collection[str]) -> Node:
     if len(keys) > MAX_COLUMNS:
         raise InputError(f"there are more columns than the limit of {MAX_COLUMNS}", where)
     records = [_record(keys, row) for row in rows]
+    for record, row in zip(records, rows, strict=True):
+        if "observable" not in record:
+            raise InputError(
+                "this row names no observable; name one, or remove the row. "
+                "Units go in a column called unit, or after the numbers",
+                row[0].location,
+            )
     if delimiter == ",":
         for record in records:
             _refuse_split_numbers(record, keys, others)
@@ -45,8 +52,8 @@ def parse_csv(text: str, file: str, columns: Collection[str]) -> Node:
 
 
 def _column_key(title: str, columns: Collection[str]) -> str:
-    if title.lower().startswith(_SHARED):
-        return _SHARED + title[len(_SHARED) :]
+    if shared := re.match(r"shared[\s_-]errors\.", title, re.IGNORECASE):
+        return _SHARED + title[shared.end() :]
     key = re.sub(r"[\s-]+", "_", title.lower())
     return key if key in columns else title
 
@@ -89,6 +96,10 @@ def _read_decimal_commas(records: list[dict[str, Node]], delimiter: str) -> None
     commas = [cell for cell in cells if re.search(r"\d,\d", cell.text())]
     if not commas:
         return
+    if both := next(
+        (cell for cell in commas if re.search(r"\d[.,]\d{3}[.,]\d", cell.text())), None
+    ):
+        raise InputError(f"{both.text()!r} has a mark between thousands; remove it", both.location)
     if point := next((cell for cell in cells if re.search(r"\.\d", cell.text())), None):
         raise InputError(
             f"{commas[0].text()!r} has a comma, but {point.text()!r} on line "
@@ -122,9 +133,6 @@ def _correlation(
         ".".join(filter(None, (record[key].text() for key in TEXT_COLUMNS[:2] if key in record)))
         for record in records
     ]
-    if "" in names:
-        row = next(iter(records[names.index("")].values()))
-        raise InputError("this row names no observable; name one, or remove the row", row.location)
     for key in others:
         if key not in names:
             raise unknown_name("column", key, [*columns, *names[:MAX_MATRIX_SIZE]], where)

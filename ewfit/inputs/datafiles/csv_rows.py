@@ -27,6 +27,8 @@ def table_rows(text: str, file: str) -> tuple[Cells, list[Cells], str]:
             f"the table has more lines than the limit of {MAX_LINES}; delete the empty rows",
             Location(file, MAX_LINES + 1),
         )
+    # What is copied from a page of Markdown may come with its fences.
+    lines = ["\n" if re.fullmatch(r"```\w*\s*", line) else line for line in lines]
     start, delimiter = _find_header(lines, file)
     for number, line in enumerate(lines[:start], 1):
         _check_title(line, Location(file, number))

@@ -130,7 +130,7 @@ def data_text(data: Data, title: str = "") -> str:
     if any(each.shared_errors for each in data):
         document["errors_include_shared"] = True
     document["measurements"] = rows
-    blocks = [
+    blocks: list[dict[str, Any]] = [
         {"names": [data.names[k] for k in b], "correlation": _matrix(data, b)}
         for b in data.blocks()
         if len(b) > 1

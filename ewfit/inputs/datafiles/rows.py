@@ -74,7 +74,6 @@ def measurement_from(
     named = Measurement(observable, 0, 1, 1, label, sqrt_s=sqrt_s, location=location)
     numbers = _Numbers(named, row.value, row.unit or file.unit)
     up, down, flat = numbers.errors(row)
-    stated = numbers.error_unit or numbers.value.unit
     shared = numbers.shared_errors(row.shared_errors)
     shifts = [shift for _, shift in shared]
     if not are_totals:
@@ -97,7 +96,7 @@ def measurement_from(
         shared_errors=shared,
         independent=row.independent or file.independent,
     )
-    return _finished(measurement, numbers.value._replace(unit=stated))
+    return _finished(measurement, numbers.value._replace(unit=numbers.stated_unit()))
 
 
 def _finished(measurement: Measurement, quoted: Quoted) -> Measurement:
@@ -116,13 +115,20 @@ class _Numbers:
 
     def __init__(self, named: Measurement, value: Node, unit: Node | None) -> None:
         self.named = named
-        self.error_unit: str | None = None
         self.value = parse_quoted(value.text(), value.location)
         self.declared = _declared_unit(unit) if unit else None
         if self.declared is not None:
             if self.value.unit not in (None, self.declared):
                 self.refuse(f"has a value in {self.value.unit}, against its 'unit'; keep one")
             self.value = self.value._replace(unit=self.declared)
+        self.error_units = {self.value.unit} if self.value.has_errors else set()
+
+    def stated_unit(self) -> str | None:
+        """An error without a unit is in its observable's, and may be a slip like any other."""
+        known = known_unit(self.named)
+        if self.declared is not None or self.value.unit not in (None, known):
+            return self.value.unit
+        return known if self.error_units and None not in self.error_units else None
 
     def refuse(self, cause: str) -> NoReturn:
         raise InputError(f"{self.named.name} {cause}", self.named.location)
@@ -201,6 +207,7 @@ class _Numbers:
                 f"has a value with a power of ten or in percent, and an error, {text}, without; "
                 "give the error its own, as in 27e-5 or 0.09%"
             )
+        self.error_units.add(error.unit)
         if error.unit is None:
             if self.declared is None and value.unit and value.unit != known_unit(self.named):
                 self.refuse(
@@ -211,7 +218,6 @@ class _Numbers:
         unit = known_unit(self.named) if value.unit is None else value.unit
         if not unit or not is_convertible(error.unit, unit):
             self.refuse(f"has an error in {error.unit}, and a value that is not; give both a unit")
-        self.error_unit = unit
         return error.in_unit(unit)
 
     def _refuse_split_numbers(self, errors: list[Node]) -> None:

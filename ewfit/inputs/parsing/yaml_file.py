@@ -41,6 +41,8 @@ def parse_yaml(text: str, file: str, until: Collection[str] = ()) -> Node:
             else "check the indentation and the brackets, "
             "and quote any text that has a colon, a comma or a brace in it"
         )
+        if mark and text.startswith("```", mark.index):
+            remedy = "remove the lines of ``` around it"
         raise InputError(
             f"this is not valid YAML: {problem}; {remedy}",
             Location(file, mark.line + 1 if mark else None),

@@ -67,8 +67,27 @@ def test_a_slip_is_refused_with_an_edit_that_runs(load, line):
     assert found.value_text() == re.sub(r"^\((.*)\) x 10\^0$| GeV| x 10\^0", r"\1", stated)
 
 
+@pytest.mark.parametrize(
+    "row",
+    [
+        "value: 80.4 GeV, error: 9.4",
+        "value: 80.4, error: [6.4 MeV, 6.9]",
+        "value: 80.4 ± 0.01 GeV, shared_errors: {pdf: 5.7}",
+    ],
+)
+def test_a_unit_elsewhere_in_the_row_does_not_excuse_an_error(load, row):
+    with pytest.raises(InputError, match=r"mine.yaml:2: .*if that is in MeV"):
+        load(rows=[f"mW.x, {row}"])
+
+
+def test_a_unit_meant_for_the_error_alone_is_explained(load):
+    with pytest.raises(InputError, match="applies to the value too"):
+        load("mW = 80.4335 ± 9.4 MeV")
+
+
 def test_a_large_error_with_its_unit_stands(load):
     assert load("mW = 80.4335 +- 9.4 GeV").find("mW").error == 9.4
+    assert load(rows=["mW.x, value: 80.4, error: 9.4 GeV"]).find("mW.x").error == 9.4
     assert load("mW = 80.4335 +- 0.7").find("mW").error == 0.7
     assert load("mW = 80.4335 GeV +- 9.4 MeV").find("mW").error == 0.0094
 

@@ -81,6 +81,7 @@ def test_yaml_as_people_save_it(read, content):
         CSV.replace("\n", ",,\n"),
         "Table 1: value, error, observable\nTable 2,observable,value\n" + CSV,
         "# " + CSV,
+        f"```csv\n{CSV}```\n",
         "# observable,value\n" + CSV + "#mt,,172.6,0.3",
         CSV.replace("observable,", "Observable,").replace("error_up", "ERROR UP"),
         "\n".join(",".join(reversed(line.split(","))) for line in CSV.splitlines()),
@@ -142,7 +143,7 @@ def test_an_edited_file_is_not_overwritten(read, tmp_path):
 
 def test_shared_errors_add_to_the_covariance(read):
     data = read(
-        "observable,label,value,error,shared_errors.pdf,shared_errors.scale\n"
+        "observable,label,value,error,shared_errors.pdf,Shared Errors.Scale\n"
         "mW,a,80,0.3,0.4,\nmW,b,50,1,-2,4%\nmW,c,80,1,,\n",
         "shared.csv",
     )
@@ -171,6 +172,7 @@ def test_written_data_read_back_the_same(read, tmp_path):
         ("0.015", r'0.015, reference: "\textit{Nature}"', 3, "control character.*single quotes"),
         ("0.015", r'0.015, reference: "\mu"', 3, "single quotes"),
         ("0.015", "0.015, note: a\x1b", 3, "control character"),
+        ("measurements:", "```yaml\nmeasurements:", 1, "remove the lines of ```"),
         ("A_mu", "A_e.SLD", 3, "another spelling of A_e.sld"),
         ("error: 0.015", "eror: 0.015", 3, "unknown key 'eror'; did you mean 'error'"),
         ("error: 0.015", "error: 0.015, error: 1", 3, "duplicate key 'error'"),
@@ -217,6 +219,7 @@ def test_a_mistake_in_yaml_is_named_with_its_line(read, old, new, line, cause):
         ("x\nmt;172,6(3)\nobservable;value\nmW;80,4(1)", "2: .*above the header"),
         ("sqrt_s,8\nobservable,value,error\nmu_ggF_ZZ,1.1,0.1", "1: sqrt_s above the header"),
         ('observable,value,error,note\nmW,80.4,0.1,"a\nmt,170.1,1,"b"', "2: a quote runs on"),
+        ("observable;value;error\nmW;80.360,2;9,9", "2: .*mark between thousands"),
         ("mW,80,1", "1: no row names the columns"),
         ("observable,value,error\n", "1: there are no measurements"),
         ("observable,value,error\nmW,80,1".encode("utf-16"), "1: the file is not UTF-8"),
