@@ -1,10 +1,10 @@
 """The few operations that Numba offers no Python spelling for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, cast
 
 from llvmlite import ir
-from numba import TypingError, types
+from numba import TypingError, typeof, types
 from numba.extending import intrinsic as numba_intrinsic
 
 from ewfit.compiled.table import STRIDE
@@ -168,3 +168,36 @@ def record_storer(record: type | None) -> Callable[..., Any]:
         return types.void(table, rows, types.int64, values), generate
 
     return intrinsic(store)
+
+
+def chooser(functions: Mapping[int, tuple[Any, Any]]) -> Callable[..., Any]:
+    """Compiled ``choose((k, *arguments))``: the float from function k, of as many as that takes.
+
+    Each is a dispatcher, with the signature that it has been compiled for. A chain of `if` in
+    Python would take as long to compile as the functions themselves.
+    """
+
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        start, done = builder.block, builder.append_basic_block()
+        switch = builder.switch(builder.extract_value(args[0], 0), done)
+        results = [(ir.DoubleType()(0.0), start)]
+        for k, (function, signature) in functions.items():
+            builder.position_at_end(builder.append_basic_block())
+            switch.add_case(k, builder.block)
+            given = [
+                context.get_constant_null(kind)
+                if isinstance(kind, types.Omitted)
+                else builder.extract_value(args[0], place)
+                for place, kind in enumerate(signature.args, 1)
+            ]
+            value = context.get_function(typeof(function), signature)(builder, given)
+            number = context.cast(builder, value, signature.return_type, types.float64)
+            results.append((number, builder.block))
+            builder.branch(done)
+        builder.position_at_end(done)
+        chosen = builder.phi(ir.DoubleType())
+        for result in results:
+            chosen.add_incoming(*result)
+        return chosen
+
+    return intrinsic(lambda _, arguments: (types.float64(arguments), generate))

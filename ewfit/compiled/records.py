@@ -51,6 +51,11 @@ def first_rows(arguments: Sequence[Rows], result: Rows) -> list[int]:
 scalar_function: Callable[..., Any]
 load: Callable[..., Any]
 store: Callable[..., None]
+choose: Callable[..., float]
+
+
+def chosen_number(*arguments: Any) -> float:
+    return choose(arguments)  # noqa: F821
 
 
 def each_lane(table: Floats, n: int, rows: Integers, _: Floats) -> None:
@@ -115,20 +120,23 @@ def joint_user_code(
     Most of the time to compile a stage goes to its loop, which these share. In the place of the
     code, one that cannot be compiled has its `NotCompilable`.
     """
-    from ewfit.compiled.user_code import NotCompilable, compiling, jit_choice, jit_number
+    from ewfit.compiled.compiler import specialise
+    from ewfit.compiled.intrinsics import chooser
+    from ewfit.compiled.user_code import NotCompilable, compiling, jit_in_place, jit_number
 
     jitted, errors = {}, {}
     helpers: dict[Any, Any] = {}
     for k, (function, taken) in enumerate(functions):
         try:
-            jitted[k] = jit_number(function, records[:taken], helpers), taken
+            jitted[k] = jit_number(function, records[:taken], helpers)
         except NotCompilable as error:
             errors[k] = error
     if not jitted:
         return list(errors.values())
-    records = records[: max(taken for _, taken in jitted.values())]
+    records = records[: max(functions[k][1] for k in jitted)]
     with compiling():
-        code = compile_loop(jit_choice(jitted, len(records)), (int, *records), None, is_users=True)
+        choice = jit_in_place(specialise(chosen_number, "", choose=chooser(jitted)))
+        code = compile_loop(choice, (int, *records), None, is_users=True)
     return [errors.get(k, code) for k in range(len(functions))]
 
 

@@ -5,7 +5,7 @@ import inspect
 import re
 import sysconfig
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
 from types import CellType, CodeType, FunctionType
 from typing import Any
@@ -69,6 +69,11 @@ def is_helper(value: Any) -> bool:
     )
 
 
+def jit_in_place(function: Callable[..., Any]) -> Any:
+    """Compiled into its callers, and with no wrapper by which Python could call it."""
+    return numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **USER_OPTIONS)(function)
+
+
 def jit_with_helpers(function: Callable[..., Any], known: dict[Any, Any] | None = None) -> Any:
     """Within `compiling`: a lazily compiled copy, which calls compiled copies of its helpers.
 
@@ -92,33 +97,21 @@ def jit_with_helpers(function: Callable[..., Any], known: dict[Any, Any] | None 
         argdefs=function.__defaults__,
         closure=tuple(CellType(compiled(c.cell_contents)) for c in function.__closure__ or ()),
     )
-    jit = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **USER_OPTIONS)
-    known[function] = jit(copy)
+    known[function] = jit_in_place(copy)
     made.get().append(known[function])
     return known[function]
 
 
 def jit_number(function: Callable[..., Any], records: Sequence[Any], known: dict[Any, Any]) -> Any:
-    """`jit_with_helpers`, compiled at once for these named tuples. It must give a real number."""
+    """`jit_with_helpers` and its signature, compiled at once to give a real number from these."""
     with compiling():
         jitted = jit_with_helpers(function, known)
         others = list(inspect.signature(jitted.py_func).parameters.values())[len(records) :]
         omitted = [numba.types.Omitted(each.default) for each in others]
-        jitted.compile((*map(record_type, records), *omitted))
+        arguments = (*map(record_type, records), *omitted)
+        jitted.compile(arguments)
+        signature = next(each for each in jitted.nopython_signatures if each.args == arguments)
         real = numba.types.Float | numba.types.Integer | numba.types.Boolean
-        if not all(isinstance(each.return_type, real) for each in jitted.nopython_signatures):
+        if not isinstance(signature.return_type, real):
             raise TypeError("it does not always return a real number")
-    return jitted
-
-
-def jit_choice(functions: Mapping[int, tuple[Any, int]], arity: int) -> Any:
-    """Compiled ``choose(k, *arguments)``, which calls function k with as many as that takes."""
-    names = [f"a{k}" for k in range(arity)]
-    lines = [f"def choose(k, {', '.join(names)}):"]
-    for k, (_, taken) in functions.items():
-        lines.append(f"    if k == {k}: return 1.0 * f{k}({', '.join(names[:taken])})")
-    scope = {f"f{k}": function for k, (function, _) in functions.items()}
-    exec("\n".join([*lines, "    return 0.0"]), scope)
-    return numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **USER_OPTIONS)(
-        scope["choose"]
-    )
+    return jitted, signature

@@ -21,7 +21,7 @@ shifts.compile = False
 def doubled(p, sm): return 2 * p.x
 def with_scipy(p, sm): return gammaln(p.x)
 def is_large(p, sm): return p.x > 4
-def ratio(p, sm, predicted): return predicted.mW / sm.mW + p.x
+def ratio(p, sm, predicted, weight=1): return weight * predicted.mW / sm.mW + p.x
 def failing(p, sm):
     if p.x > 1:
         raise ValueError
@@ -50,6 +50,10 @@ def test_observables_share_one_code_and_run_only_where_they_are_needed(tmp_path,
     compiled = [stage for stage in predictor.pipeline.stages if hasattr(stage, "function")]
     assert [stage.function.__name__ for stage in compiled] == ["doubled", "is_large", "ratio"]
     assert len({stage.code.address for stage in compiled}) == 1
+    assert np.isnan(Predictor(model, ["failing"]).evaluate({"x": [0, 3]})["failing"]).tolist() == [
+        0,
+        1,
+    ]
     assert caplog.text.count("cannot compile") == caplog.text.count("compile with_scipy") == 1
 
 
