@@ -5,6 +5,7 @@ from ewfit.fit.checks.domain_cut import cut_by_domain
 from ewfit.fit.checks.trial import Fit
 from ewfit.fit.checks.universality import broken_universality
 from ewfit.inputs.problem import Problem
+from ewfit.inputs.repeating_priors import refuse_repeating_priors
 
 CHECKS = (cut_by_domain, broken_universality)
 
@@ -14,6 +15,8 @@ def accepted(problem: Problem, fit: Fit) -> Problem:
 
     A projection's measurements are not the user's choice, so it goes on without those.
     """
+    # A config has been checked for this, but a problem may have been edited in Python since.
+    refuse_repeating_priors(problem.priors, problem.data, {})
     for check in CHECKS:
         # Without some measurements the posterior is wider, and may then object to others.
         while objection := check(problem, fit):

@@ -20,16 +20,16 @@ from ewfit.inputs.config.options import (
 from ewfit.inputs.config.parameters import (
     parse_entries,
     priors_and_values,
-    refuse_repeating_priors,
 )
 from ewfit.inputs.config.projection import config_projection, named_collider, under_collider
 from ewfit.inputs.config.semicolons import refuse_items_in_comments
 from ewfit.inputs.config.syntax import Layer
-from ewfit.inputs.config.unstated import refuse_unstated
+from ewfit.inputs.config.unstated import refuse_unstated, warn_of_exact_inputs
 from ewfit.inputs.config.written import merged_text, recorded_path
 from ewfit.inputs.parsing.text import Node
 from ewfit.inputs.plugins.sources import STANDARD_MODEL, ModelSource, model_source
 from ewfit.inputs.problem import Problem
+from ewfit.inputs.repeating_priors import refuse_repeating_priors, warn_of_independent_priors
 from ewfit.inputs.shipped import CONFIG_FOLDER, user_path
 from ewfit.physics.model import Model
 from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
@@ -57,6 +57,13 @@ def model_from(layers: Sequence[Layer]) -> tuple[tuple[ModelSource, ...], Model]
         theory_options(layers),
         scenario_options(layers, scenarios),
     )
+
+
+def model_location(layers: Sequence[Layer]) -> Location | None:
+    """The user's own line that names the model, or else their last one on its parameters."""
+    own = [layer for layer in layers if layer.folder.resolve() != CONFIG_FOLDER]
+    nodes = [*merged(own, "parameters").values(), *listed(own, "fit", "model")]
+    return nodes[-1].location if nodes else None
 
 
 def check_size(problem: Problem, entries: dict[str, Node], location: Location) -> None:
@@ -109,9 +116,9 @@ def _problem_from(layers: Sequence[Layer], name: str, location: Location) -> Pro
             "mt = flat(150, 200), or start from 'include = sm.cfg' under [fit]",
             location,
         )
-    refuse_repeating_priors(
-        entries, chosen.data.dropping(collider.errors) if collider else chosen.data
-    )
+    measured = chosen.data.dropping(collider.errors) if collider else chosen.data
+    refuse_repeating_priors(priors, measured, stated)
+    warn_of_independent_priors(priors, measured, stated)
     observables = listed(layers, "output", "observables")
     for item in observables:
         model.quantity(item.text(), item.location)
@@ -137,10 +144,11 @@ def _problem_from(layers: Sequence[Layer], name: str, location: Location) -> Pro
         seed=sampler.seed,
         output=user_path(output.file.text() if output.file else f"results/{name}.h5", Path()),
         config_text=merged_text(layers, lambda path: recorded_path(path, folder), chosen),
-        locations=chosen.locations | {"model": fit.model.location if fit.model else location},
+        locations=chosen.locations | {"model": model_location(layers) or location},
     )
     check_size(problem, merged(layers, "sampler"), location)
     refuse_unstated(problem, model, stated)
     excluded = {each.observable for each in chosen.left_out}
     unlisted = [each for each in INPUTS if each not in stated and each not in excluded]
+    warn_of_exact_inputs(problem, stated)
     return config_projection(problem, layers, unlisted)

@@ -5,12 +5,10 @@ import math
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
-from ewfit.errors import InputError, Location, warn
+from ewfit.errors import InputError, Location
 from ewfit.inputs.config.syntax import unquoted
 from ewfit.inputs.data import Data
-from ewfit.inputs.datafiles.overlaps import originals_of
-from ewfit.inputs.input_priors import FLAT_RANGES, as_data
-from ewfit.inputs.measurement import Measurement, folded
+from ewfit.inputs.input_priors import FLAT_RANGES
 from ewfit.inputs.parsing.text import Node
 from ewfit.inputs.priors import parse_entry
 from ewfit.physics.model import Model
@@ -25,9 +23,6 @@ logger = logging.getLogger(__name__)
 
 # A prior with no more than this beyond a parameter's physical range is cut there without a word.
 NEGLIGIBLE_MASS = 1e-6
-# A prior repeats a measurement if it has the same value and error, as far as rounding can tell:
-# the value within this share of the error, and the error within this factor.
-SAME_VALUE, SAME_ERROR = 0.1, 1.15
 # Observables that depend on one input alone, and so measure it.
 STANDS_FOR = {"alpha_mZ": "dalpha_had5"}
 
@@ -150,36 +145,3 @@ def priors_and_values(
     sampled = {name for key in keys for name in names_of(key)}
     fixed = {name: value for name, value in values.items() if name not in sampled}
     return {key: priors[key] for key in keys}, fixed
-
-
-def repeats(prior: Measurement, measurement: Measurement) -> bool:
-    """Whether they have the same numbers, or those of shipped results that overlap."""
-    errors = sorted([prior.total_error, measurement.total_error])
-    is_close = abs(prior.value - measurement.value) <= SAME_VALUE * errors[1]
-    first, second = (
-        {folded(result) for row in (each, *originals_of(each)) for result in row.contains}
-        for each in (prior, measurement)
-    )
-    return (is_close and errors[1] <= SAME_ERROR * errors[0]) or bool(first & second)
-
-
-def refuse_repeating_priors(entries: list[Entry], data: Data) -> None:
-    """Refuse a Gaussian prior that repeats a measurement. One that is another result is allowed."""
-    for entry in entries:
-        for prior in as_data(names_of(entry.key), entry.setting, ()):
-            name = prior.observable
-            for measurement in data.matching(name):
-                if not repeats(prior, measurement):
-                    warn(
-                        f"{entry.location}: the prior of {name} and the measurement "
-                        f"{measurement.name} differ, and count as two independent results"
-                    )
-                    continue
-                flat = f"'{name} = {Flat(*FLAT_RANGES[name])}'" if name in FLAT_RANGES else ""
-                raise InputError(
-                    f"the prior of {name} repeats the measurement {measurement.name} = "
-                    f"{measurement.value_text()}, which would be counted twice; give it a flat "
-                    f"prior{flat and f', such as {flat}'}, or keep this prior and write "
-                    f"'exclude = {measurement.keys[1]}' under [data] (in a HEPfit file, noMCMC)",
-                    entry.location,
-                )

@@ -46,6 +46,9 @@ def refuse_items_in_comments(
 def _remedy(comment: Comment, layer: Layer, model: Model, measurements: Collection[str]) -> str:
     if "=" in comment.node.text():
         return "write a new line in place of the ';'" * _is_entry(comment, layer, model)
+    if comment.section == "measurements" and comment.node.text().startswith(("±", "+-", "+/-")):
+        parse_quoted(f"1 {comment.node.text()}", comment.node.location)
+        return "write nothing in place of the ';'"
     items = [item.text() for item in list_items(comment.node)]
     match comment.section, comment.key:
         case "data", "exclude" | "restore":

@@ -1,22 +1,52 @@
-"""Refuses a fit whose result hangs on a default that is only an example, such as a new mass."""
+"""Finds a result that hangs on a value which the config does not state."""
 
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 
-from ewfit.errors import InputError
+from ewfit.errors import InputError, warn
 from ewfit.inputs.probes import probe_points
 from ewfit.inputs.problem import Problem
+from ewfit.inputs.projections.future_data import todays_input
 from ewfit.physics.model import Model
-from ewfit.prediction.predictions import predictions
+from ewfit.physics.standard_model.parameters import INPUTS
+from ewfit.prediction.predictions import full_point, predictions
 
 # A parameter matters if halving or doubling it moves a prediction by this share of its error.
 NEGLIGIBLE_PULL = 1e-3
 # A stored observable has no error to go by; this share of its value is below any measured one.
 NEGLIGIBLE_SHARE = 1e-7
+# An error of this share of a measurement's own would widen that by 4 %.
+NOTABLE_PULL = 0.3
+
+
+def warn_of_exact_inputs(problem: Problem, stated: Collection[str]) -> None:
+    """Say which inputs are fixed by default, although the data could see their errors."""
+    if not (fixed := [name for name in INPUTS if name in problem.fixed and name not in stated]):
+        return
+    standard = Model(theory=problem.theory)
+    rows = [each for each in problem.data if standard.predicts(each.quantity)]
+    names = {each.quantity for each in rows}
+    centre, seen = full_point(standard, {}), []
+    before = predictions(standard, centre, names)
+    for name in fixed if rows else ():
+        error = todays_input(name).find(name).total_error
+        after = predictions(standard, centre | {name: centre[name] + error}, names)
+        pulls = (abs(after[m.quantity] - before[m.quantity]) / m.total_error for m in rows)
+        if max(pulls) > NOTABLE_PULL:
+            seen.append(f"{name} = {centre[name]:g}")
+    if seen:
+        warn(
+            f"the fit takes {', '.join(seen)} as exact, although the data depend on that; to "
+            "include an input's error, add its measurement, and to fix it, list it under "
+            "[parameters]"
+        )
 
 
 def refuse_unstated(problem: Problem, model: Model, stated: Collection[str]) -> None:
-    """A shipped scenario's `unlisted` parameters follow a documented rule, and are exempt."""
+    """Refuse a default that is only an example, such as that of a new mass, where it matters.
+
+    A shipped scenario's `unlisted` parameters follow a documented rule, and are exempt.
+    """
     for scenario in model.scenarios:
         examples = [
             each.name

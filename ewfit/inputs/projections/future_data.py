@@ -74,11 +74,13 @@ def inputs_to_free(fixed: Mapping[str, float], measured: Collection[str]) -> lis
     ]
 
 
+def todays_input(name: str) -> Data:
+    return read_data(DATA_FOLDER / TODAYS_INPUTS[name])
+
+
 def with_todays_inputs(problem: Problem, names: Iterable[str]) -> Problem:
     """The problem with today's measurement of each of these inputs, unless it has one."""
-    missing = [
-        read_data(DATA_FOLDER / TODAYS_INPUTS[n]) for n in names if not problem.data.matching(n)
-    ]
+    missing = [todays_input(name) for name in names if not problem.data.matching(name)]
     return problem.replace(data=Data.join([problem.data, *missing]))
 
 

@@ -25,6 +25,11 @@ def test_a_shipped_config_is_accepted_with_no_trial_fit(name):
     assert accepted(problem, lambda _: pytest.fail("a trial fit was run")) is problem
 
 
+def test_a_prior_that_python_adds_may_not_repeat_a_measurement():
+    with pytest.raises(ewfit.InputError, match="counted twice"):
+        ewfit.run(load_problem("sm").with_prior("mt", "gaussian(172.6, 0.57)"))
+
+
 def test_universal_data_are_refused_with_the_lines_that_swap_them(run_cli):
     Path("muon.cfg").write_text(MUON + SHORT)
     outcome = run_cli("muon.cfg")

@@ -67,6 +67,15 @@ def test_only_an_input_that_is_measured_and_not_listed_is_sampled():
         Config.from_text("[measurements]\nmt = 95(1)").problem()
 
 
+def test_the_result_says_which_unmeasured_inputs_it_takes_as_exact():
+    """The error of mt moves mW by 3.4 MeV, and that of dalpha_had5 by 1.8 MeV."""
+    text = "[fit]\nmodel = oblique\n[parameters]\nT = flat(-1, 1)\n[measurements]\nmW = 80.36(1)"
+    config = Config.from_text(text)
+    with pytest.warns(ewfit.EwfitWarning):
+        assert "takes mt = 172.6 as exact" in config.problem().warnings[0]
+    assert not config.set("parameters.mt", 172.6).problem().warnings
+
+
 def test_exclusions_add_up_and_can_be_taken_back():
     def missing(text, *edits):
         outer = on_top(on_top("sm.cfg", "[data]\nexclude = AFB_b, R_c", "inner.cfg"), text)
@@ -154,7 +163,7 @@ def test_a_prior_that_is_another_result_runs_and_the_result_says_so():
 )
 def test_an_unlisted_parameter_with_no_sm_value_is_refused_where_it_matters(include, text, names):
     message = refusal(config := on_top(include, text))
-    assert f"depends on {names}, which" in message
+    assert message.startswith("my.cfg") and f"depends on {names}, which" in message
     lines = message.rpartition("[parameters]\n")[2].splitlines()
     problem = load_problem(config, [f"parameters.{line.strip()}" for line in lines])
     assert problem.fixed.keys() >= set(names.split(", "))
@@ -185,6 +194,7 @@ def test_one_that_does_not_matter_may_stay_unlisted(include, text, name):
         "[output]\nobservables = sin2_b ; Gamma_inv",
         "[parameters]\nS = flat(-2, 2) ; U = flat(-1, 1)",
         "[measurements]\nmW = 80.4(1) ; mt = 171 +- 1",
+        "[measurements]\nmW = 80.4 +- 0.1 ; +- 0.2",
         "[sampler]\ndraws = 1000 ; seed = 1",
     ],
 )
