@@ -31,7 +31,7 @@ def fit_warnings(result: Result, name: str = "") -> list[str]:
     """What any analysis of a result inherits from it."""
     summary, name = result.summary, name or short_name(result)
     faults = [] if summary.converged else [f"{name} has not converged: {summary.warnings[0]}"]
-    return faults + refit_warnings(name, True, summary.outside_range)
+    return [*faults, *refit_warnings(name, True, summary.outside_range), *result.problem.warnings]
 
 
 def evidence_warnings(result: Result, name: str = "") -> list[str]:

@@ -5,9 +5,6 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ewfit.analyses.cautions import Shares, notable
-from ewfit.analyses.direct import Direct as Direct
-from ewfit.analyses.direct import direct as direct
-from ewfit.analyses.direct import measuring as measuring
 from ewfit.errors import warn
 from ewfit.fit.result import Result
 from ewfit.fit.run import run_unchecked

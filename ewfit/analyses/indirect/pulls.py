@@ -9,8 +9,7 @@ import numpy as np
 from scipy import special
 
 from ewfit.analyses.cautions import fit_warnings, issued, refit_warnings
-from ewfit.analyses.indirect.outcomes import Outcome, reweighted
-from ewfit.analyses.indirect.outcomes import outcome_of as outcome_of
+from ewfit.analyses.indirect.outcomes import Outcome, outcome_of, reweighted
 from ewfit.analyses.indirect.result import (
     PULL_DEFINITIONS,
     BlockPull,

@@ -6,10 +6,15 @@ from ewfit.analyses.indirect.result import Determination, Indirect, IndirectEntr
 from ewfit.report.cells import Content, Estimate, Label, Listed, Number
 from ewfit.report.table import Section, Table
 from ewfit.report.tables.marks import LIMITED as LIMITED
-from ewfit.report.tables.marks import LIMITED_NOTE as LIMITED_NOTE
-from ewfit.report.tables.marks import OUTSIDE, OUTSIDE_NOTE, UNCONVERGED_NOTE, marked, warnings_of
-from ewfit.report.tables.marks import UNCONVERGED as UNCONVERGED
-from ewfit.report.tables.marks import unconverged as unconverged
+from ewfit.report.tables.marks import (
+    LIMITED_NOTE,
+    OUTSIDE,
+    OUTSIDE_NOTE,
+    UNCONVERGED,
+    UNCONVERGED_NOTE,
+    marked,
+    warnings_of,
+)
 
 Column = Callable[[IndirectEntry], Determination | None]
 
@@ -118,7 +123,7 @@ def block_table(found: Indirect) -> Table:
         marks.append(UNCONVERGED * (not block.converged) + OUTSIDE * bool(block.outside_range))
         rows.append(
             [
-                Listed(block_labels(entries), 7),
+                Listed(block_labels(entries), 7 if len(entries) <= 7 else 2),
                 Number(block.chi2, ".1f"),
                 block.dof,
                 Number(block.p_value, "#.2g"),

@@ -293,3 +293,9 @@ def test_a_window_is_shown_as_written_and_left_out_by_a_refit(linear):
     assert (entry.mean, entry.sd) == approx((mean[2], sd), abs=0.04 * sd)
     assert entry.fit.mean < mean[2] - 0.5 * sd
     assert "80.26 ± 0.1 (flat)" in indirect_table(found).to_text()
+
+
+def test_an_analysis_keeps_the_warnings_of_its_fits_config(linear):
+    result = ewfit.run(linear.result.problem.replace(warnings=("a remark",)))
+    with pytest.warns(ewfit.EwfitWarning, match="a remark"):
+        assert ewfit.profile(result, "S").to_json()["warnings"] == ["a remark"]
