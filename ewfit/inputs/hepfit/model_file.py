@@ -34,7 +34,7 @@ QUANTITY, USE, KIND, NUMBERS = 2, 6, 7, 8
 
 
 @dataclass(frozen=True)
-class Block:
+class MatrixBlock:
     """A header, its lines, and as many rows of a matrix."""
 
     header: Statement
@@ -45,11 +45,11 @@ class Block:
     def is_inverse(self) -> bool:
         return self.header.keyword == "ObservablesWithCovarianceInverse"
 
-    def only(self, kept: list[int]) -> "Block":
+    def only(self, kept: list[int]) -> "MatrixBlock":
         """The block with just these lines, rows and columns."""
         rows = [self.rows[i] for i in kept]
         rows = [Statement(tuple(row.words[j] for j in kept), row.location) for row in rows]
-        return Block(self.header, [self.members[i] for i in kept], rows)
+        return MatrixBlock(self.header, [self.members[i] for i in kept], rows)
 
     def correlation(self) -> Floats:
         rows = [
@@ -85,9 +85,9 @@ class ModelFile:
 
     flags: list[Statement] = field(default_factory=list)
     parameters: list[Statement] = field(default_factory=list)
-    parameter_blocks: list[Block] = field(default_factory=list)
+    parameter_blocks: list[MatrixBlock] = field(default_factory=list)
     measurements: list[Statement] = field(default_factory=list)
-    measurement_blocks: list[Block] = field(default_factory=list)
+    measurement_blocks: list[MatrixBlock] = field(default_factory=list)
     predictions: list[Statement] = field(default_factory=list)
     foreign: list[Statement] = field(default_factory=list)
 
@@ -204,7 +204,7 @@ def _read_block(header: Statement, pending: list[Statement], file: ModelFile) ->
     for row in rows:
         if len(row.words) < size or not _is_matrix_row(row):
             raise _out_of_place(row, header, f"a matrix row of {size} numbers")
-    block = Block(header, members, rows).only(kept)
+    block = MatrixBlock(header, members, rows).only(kept)
 
     if is_prior:
         file.parameter_blocks.append(block)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from ewfit.errors import InputError, unknown_name, warn
 from ewfit.inputs.hepfit import names
-from ewfit.inputs.hepfit.model_file import Block, ModelFile
+from ewfit.inputs.hepfit.model_file import MatrixBlock, ModelFile
 from ewfit.inputs.hepfit.statements import Skipped, Statement
 from ewfit.inputs.input_priors import HEPFIT_CUT
 from ewfit.inputs.parsing.text import Node
@@ -68,7 +68,7 @@ def prior_text(value: float, sigma: float, half_width: float) -> str:
     return f"gaussian_flat({value}, {sigma}, {half_width}, low={low}, high={high})"
 
 
-def block_prior_text(block: Block) -> str:
+def block_prior_text(block: MatrixBlock) -> str:
     values, sigmas = gaussian_numbers(block, NUMBERS)
     if len(values) == 1:
         return f"gaussian({values[0]}, {sigmas[0]})"
@@ -76,7 +76,7 @@ def block_prior_text(block: Block) -> str:
     return f"correlated_gaussian(\n{values},\n{sigmas},\n[{rows}])"
 
 
-def gaussian_numbers(block: Block, position: int) -> tuple[list[float], list[float]]:
+def gaussian_numbers(block: MatrixBlock, position: int) -> tuple[list[float], list[float]]:
     """The values and Gaussian errors of a block's lines."""
     numbers = [member.value_and_errors(position) for member in block.members]
     for member, (_, sigma, _) in zip(block.members, numbers, strict=True):
@@ -89,7 +89,7 @@ def gaussian_numbers(block: Block, position: int) -> tuple[list[float], list[flo
     return [each[0] for each in numbers], [each[1] for each in numbers]
 
 
-def ignored_flat_errors(block: Block, position: int) -> Iterator[Skipped]:
+def ignored_flat_errors(block: MatrixBlock, position: int) -> Iterator[Skipped]:
     for member in block.members:
         if member.value_and_errors(position)[2]:
             reason = "flat errors inside a correlated block, which HEPfit ignores too"

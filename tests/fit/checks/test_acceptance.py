@@ -84,4 +84,4 @@ def test_a_posterior_that_the_higgs_tables_cut_is_refused(run_cli):
     with pytest.raises(ewfit.InputError, match="would set the posterior of mH"):
         checked(text, "measurements.mH=127 +- 2")
     for edit in "parameters.mH=flat(120, 130)", "measurements.mH=125 +- 1":
-        assert checked(text, edit).data.matching("mu_ggF_ZZ")
+        assert "higgs_atlas_run2_139fb" in {each.data_set for each in checked(text, edit).data}
