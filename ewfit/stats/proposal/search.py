@@ -30,7 +30,7 @@ from ewfit.stats.proposal.peaks import (
 
 # The points that one Newton step of all the fresh starts may evaluate. For a familiar density that
 # is a hundredth of a default fit. One that runs in Python is far slower to evaluate.
-FAMILIAR_BUDGET, COMPILED_BUDGET, PYTHON_BUDGET = 30_000, 120_000, 4_000
+FAMILIAR_BUDGET, COMPILED_BUDGET, PYTHON_BUDGET = 15_000, 120_000, 4_000
 # With the first search, the fewest miss a basin of a sixteenth of the prior one time in 500.
 FEWEST_STARTS, MOST_FRESH_STARTS = 64, 1024
 # One of many equal modes escapes this many starts for each of them one time in 3,000.

@@ -46,6 +46,11 @@ def basins():
     return in_box(two_basins, 2, 0, 1)
 
 
+@pytest.fixture(scope="module")
+def sixteen_modes():
+    return in_box(only_squares, 4)
+
+
 def test_fresh_starts_find_the_basin_that_the_first_search_misses(basins):
     first_counts = []
     for seed in range(8):
@@ -61,19 +66,19 @@ def test_the_stated_basin_escapes_one_time_in_twenty():
     assert (1 - share) ** 150 == approx(0.05)
 
 
-def test_modes_beyond_the_limit_of_the_first_search_are_added(monkeypatch):
+def test_modes_beyond_the_limit_of_the_first_search_are_added(sixteen_modes, monkeypatch):
     monkeypatch.setattr(peaks, "MOST_PEAKS", 8)
-    samples = sample(in_box(only_squares, 4), draws=2000, seed=1)
+    samples = sample(sixteen_modes, draws=2000, seed=1)
     signs, counts = np.unique(samples.points.reshape(-1, 4) > 0, axis=0, return_counts=True)
     assert samples.converged and len(signs) == 16
     assert counts == approx(500, abs=5 * math.sqrt(500))
 
 
-def test_modes_beyond_the_last_limit_are_reported(monkeypatch):
+def test_modes_beyond_the_last_limit_are_reported(sixteen_modes, monkeypatch):
     monkeypatch.setattr(peaks, "MOST_PEAKS", 8)
     monkeypatch.setattr(search, "MOST_MODES", 8)
     with pytest.warns(UserWarning, match="stopped at its limit with 8 peaks"):
-        samples = sample(in_box(only_squares, 4), draws=500, seed=1)
+        samples = sample(sixteen_modes, draws=500, seed=1)
     assert not samples.converged
     # As much is missed as is covered. Each peak's mass is measured to about a tenth.
     assert ModeSearch.from_tuning(samples.tuning).missed == approx(1, abs=0.15)
