@@ -13,6 +13,8 @@ PRIOR_DRIVEN = "* The data leave it free along a flat direction, so it depends o
 EXTRAPOLATED = "‡ It rests on formulas outside their range, in over 1 % of the posterior."
 # A correlation matrix with more columns than this gets a table of its own.
 MOST_CORRELATIONS = 6
+# More modes than this would not fit across a page.
+MOST_MODE_COLUMNS = 8
 
 
 def summary_tables(summary: Summary) -> tuple[list[Table], list[Table]]:
@@ -138,15 +140,21 @@ def new_physics_table(summary: Summary) -> Table:
 
 
 def modes_table(summary: Summary) -> Table:
-    rows: list[list[Content]] = [["Weight", *(Number(m.weight, ".3f") for m in summary.modes)]]
+    shown, others = summary.modes[:MOST_MODE_COLUMNS], summary.modes[MOST_MODE_COLUMNS:]
+    rows: list[list[Content]] = [["Weight", *(Number(mode.weight, ".3f") for mode in shown)]]
     for name in main_parameters(summary):
         # The spread over all modes would leave too few digits to tell them apart.
-        error = min(high - low for low, high in summary.quantities[name].hdi68) / 2
-        places = [Rounded(mode.point[name], error) for mode in summary.modes]
+        quantity = summary.quantities[name]
+        error = min(high - low for low, high in quantity.hdi68) / 2
+        places = [_marked(quantity, Rounded(mode.point[name], error)) for mode in shown]
         rows.append([quantity_label(summary, name), *places])
-    columns = ["Quantity", *(f"Mode {number + 1}" for number in range(len(summary.modes)))]
+    columns = ["Quantity", *(f"Mode {number + 1}" for number in range(len(shown)))]
     at_least = "at least " * (summary.chains * summary.draws > MOST_POINTS and summary.jumps > 0)
     notes = [f"The chains jumped between modes {at_least}{summary.jumps:,} times."]
+    if others:
+        weight = Number(sum(mode.weight for mode in others), ".3f")
+        notes.append(f"The other {len(others):,} modes weigh {weight} together; see --json.")
+    notes += _marks(summary, main_parameters(summary))
     title = "Modes of the posterior"
     return Table("modes", title, columns, rows, notes, fit_warnings(summary))
 
@@ -174,11 +182,13 @@ def points_table(summary: Summary) -> Table:
     for name, quantity in summary.quantities.items():
         points = [quantity.mean, quantity.median, quantity.mode]
         points += [point.get(name, math.nan) for point in (summary.map_point, summary.ml_point)]
-        rows.append([quantity_label(summary, name), *(Rounded(x, quantity.sd) for x in points)])
+        cells = [_marked(quantity, Rounded(x, quantity.sd)) for x in points]
+        rows.append([quantity_label(summary, name), *cells])
     columns = ["Quantity", "Mean", "Median", "Mode", "MAP", "ML"]
     notes = [
         "The mode is that of each marginal. MAP is the peak of the joint posterior, "
-        "and ML the minimum of chi2."
+        "and ML the minimum of chi2.",
+        *_marks(summary, summary.quantities),
     ]
     return Table("points", "Point estimates", columns, rows, notes, fit_warnings(summary))
 

@@ -1,5 +1,6 @@
 """What makes a fit fail, what only marks it, and that both reach every output."""
 
+import dataclasses
 import math
 
 import pytest
@@ -78,7 +79,8 @@ def test_what_rests_on_a_formula_outside_its_range_is_marked(run_cli, short_fit,
     marked = {name for name, each in result.summary.quantities.items() if each.extrapolated}
     assert marked == marks.extrapolated >= {"mt", "S", "T", "Gamma_Z"}
     assert "mZ" not in marked
-    assert "‡" in run_cli("summary", path).stdout
+    for table in ("posterior", "intervals", "points", "priors"):
+        assert "‡" in run_cli("summary", path, "--table", table).stdout
     assert "‡" not in run_cli("summary", sm_file).stdout
 
 
@@ -94,3 +96,11 @@ def test_all_256_modes_count_in_the_evidence(tmp_path):
     exact = 8 * math.log(norm / 4 * (1 + 3 / 8 * 0.05**2)) - math.log(norm)
     assert summary.converged and len(summary.modes) == 256
     assert summary.ln_evidence.value == approx(exact, abs=4 * summary.ln_evidence.error)
+
+
+def test_many_modes_are_counted_in_a_note(sm_file):
+    summary = ewfit.Result.open(sm_file).summary
+    modes = (dataclasses.replace(summary.modes[0], weight=0.05),) * 20
+    printed = repr(dataclasses.replace(summary, modes=modes))
+    assert "Mode 8" in printed and "Mode 9" not in printed
+    assert "The other 12 modes weigh 0.600 together" in printed
