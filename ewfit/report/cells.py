@@ -11,11 +11,15 @@ from typing import Protocol
 
 from ewfit.report.escaping import latex_text, printable
 from ewfit.report.experiments import printed_label
-from ewfit.report.mathematics import as_words, is_mathematics
+from ewfit.report.mathematics import (
+    UNIT_POWER,
+    as_words,
+    is_mathematics,
+    latex_numbers,
+    raise_powers,
+)
 from ewfit.report.rounding import is_negligible, round_to_error
 from ewfit.report.symbols import tex_html
-
-_POWER = re.compile(r"\^\{?(-?\d+)\}?")
 
 Fields = dict[str, str | float]
 """A cell in CSV: what follows the column's heading in each field's name, and its content."""
@@ -112,7 +116,7 @@ class Label(Cell):
         symbol = is_mathematics(self.tex) and tex_html(self.tex)
         symbol = symbol or html.escape(as_words(self.name, self.tex))
         tag = f" ({html.escape(printed_label(self.tag))})" if self.tag else ""
-        unit = _POWER.sub(r"<sup>\1</sup>", html.escape(f" [{self.unit}]")) if self.unit else ""
+        unit = UNIT_POWER.sub(r"<sup>\1</sup>", html.escape(f" [{self.unit}]")) if self.unit else ""
         return f'<span title="{html.escape(self.full_name)}">{symbol}{tag}{unit}</span>'
 
     def fields(self) -> Fields:
@@ -133,7 +137,7 @@ class Number(Cell):
         return written if re.search("[1-9i]", written) else written.lstrip("+-")
 
     def latex(self) -> str:
-        return _math(self.text())
+        return latex_numbers(self.text())
 
     def fields(self) -> Fields:
         return {"": self.value}
@@ -151,7 +155,7 @@ class Rounded(Cell):
         return "n/a" if math.isnan(self.value) else value + _power(exponent)
 
     def latex(self) -> str:
-        return _math(self.text())
+        return latex_numbers(self.text())
 
     def fields(self) -> Fields:
         return {"": self.value}
@@ -183,7 +187,7 @@ class Estimate(Cell):
         return self._written("{} ± {}", "{} +{} -{}")
 
     def latex(self) -> str:
-        return _math(self._written(r"{} \pm {}", "{}^{{+{}}}_{{-{}}}"))
+        return latex_numbers(self._written(r"{} \pm {}", "{}^{{+{}}}_{{-{}}}"))
 
     def fields(self) -> Fields:
         if self.error_down in (None, self.error):
@@ -229,7 +233,7 @@ class Interval(Cell):
         return " or ".join(self._written())
 
     def latex(self) -> str:
-        return r" $\cup$ ".join(map(_math, self._written()))
+        return r" $\cup$ ".join(map(latex_numbers, self._written()))
 
     def fields(self) -> Fields:
         return {
@@ -298,20 +302,5 @@ class Repeated(Text):
         return self.text()
 
 
-def raise_powers(unit: str, escape: Callable[[str], str]) -> str:
-    """A unit such as ``TeV^-2`` for LaTeX or mathtext."""
-    pieces = _POWER.split(unit)
-    return "".join(f"$^{{{piece}}}$" if i % 2 else escape(piece) for i, piece in enumerate(pieces))
-
-
 def _power(exponent: int) -> str:
     return f"e{exponent}" if exponent else ""
-
-
-def _math(written: str) -> str:
-    """Written numbers as LaTeX mathematics."""
-    if written in ("n/a", "unbounded"):
-        return written
-    written = re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", written)
-    written = re.sub(r"(?<=\d),(?=\d)", r"\\,", written)
-    return "$" + written.replace("%", r"\,\%").replace("inf", r"\infty") + "$"

@@ -1,7 +1,8 @@
-"""Tells the TeX of a symbol from text that would stop pdfTeX, or make it run or read something."""
+"""What is set as mathematics: numbers, powers of units, and TeX that is safe for pdfTeX."""
 
 import re
 from collections import deque
+from collections.abc import Callable
 
 from ewfit.report.escaping import GREEK_LETTERS
 
@@ -19,10 +20,14 @@ _DELIMITERS = {*"()[]|./", r"\{", r"\}", r"\|", r"\langle", r"\rangle", r"\vert"
 _TOKEN = re.compile(r"\\(?:text|textrm|mbox)\{[A-Za-z0-9 .,+()-]*\}|\\[A-Za-z]+|\\.|\S")
 _PLAIN = re.compile(r"\\(?:text|textrm|mbox)\{.*|[A-Za-z0-9+\-*/=<>()\[\]|.,:;!?'~@]")
 LONGEST = 300
+UNIT_POWER = re.compile(r"\^\{?(-?\d+)\}?")
 
 
 def is_mathematics(tex: str) -> bool:
-    """Whether it is well formed, and made only of the usual symbols, accents and fonts."""
+    """Whether it is well formed, and made only of the usual symbols, accents and fonts.
+
+    Anything else could stop pdfTeX, or make it run or read something.
+    """
     if not 0 < len(tex.strip()) <= LONGEST or not (tex.isascii() and tex.isprintable()):
         return False
     tokens = deque([*_TOKEN.findall(tex), "}"])
@@ -35,6 +40,21 @@ def is_mathematics(tex: str) -> bool:
 def as_words(name: str, tex: str) -> str:
     """What stands for a symbol that cannot be set: its TeX if that reads as text, or its name."""
     return tex if tex.strip() and "\\" not in tex else name
+
+
+def raise_powers(unit: str, escape: Callable[[str], str]) -> str:
+    """A unit such as ``TeV^-2`` for LaTeX or mathtext."""
+    pieces = UNIT_POWER.split(unit)
+    return "".join(f"$^{{{piece}}}$" if i % 2 else escape(piece) for i, piece in enumerate(pieces))
+
+
+def latex_numbers(written: str) -> str:
+    """Written numbers as LaTeX mathematics."""
+    if written in ("n/a", "unbounded"):
+        return written
+    written = re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", written)
+    written = re.sub(r"(?<=\d),(?=\d)", r"\\,", written)
+    return "$" + written.replace("%", r"\,\%").replace("inf", r"\infty") + "$"
 
 
 def _group(tokens: deque[str], end: str) -> bool:

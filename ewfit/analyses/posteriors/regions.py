@@ -25,10 +25,9 @@ from ewfit.stats.summaries.regions.shape import is_gaussian
 Regions = tuple[CredibleRegion, ...]
 # More draws than this no longer change an outline visibly.
 MOST_DRAWS = 200_000
-# Where the model is evaluated at each of them. They place a level to 0.3 % of the posterior.
-EVALUATED_DRAWS = 20_000
-# Each point of the plane costs this many evaluations at most: compiled, and in Python.
-MOST_CONDITIONALS, MOST_IN_PYTHON = 64, 4
+# The draws at which a model is evaluated, which place a level to 0.3 % or 0.7 % of the posterior,
+# and the most evaluations for each point of the plane.
+IF_COMPILED, IN_PYTHON = (20_000, 64), (5000, 16)
 
 # The panels of a triangle plot share their posterior.
 _posteriors: weakref.WeakKeyDictionary[Result, Posterior] = weakref.WeakKeyDictionary()
@@ -88,9 +87,9 @@ def _evaluated_regions(
         values = density.read(points, [LOG_PRIOR, LOG_LIKELIHOOD]).sum(axis=0) + np.log(stretch)
         return np.where(values < np.inf, values, -np.inf)
 
-    draws = result.points(density.names, at_most=EVALUATED_DRAWS)
+    count, most = IF_COMPILED if density.pipeline.is_compiled else IN_PYTHON
+    draws = result.points(density.names, at_most=count)
     draws[:, pair] = _places(draws[:, pair], scales)
-    most = MOST_CONDITIONALS if density.pipeline.is_compiled else MOST_IN_PYTHON
     if (marginal := marginalised_density(log_density, draws, pair, most)) is None:
         return None
     box = _places(np.array([density.lower[pair], density.upper[pair]]), scales).T.tolist()

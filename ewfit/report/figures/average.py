@@ -38,7 +38,7 @@ def plot_average(
     refits = {label: indirect_refit(result, name) for label, result in fits.items()}
     doubtful = ["the averages"] * (not averaged.converged)
     doubtful += [label for label, (_, converged) in refits.items() if not converged]
-    warnings = [
+    warnings = [*averaged.warnings] + [
         caution
         for label, refit in refits.items()
         for caution in refit_cautions(label if len(fits) > 1 else "Prediction", refit, [name])

@@ -5,7 +5,14 @@ from matplotlib.colors import to_rgba
 
 from ewfit.analyses.bounds.fit_alone import bounds
 from ewfit.analyses.bounds.result import Bounds
-from ewfit.report.figures.labels import Analyses, analysed, legend_text, symbol, unconverged
+from ewfit.report.figures.labels import (
+    Analyses,
+    analysed,
+    legend_text,
+    symbol,
+    unconverged,
+    warnings_of,
+)
 from ewfit.report.figures.rows import label_rows, offsets, rows_height
 from ewfit.report.figures.style import GREY, drawing, look
 from ewfit.report.figures.ticks import log_x_axis
@@ -17,7 +24,9 @@ def plot_bounds(results: Analyses[Bounds], *, ax: Axes | None = None) -> Axes:
     rows = {c.name: symbol(c) for analysis in analyses.values() for c in analysis.coefficients}
     places = iter(offsets(2 * len(analyses)))
     height = rows_height(len(rows), 2 * len(analyses) + 1)
-    with drawing(ax, height, unconverged=unconverged(analyses)) as ax:
+    with drawing(
+        ax, height, unconverged=unconverged(analyses), warnings=warnings_of(analyses)
+    ) as ax:
         scales: list[float] = []
         by_prior: dict[float, float] = {}
         for index, (label, analysis) in enumerate(analyses.items()):

@@ -14,10 +14,10 @@ from ewfit.analyses.posteriors.derived import holding
 from ewfit.errors import InputError
 from ewfit.files.privacy import shown_path
 from ewfit.fit.result import Result, ResultOrFile, opened
-from ewfit.report.cells import Named, raise_powers
+from ewfit.report.cells import Named
 from ewfit.report.experiments import printed_label
 from ewfit.report.figures.lettering import drawable, figure_text
-from ewfit.report.mathematics import as_words, is_mathematics
+from ewfit.report.mathematics import as_words, is_mathematics, raise_powers
 from ewfit.report.tables.summary import main_parameters, new_physics_parameters
 from ewfit.stats.sampling import Samples
 

@@ -13,13 +13,20 @@ from ewfit.errors import unknown_name
 from ewfit.report.figures.labels import Analyses, analysed, legend_text, symbol
 from ewfit.report.figures.rows import offsets, row_panels
 from ewfit.report.figures.style import GREY, Look, look
-from ewfit.report.tables.indirect import LIMITED
+from ewfit.report.tables.marks import LIMITED, OUTSIDE
 
 MEASURED = "#CFCFCF"
 BOTH_ERRORS = r"\sqrt{\sigma_\mathrm{meas}^2+\sigma_\mathrm{indirect}^2}"
 PULL_LABELS = {
     "indirect": r"$(O_\mathrm{meas}-O_\mathrm{indirect})\,/\," + BOTH_ERRORS + "$",
     "fit": r"$(O_\mathrm{fit}-O_\mathrm{meas})\,/\,\sigma_\mathrm{meas}$",
+}
+
+BOUND = "§"
+NOTES = {
+    LIMITED: "Depends on the range of a prior",
+    OUTSIDE: "Partly outside the formulas' range",
+    BOUND: "A limit or a window, which has no pull",
 }
 
 
@@ -125,14 +132,18 @@ def _rows(analyses: Mapping[str, Indirect], with_refits: bool) -> PullRows:
         for name, entry in analysis.indirect.items()
         for fit in ((entry.fit, entry) if with_refits else (entry.fit,))
     ]
-    limited = {name for _, name, fit in drawn if fit.prior_limited}
+    marked = {
+        LIMITED: {name for _, name, fit in drawn if fit.prior_limited},
+        OUTSIDE: {name for _, name, fit in drawn if fit.outside_range},
+        BOUND: {name for name, entry in entries.items() if entry.bound},
+    }
     symbols = [entry.quantity.tex for entry in entries.values()]
     labels = {
         name: symbol(entry.quantity, entry.label if symbols.count(entry.quantity.tex) > 1 else "")
-        + f" {LIMITED}" * (name in limited)
+        + "".join(f" {mark}" for mark, names in marked.items() if name in names)
         for name, entry in entries.items()
     }
-    note = f"{LIMITED} Depends on the range of a prior" * bool(limited)
+    note = "\n".join(f"{mark} {NOTES[mark]}" for mark, names in marked.items() if names)
     return PullRows(
         labels, note, list(dict.fromkeys(k for k, _, fit in drawn if not fit.converged))
     )

@@ -41,9 +41,13 @@ def plot_scan(scan: Scan, name: str = "chi2_min", *, ax: Axes | None = None) -> 
         )
     bad = sum(not point.converged for point in scan.points)
     unconverged = [f"{bad} of {len(scan.points)} points"] * bool(bad)
+    warned = sum(bool(point.warnings) for point in scan.points if point.converged)
+    warnings = [f"Warnings at {warned} of {len(scan.points)} points; ewfit scan --json lists them"]
     note = ", ".join(setting_label(scan, axis) for axis in others) * (not is_map)
     height = 2.7 if first.is_numeric else rows_height(2 * len(first.values), len(series))
-    with drawing(ax, height, note=note, unconverged=unconverged) as ax:
+    with drawing(
+        ax, height, note=note, unconverged=unconverged, warnings=warnings * bool(warned)
+    ) as ax:
         if is_map:
             draw_map(ax, scan, values, label)
             return ax

@@ -17,9 +17,9 @@ UNBOUNDED = (-np.inf, np.inf)
 COUNTED_DRAWS = 50_000
 # Log-densities that differ by less are equal, so that rounding does not move an outline.
 TIE = 1e-7
-# A level is on a plateau if the first share of the draws has a log-density this near to it. Noise
-# would draw its outline there, so it is lowered until only the second is. A Gaussian has up to 2 %.
-NEAR, ON_PLATEAU, OFF_PLATEAU = 0.03, 0.2, 0.03
+# A level is on a plateau if a share of the draws has a log-density within the estimate's noise of
+# it. Noise would draw its outline there. Here are that noise and that share, for each estimate.
+PLATEAU_IF_KNOWN, PLATEAU_IF_SMOOTHED = (0.03, 0.35), (0.09, 0.5)
 
 
 @dataclass(frozen=True)
@@ -55,24 +55,28 @@ def credible_regions(
     if len(points) < 20 or not np.ptp(points, axis=0).all():
         raise InputError("a contour needs at least 20 draws, and two quantities that vary")
     box = np.array(bounds, float)
+    plateau = PLATEAU_IF_KNOWN if log_density else PLATEAU_IF_SMOOTHED
     log_density = log_density or smoothed_density(points, box)
     points = evenly(points, COUNTED_DRAWS)
     heights = log_density(points)
-    thresholds, shares = _thresholds(heights, levels)
+    thresholds, shares = _thresholds(heights, levels, *plateau)
     outlines = outlines_above(log_density, thresholds, points, heights, box)
     return tuple(map(CredibleRegion, levels, outlines, shares.tolist()))
 
 
-def _thresholds(heights: Floats, levels: Sequence[float]) -> tuple[Floats, Floats]:
+def _thresholds(
+    heights: Floats, levels: Sequence[float], noise: float, flat_share: float
+) -> tuple[Floats, Floats]:
     """The log-density on each region's outline, and the share of the draws above it."""
     counted = np.quantile(heights, 1 - np.array(levels), method="lower")
     counted = counted.clip(min=heights[np.isfinite(heights)].min()) - TIE
     thresholds = counted.copy()
     for start in counted:
-        if np.mean(abs(heights - start) < NEAR) > ON_PLATEAU:
+        if np.mean(abs(heights - start) < noise) > flat_share:
+            # At its foot the draws are about as sparse as on a Gaussian's 68 % outline.
             foot = start
-            while np.mean(abs(heights - foot) < NEAR) > OFF_PLATEAU:
-                foot -= NEAR
+            while np.mean(abs(heights - foot) < noise) > noise:
+                foot -= noise
             thresholds[counted <= start] = thresholds[counted <= start].clip(max=foot)
     shares = np.mean(heights > thresholds[:, None], axis=1)
     return thresholds, np.where(thresholds < counted, shares, levels)

@@ -3,21 +3,22 @@
 import numpy as np
 
 from ewfit.arrays import Floats
-from ewfit.stats.summaries.regions.shape import evenly, has_moved, is_gaussian, whiten
+from ewfit.stats.summaries.regions.shape import evenly, has_moved, whiten
 
 # Every part is halved up to this often, with so many steps of expectation-maximisation after each.
 HALVINGS, STEPS = 5, 15
-FITTED_DRAWS = 20_000
+FITTED_DRAWS = 10_000
 # A part needs this many of the fitted draws to be halved, and of all draws to be smoothed.
 LEAST_TO_HALVE, LEAST_TO_SMOOTH = 60, 10
 # More parts must raise the mean log-density of other draws by this much, since they add noise.
 LEAST_GAIN = 0.002
 
 
-def gaussian_parts(points: Floats) -> list[Floats]:
-    """Each draw goes to one part, at random by the parts' densities there."""
-    if is_gaussian(points):
-        return [points]
+def gaussian_parts(points: Floats, offset: float) -> list[Floats]:
+    """Each draw goes to one part, at random by the parts' densities there.
+
+    Parts are cut in two this many standard deviations from their middle.
+    """
     whitened = whiten(points)[2]
     distinct = whitened[has_moved(points)]
     half = len(distinct) // 2
@@ -28,7 +29,7 @@ def gaussian_parts(points: Floats) -> list[Floats]:
     best = _gaussians(shares, fitted)
     best_score = _shares(best, others)[1]
     for halvings in range(HALVINGS):
-        shares = _halved(shares, fitted)
+        shares = _halved(shares, fitted, offset)
         for _ in range(STEPS):
             gaussians = _gaussians(shares[shares.sum(axis=1) > 3], fitted)
             shares = _shares(gaussians, fitted)[0]
@@ -83,10 +84,11 @@ def _shares(gaussians: Floats, terms: Floats) -> tuple[Floats, float]:
     return shares, float(heights.clip(min=np.median(heights) - 10).mean())
 
 
-def _halved(shares: Floats, terms: Floats) -> Floats:
+def _halved(shares: Floats, terms: Floats, offset: float) -> Floats:
     """Each part that has draws to spare is cut across its longest axis."""
     halves = []
     for share, count, mean, covariance in zip(shares, *_moments(shares, terms), strict=True):
-        is_ahead = np.linalg.eigh(covariance)[1][:, 1] @ (terms[1:3] - mean[:, None]) > 0
+        variances, directions = np.linalg.eigh(covariance)
+        is_ahead = directions[:, 1] @ (terms[1:3] - mean[:, None]) > offset * variances[1] ** 0.5
         halves += [share * is_ahead, share * ~is_ahead] if count > LEAST_TO_HALVE else [share]
     return np.array(halves)

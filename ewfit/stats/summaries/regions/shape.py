@@ -35,6 +35,7 @@ def is_gaussian(points: Floats) -> bool:
 
 def whiten(points: Floats) -> tuple[Floats, Floats, Floats]:
     """The centre, the principal axes, and the points along them in standard deviations."""
+    points = np.asfortranarray(points)  # sums down a column are then several times as fast
     centre = points.mean(axis=0)
     scale = np.maximum(points.std(axis=0), 1e-15 * abs(centre) + 1e-150)
     variances, directions = np.linalg.eigh(np.cov(((points - centre) / scale).T, ddof=0))

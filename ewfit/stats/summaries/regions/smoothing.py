@@ -5,7 +5,8 @@ axes: the filtered kernel estimate of Marchette et al., Computational Statistics
 That is noisier than one wide kernel, so the wide one stays wherever the two agree.
 """
 
-from dataclasses import dataclass
+import itertools
+from typing import NamedTuple
 
 import numpy as np
 from scipy import ndimage
@@ -13,7 +14,7 @@ from scipy import ndimage
 from ewfit.arrays import Floats
 from ewfit.stats.summaries.intervals import LEVEL_68, LEVEL_95
 from ewfit.stats.summaries.regions.parts import gaussian_parts
-from ewfit.stats.summaries.regions.shape import clusters, whiten
+from ewfit.stats.summaries.regions.shape import clusters, is_gaussian, whiten
 from ewfit.stats.summaries.regions.tracing import PlaneDensity
 
 # Along each side of the grid of a whole cluster, and of one of its parts.
@@ -24,13 +25,15 @@ SIGNIFICANT = 3.0
 KERNEL_SQUARED = (1 - 2 / 3 + 1 / 8) / np.pi
 # Kernel widths to try, as multiples of the one that is best for a Gaussian, widest first.
 SMOOTHING = 4.0 * 0.7 ** np.arange(10)
+SMOOTHING_OF_A_PART = SMOOTHING[2:3]
+# The estimate ripples where parts meet. It is a mean over mixtures whose parts meet elsewhere.
+OFFSETS = (-0.5, 0.0, 0.5)
 # The widest kernel is taken whose regions are at most this much larger than the tightest ones.
 # The noise of the areas, which falls with the root of the number of draws, is allowed on top.
 LARGER, AREA_NOISE = 0.002, 1.0
 
 
-@dataclass(frozen=True)
-class Patch:
+class Patch(NamedTuple):
     """The density of some of the draws, on a grid along their own principal axes."""
 
     corner: Floats
@@ -45,13 +48,17 @@ def smoothed_density(points: Floats, box: Floats) -> PlaneDensity:
     """From draws as (point, 2). It is zero outside the `box`, given as (axis, end)."""
     wholes, pieces = [], []
     for cluster in clusters(points):
-        parts = gaussian_parts(cluster)
-        factors = SMOOTHING if len(parts) == 1 else SMOOTHING[:1]
+        mixtures = [] if is_gaussian(cluster) else [gaussian_parts(cluster, k) for k in OFFSETS]
+        is_plain = all(len(parts) == 1 for parts in mixtures)
+        factors = SMOOTHING if is_plain else SMOOTHING[:1]
         wholes.append(_patch(cluster, len(points), box, CELLS, factors))
-        if len(parts) > 1:
-            pieces += [_patch(p, len(points), box, CELLS_OF_A_PART, SMOOTHING[1:4]) for p in parts]
-        else:
+        if is_plain:
             pieces.append(wholes[-1])
+            continue
+        for part in itertools.chain(*mixtures):
+            patch = _patch(part, len(points), box, CELLS_OF_A_PART, SMOOTHING_OF_A_PART)
+            # The mixtures share their draws, so their mean has the noise of one.
+            pieces.append(patch._replace(density=patch.density / len(mixtures)))
 
     def log_density(places: Floats) -> Floats:
         (smooth, _), (detailed, variance) = _summed(wholes, places), _summed(pieces, places)
@@ -132,6 +139,8 @@ def _estimate(counts: Floats, allowed: Floats, width: Floats) -> Floats:
 def _kernel_width(first: Floats, second: Floats, allowed: Floats, trials: Floats) -> Floats:
     """The widest kernel whose regions, from one half of the draws, hold the other half tightly."""
     widths = np.unique(np.clip(trials, 0.8, len(first) / 12), axis=0)[::-1]
+    if len(widths) == 1:
+        return widths[0]
     tolerance = 1 + LARGER + AREA_NOISE / np.sqrt(max(second.sum(), 1))
     sizes: list[float] = []
     for width in widths:

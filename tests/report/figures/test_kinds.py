@@ -42,13 +42,6 @@ CASES = [
 ]
 
 
-@pytest.fixture(autouse=True)
-def no_window():
-    plt.switch_backend("agg")
-    yield
-    plt.close("all")
-
-
 def drawn_texts(figure, monkeypatch):
     """Each text that is really drawn, with its box less the empty room around its glyphs."""
     boxes, draw = {}, Text.draw
