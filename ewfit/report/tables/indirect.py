@@ -5,8 +5,8 @@ from collections.abc import Callable
 from ewfit.analyses.indirect.result import Determination, Indirect, IndirectEntry
 from ewfit.report.cells import Content, Estimate, Label, Listed, Number
 from ewfit.report.table import Section, Table
-from ewfit.report.tables.marks import LIMITED as LIMITED
 from ewfit.report.tables.marks import (
+    LIMITED,
     LIMITED_NOTE,
     OUTSIDE,
     OUTSIDE_NOTE,
