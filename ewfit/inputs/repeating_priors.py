@@ -25,15 +25,21 @@ def measured_twice(
             yield from ((each, measurement) for measurement in data.matching(each.observable))
 
 
-def repeats(prior: Measurement, measurement: Measurement) -> bool:
-    """Whether they have the same numbers, or those of shipped results that overlap."""
-    errors = sorted([prior.total_error, measurement.total_error])
-    is_close = abs(prior.value - measurement.value) <= SAME_VALUE * errors[1]
+def shared_results(prior: Measurement, measurement: Measurement) -> list[str]:
+    """The experimental results that both rest on, as far as the shipped sets tell."""
     first, second = (
-        {folded(result) for row in (each, *originals_of(each)) for result in row.contains}
+        {folded(result): result for row in (each, *originals_of(each)) for result in row.contains}
         for each in (prior, measurement)
     )
-    return (is_close and errors[1] <= SAME_ERROR * errors[0]) or bool(first & second)
+    return [result for key, result in first.items() if key in second]
+
+
+def repeats(prior: Measurement, measurement: Measurement) -> bool:
+    """The same value, and either the same error or the same source with an error added."""
+    errors = sorted([prior.total_error, measurement.total_error])
+    if abs(prior.value - measurement.value) > SAME_VALUE * errors[0]:
+        return False
+    return errors[1] <= SAME_ERROR * errors[0] or bool(shared_results(prior, measurement))
 
 
 def refuse_repeating_priors(
@@ -58,7 +64,9 @@ def warn_of_independent_priors(
     """A theory error's default prior has no line, and is meant to stand beside a measurement."""
     for prior, measurement in measured_twice(priors, data):
         if (name := prior.observable) in locations:
+            shared = ", ".join(shared_results(prior, measurement))
+            doubt = f", although both seem to contain {shared}" if shared else ""
             warn(
                 f"{locations[name]}: the prior of {name} and the measurement {measurement.name} "
-                "differ, and count as two independent results"
+                f"differ, and count as two independent results{doubt}"
             )

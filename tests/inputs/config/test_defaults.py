@@ -145,6 +145,8 @@ def test_a_prior_that_is_another_result_runs_and_the_result_says_so():
             Path(on_top("sm.cfg", "[parameters]\nmt = gaussian(171, 1)")).resolve()
         )
     assert problem.warnings[0].startswith("my.cfg:4: the prior of mt and the measurement mt differ")
+    with pytest.warns(ewfit.EwfitWarning, match="both seem to contain lattice alpha_s"):
+        load_problem("sm", ["parameters.alpha_s=gaussian(0.1177, 0.0010, low=0.11)"])
 
 
 @pytest.mark.parametrize(
