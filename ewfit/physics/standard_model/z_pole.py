@@ -160,12 +160,13 @@ def width_fit(fits: tuple[tuple[float, ...], tuple[float, ...]], x: WidthVariabl
     a, b = fits[0], fits[1]
     L, H, T, S, E, Z = x.held
     dL, dL2, dH, dH2 = x.gains
-    # The brackets let all the fits share their products.
+    # The brackets let all the fits share their products. Short sums do not wait for each other.
     # fmt: off
     gain = (b[0] * dL + b[1] * dL2 + b[2] * dH + b[3] * dH2 + b[4] * (T * dL) + b[5] * (T * dL2)
             + b[6] * (S * dL) + b[7] * (E * dL))
-    return 1e-3 * (a[0] + a[1] * L + a[2] * L**2 + a[3] * L**4 + a[4] * H + a[5] * T + a[6] * T**2
-                   + a[7] * (T * L) + a[8] * (T * L**2) + a[9] * S + a[10] * S**2 + a[11] * (S * H)
-                   + a[12] * (S * T) + a[13] * E + a[14] * (E * H) + a[15] * (E * T) + a[16] * Z
-                   + gain)
+    higgs = (a[1] * L + a[2] * L**2 + a[3] * L**4 + a[4] * H + a[7] * (T * L) + a[8] * (T * L**2)
+             + a[11] * (S * H) + a[14] * (E * H))
+    rest = (a[0] + a[5] * T + a[6] * T**2 + a[9] * S + a[10] * S**2 + a[12] * (S * T) + a[13] * E
+            + a[15] * (E * T) + a[16] * Z)
     # fmt: on
+    return 1e-3 * (rest + higgs + gain)
