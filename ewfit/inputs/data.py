@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike
 
 from ewfit.arrays import Floats
 from ewfit.errors import InputError, Location, unknown_name
-from ewfit.inputs.datafiles.correlation import MAX_MATRIX_SIZE, check_positive_definite
-from ewfit.inputs.datafiles.shared_errors import shared_correlations
 from ewfit.inputs.measurement import Measurement
+from ewfit.inputs.parsing.correlation import MAX_MATRIX_SIZE, check_positive_definite
+from ewfit.inputs.shared_errors import shared_correlations
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ewfit.errors import InputError, Location, unknown_name
-from ewfit.inputs.datafiles.correlation import parse_correlation
+from ewfit.inputs.parsing.correlation import parse_correlation
 from ewfit.inputs.parsing.numbers import parse_number, parse_quoted
 from ewfit.inputs.parsing.text import Node
 from ewfit.stats.priors.correlated import CorrelatedGaussian

@@ -7,8 +7,8 @@ from collections.abc import Collection
 from pathlib import Path
 
 from ewfit.errors import InputError, Location, unknown_name
-from ewfit.inputs.datafiles.correlation import MAX_MATRIX_SIZE, matrix_too_large
 from ewfit.inputs.datafiles.csv_rows import TEXT_COLUMNS, Cells, table_rows
+from ewfit.inputs.parsing.correlation import MAX_MATRIX_SIZE, matrix_too_large
 from ewfit.inputs.parsing.text import Node, read_text
 
 _SHARED = "shared_errors."

@@ -12,14 +12,14 @@ from ewfit.errors import InputError
 from ewfit.files.kinds import DATA
 from ewfit.files.writing import write_file
 from ewfit.inputs.data import Data
-from ewfit.inputs.datafiles.correlation import parse_correlation
 from ewfit.inputs.datafiles.csv_file import read_csv
 from ewfit.inputs.datafiles.rows import PLAIN_NUMBER, Common, RowForm, measurement_from
-from ewfit.inputs.datafiles.shared_errors import own_share, shared_correlations
 from ewfit.inputs.measurement import Measurement, folded
+from ewfit.inputs.parsing.correlation import parse_correlation
 from ewfit.inputs.parsing.forms import Flag, Form, Raw, Text, fill, one_line
 from ewfit.inputs.parsing.text import Node, composed
 from ewfit.inputs.parsing.yaml_file import read_yaml, yaml_text
+from ewfit.inputs.shared_errors import own_share, shared_correlations
 from ewfit.inputs.shipped import find_data
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt")

@@ -7,9 +7,9 @@ import numpy as np
 
 from ewfit.arrays import Floats
 from ewfit.errors import InputError, unknown_name, warn
-from ewfit.inputs.datafiles.correlation import MAX_MATRIX_SIZE, matrix_too_large, parse_correlation
 from ewfit.inputs.hepfit.names import MODELS
 from ewfit.inputs.hepfit.statements import Statement
+from ewfit.inputs.parsing.correlation import MAX_MATRIX_SIZE, matrix_too_large, parse_correlation
 from ewfit.inputs.parsing.text import Node
 
 _OBSERVABLE = ("Observable", "AsyGausObservable", "BinnedObservable", "FunctionObservable")

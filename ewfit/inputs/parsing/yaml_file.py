@@ -9,7 +9,7 @@ import yaml
 from yaml import events
 
 from ewfit.errors import InputError, Location
-from ewfit.inputs.datafiles.correlation import MAX_MATRIX_SIZE, matrix_too_large
+from ewfit.inputs.parsing.correlation import MAX_MATRIX_SIZE, matrix_too_large
 from ewfit.inputs.parsing.text import MAX_ENTRIES, Node, read_text, too_many
 
 MAX_DEPTH = 20

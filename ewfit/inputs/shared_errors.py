@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ewfit.errors import InputError
-from ewfit.inputs.datafiles.correlation import MAX_MATRIX_SIZE
 from ewfit.inputs.measurement import Measurement, folded
+from ewfit.inputs.parsing.correlation import MAX_MATRIX_SIZE
 
 # Of all sources together. It bounds the work, which grows with the square of each source's rows.
 MAX_SHARED_PAIRS = 10_000_000
