@@ -127,17 +127,20 @@ def first_disagreement(pipeline: Pipeline, rows: Integers, points: Floats) -> Di
         return None
     table, n = pipeline.new_table(), min(len(points), BLOCK)
     table[rows, :n] = points[:n].T
-    for each, record in zip(pipeline.stages, pipeline.program, strict=True):
-        before, python = table.copy(), {}
-        with failures_raised():
-            if isinstance(each, UserStage):
-                # Python goes first, because Ctrl-C can stop it in an endless loop.
-                is_open = np.isfinite(before[LOG_PRIOR, :n] + before[LOG_LIKELIHOOD, :n])
-                for lane in np.flatnonzero(is_open).tolist():
-                    python[lane] = in_python(each.of_column, before[:, lane].tolist())
+    with failures_raised():
+        for each, record in zip(pipeline.stages, pipeline.program, strict=True):
+            if not isinstance(each, UserStage):
+                call_stage(record[0], table.ctypes.data, n, record.ctypes.data)
+                continue
+            before = table[:, :n].T.copy()
+            lanes = np.flatnonzero(np.isfinite(before[:, LOG_PRIOR] + before[:, LOG_LIKELIHOOD]))
+            # Python goes first, because Ctrl-C can stop it in an endless loop.
+            python = [in_python(each.of_column, column) for column in before[lanes].tolist()]
             call_stage(record[0], table.ctypes.data, n, record.ctypes.data)
-        for lane, values in python.items():
-            assert isinstance(each, UserStage)
-            if not each.agrees(before[:, lane], values, table[:, lane]):
-                return Disagreement(each.function, lane, describe(values, table[each.result, lane]))
+            compiled = table[each.result.start : each.result.stop].T
+            for lane, values in zip(lanes.tolist(), python, strict=True):
+                if isinstance(values, np.ndarray) and values.tolist() == compiled[lane].tolist():
+                    continue
+                if not each.agrees(before[lane], values, table[:, lane]):
+                    return Disagreement(each.function, lane, describe(values, compiled[lane]))
     return None

@@ -4,6 +4,7 @@ import functools
 import logging
 from collections.abc import Callable, Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -27,6 +28,8 @@ logger = logging.getLogger(__name__)
 # adds at most a tenth to the time of the plug-in's own functions.
 POINTS_PER_COMPARISON = 1000
 MOST_COMPARISONS = 32
+
+points_seen: WeakKeyDictionary[Pipeline, int] = WeakKeyDictionary()
 
 
 def name_of(function: Callable[..., Any]) -> str:
@@ -109,8 +112,10 @@ def check_compiled(
 
     `points` is (point, name), and `rows` are those of the names. Without a plug-in this is free.
     """
-    points = points[:: max(every, -(-len(points) // MOST_COMPARISONS))]
-    if found := first_disagreement(pipeline, np.asarray(rows, np.int64), points):
+    earlier = points_seen.get(pipeline, 0)  # so that many small calls count as one large one
+    points_seen[pipeline] = earlier + len(points)
+    points = points[-earlier % every :: max(every, -(-len(points) // MOST_COMPARISONS))]
+    if len(points) and (found := first_disagreement(pipeline, np.asarray(rows, np.int64), points)):
         function, values = found.function, points[found.point]
         point = ", ".join(f"{n} = {value:.9g}" for n, value in zip(names, values, strict=True))
         code = getattr(function, "py_func", function).__code__

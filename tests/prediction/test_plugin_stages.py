@@ -64,4 +64,4 @@ def test_a_function_that_differs_when_compiled_is_refused_at_its_point(tmp_path)
     model.scenarios[0].shifts.__globals__["FACTOR"] = 2.0
     words = r"model.py:6: shifts gives 0.5 in Python, but 0.25 when .*x = 0.25.*compile = False"
     with pytest.raises(InputError, match=words):
-        predictor.evaluate({"x": [0.25]})
+        predictor.evaluate({"x": np.full(1000, 0.25)})
