@@ -23,7 +23,6 @@ from ewfit.compiled.calls import (
     has_callbacks,
     keep,
 )
-from ewfit.compiled.calls import raise_failure as raise_failure
 from ewfit.compiled.formula import routine
 from ewfit.compiled.table import BLOCK, LOG_LIKELIHOOD, LOG_PRIOR, STRIDE, new_table
 

@@ -11,7 +11,6 @@ import numpy as np
 
 from ewfit.arrays import Floats, Integers
 from ewfit.compiled.calls import C_UPDATE, failure, has_callbacks, keep
-from ewfit.compiled.calls import call_update as call_update
 
 UpdateBody = Callable[[np.random.Generator, Floats, Any], float]
 

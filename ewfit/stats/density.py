@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ewfit.arrays import Floats, Integers
+from ewfit.compiled.calls import raise_failure
 from ewfit.compiled.formula import formula, routine
-from ewfit.compiled.pipeline import Pipeline, Stage, copy_lanes, raise_failure, run_stages
+from ewfit.compiled.pipeline import Pipeline, Stage, copy_lanes, run_stages
 from ewfit.compiled.table import LOG_LIKELIHOOD, LOG_PRIOR
 from ewfit.errors import InputError
 

@@ -8,8 +8,9 @@ from typing import Literal, NoReturn
 import numpy as np
 
 from ewfit.arrays import Floats, Integers
-from ewfit.compiled.pipeline import kernel, raise_failure
-from ewfit.compiled.updates import BoundUpdate, call_update
+from ewfit.compiled.calls import call_update, raise_failure
+from ewfit.compiled.pipeline import kernel
+from ewfit.compiled.updates import BoundUpdate
 from ewfit.errors import InputError, unknown_name
 from ewfit.stats.chains import Lengths
 from ewfit.stats.density import Density
