@@ -13,6 +13,8 @@ from ewfit.errors import InputError
 
 LOG = AxisScale(is_log=True)
 CUT = """
+from decimal import Decimal
+
 from ewfit import Parameter, Shifts
 
 parameters = [Parameter("a"), Parameter("b")]
@@ -23,7 +25,7 @@ def shifts(p, sm):
 
 
 def allowed(p, sm):
-    return p.a * p.b < 0.3
+    return p.a * p.b < LIMIT
 """
 
 
@@ -51,8 +53,9 @@ def test_the_top_partners_region_reaches_its_wall_and_keeps_off_zero(short_fit):
 
 
 @pytest.mark.slow
-def test_a_region_ends_at_the_edge_of_what_is_allowed(short_fit, tmp_path):
-    (tmp_path / "cut.py").write_text(CUT)
+@pytest.mark.parametrize("limit", ["0.3", "float(Decimal(3) / 10)"], ids=["compiled", "in Python"])
+def test_a_region_ends_at_the_edge_of_what_is_allowed(short_fit, tmp_path, limit):
+    (tmp_path / "cut.py").write_text(CUT.replace("LIMIT", limit))
     priors = [f"parameters.{name}=gaussian(0, 1, low=0)" for name in "ab"]
     result = ewfit.Result.open(short_fit("sm", f"fit.model={tmp_path / 'cut.py'}", *priors))
     outer = result_regions(result, "a", "b")[1]
