@@ -1,6 +1,7 @@
 """Reads a plug-in's file, and finds the one that a result may run. Nothing here runs any."""
 
 import ast
+import glob
 import hashlib
 import os
 import uuid
@@ -102,6 +103,8 @@ class Search:
 
         known = [*(entry.path for entry in entries), self.former or Path(Path(self.name).name)]
         places = [place for path in known for place in self.places(path)]
+        below = f"*/{glob.escape(Path(self.name).name)}"
+        places += [place for folder in self.folders[:2] for place in sorted(folder.glob(below))]
         needs = f"this needs the plug-in {self.name}"
         if unknown := next(self.matching(places), None):
             cause = f"whose module {changed[0]} has changed since the fit" if changed else None
