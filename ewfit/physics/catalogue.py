@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ewfit.arrays import Booleans
+from ewfit.physics.higgs.lepton_collider import LEPTON_COLLIDER
 from ewfit.physics.higgs.sectors import HIGGS
 from ewfit.physics.quantity import Quantity
 from ewfit.physics.sector import Part, Sector
@@ -13,7 +14,7 @@ from ewfit.physics.standard_model.parameters import INPUTS
 from ewfit.physics.standard_model.sectors import W_AND_Z
 from ewfit.physics.theory import Theory
 
-PARTS: list[Part] = [W_AND_Z, HIGGS]
+PARTS: list[Part] = [W_AND_Z, HIGGS, LEPTON_COLLIDER]
 
 
 def sectors_on_demand(names: Iterable[str]) -> list[Sector]:

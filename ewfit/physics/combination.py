@@ -46,15 +46,19 @@ def multiplied(a: Modifiers, b: Modifiers) -> Modifiers:
     # fmt: on
 
 
-def combining(records: Sequence[Record]) -> Iterator[Sector]:
-    """The sectors that give `SHIFTS` from two or more records of shifts."""
+def added(records: Sequence[Record], total: Record) -> Sector:
+    """Gives those fields of `total` that add."""
     terms, base = {}, {}
-    for k, (name, standard) in enumerate(zip(SHIFTS.names, Shifts(), strict=True)):
+    for k, (name, standard) in enumerate(zip(total.names, Shifts(), strict=True)):
         if Shifts._fields[k] not in Modifiers._fields:
             terms[name] = {record.names[k]: 1.0 for record in records}
             base[name] = (1 - len(records)) * standard
-    yield TableSector.of(terms, base)
+    return TableSector.of(terms, base)
 
+
+def combining(records: Sequence[Record]) -> Iterator[Sector]:
+    """The sectors that give `SHIFTS` from two or more records of shifts."""
+    yield added(records, SHIFTS)
     total, *others = (Record(Modifiers, record.named(Modifiers._fields)) for record in records)
     for k, more in enumerate(others, 1):
         product = Record.of(Modifiers, "shifts." if k == len(others) else f"product{k}.")

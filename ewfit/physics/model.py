@@ -38,6 +38,10 @@ class Model:
         listed, locations = listed or {}, locations or {}
         for first, second in itertools.combinations(self.scenarios, 2):
             refuse_overlap(first, second, locations.get("model"))
+        self.scenarios = tuple(
+            each.with_options(self.options[each.name]) if each.name in self.options else each
+            for each in self.scenarios
+        )
 
         standard = [sector for part in PARTS for sector in part.sectors(self.theory)]
         effects = [name for part in PARTS for name in part.effects]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ewfit.physics.combination import combining
+from ewfit.physics.combination import Modifiers, added, combining
 from ewfit.physics.context import Context, context
 from ewfit.physics.options import read_options
 from ewfit.physics.scenario import Scenario, no_shifts
@@ -16,6 +16,9 @@ from ewfit.physics.standard_model.sectors import INPUT_VALUES, POSITIVE, PREDICT
 from ewfit.physics.theory import Theory
 
 CONTEXT = Record.of(Context, "sm.")
+# After a scenario's prefix and before a W or Z observable's name: what is added to its prediction.
+# A scenario that gives any of these moves the W and Z observables by them alone.
+CHANGE = "change."
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -122,6 +125,8 @@ def new_physics_sectors(
         SHIFTS if is_alone else Record.of(Shifts, f"scenario{k}.") for k in range(len(scenarios))
     ]
     terms: dict[str, dict[str, float]] = {name: {} for name in effects}
+    changes: dict[str, dict[str, float]] = {}
+    through_shifts = []
     for k, (scenario, record) in enumerate(zip(scenarios, records, strict=True)):
         if scenario.allowed:
             yield allowed_sector(scenario, scenario.allowed, f"scenario{k}.allowed")
@@ -133,12 +138,35 @@ def new_physics_sectors(
         given = {*listed, *(name for each in own for name in each.gives)}
         for name in effects:
             terms[name] |= dict.fromkeys(given & {setting.prefix + name}, 1.0)
+        direct = [name for name in given if name.startswith(setting.prefix + CHANGE)]
+        for name in direct:
+            changes.setdefault(name.removeprefix(setting.prefix + CHANGE), {})[name] = 1.0
+        through_shifts += [] if direct else [record]
         constants = dict(zip(record.names, Shifts(), strict=True)) | dict(scenario.unlisted)
         yield TableSector.of({}, {n: value for n, value in constants.items() if n not in given})
         yield from observable_sectors(scenario, is_alone)
     yield TableSector.of(terms)
     if not is_alone:
         yield from combining(records)
-    # What is kept in full acts on the first-order terms too, and bends them.
-    linear_in = SHIFTS.named(FIRST_ORDER) if is_linear else ()
-    yield FormulaSector(shifted, (STANDARD, CONTEXT, SHIFTS), PREDICTED, linear_in=linear_in)
+    yield from predicted_sectors(through_shifts, changes, is_linear)
+
+
+def predicted_sectors(
+    records: Sequence[Record], changes: Mapping[str, Mapping[str, float]], is_linear: bool
+) -> Iterator[Sector]:
+    """`PREDICTED`, from these records of shifts and the terms that are added to each observable."""
+    shifts, result = SHIFTS, PREDICTED
+    if changes:
+        # The W and Z observables use none of the fields that multiply.
+        fields = zip(Shifts._fields, SHIFTS.names, strict=True)
+        shifts = Record(
+            Shifts, tuple(n if f in Modifiers._fields else f"remaining.{f}" for f, n in fields)
+        )
+        result = Record.of(PREDICTED.kind, "shifted.") if records else STANDARD
+        yield added(records, shifts)
+        names = zip(PREDICTED.kind._fields, PREDICTED.names, result.names, strict=True)
+        yield TableSector.of({to: {of: 1.0, **changes.get(name, {})} for name, to, of in names})
+    if records:
+        # What is kept in full acts on the first-order terms too, and bends them.
+        linear_in = shifts.named(FIRST_ORDER) if is_linear else ()
+        yield FormulaSector(shifted, (STANDARD, CONTEXT, shifts), result, linear_in=linear_in)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import types
 import typing
 from collections.abc import Mapping
 from typing import Any, Literal, TypeVar
@@ -11,8 +12,12 @@ from ewfit.errors import InputError, Location, unknown_name
 Options = TypeVar("Options")
 
 
+def fields_of(kind: Any) -> tuple[dataclasses.Field[Any], ...]:
+    return dataclasses.fields(kind)
+
+
 def option_names(kind: Any) -> list[str]:
-    return [each.name for each in dataclasses.fields(kind)]
+    return [each.name for each in fields_of(kind)]
 
 
 def read_options(
@@ -20,8 +25,12 @@ def read_options(
     texts: Mapping[str, Any],
     locations: Mapping[str, Location] | None = None,
 ) -> Options:
-    """Each field of `kind` is a `Literal` of words, or a float. Keys and words have any case."""
-    types, values = typing.get_type_hints(kind), {}
+    """Each field of `kind` is a `Literal` of words, a float or a text, or else None by default.
+
+    Keys and words have any case. A field's metadata may have a ``check`` that refuses a value.
+    """
+    checks = {each.name: each.metadata.get("check") for each in fields_of(kind)}
+    hints, values = typing.get_type_hints(kind), {}
     names = {name.lower(): name for name in option_names(kind)}
     for key, text in texts.items():
         location = (locations or {}).get(key)
@@ -29,11 +38,20 @@ def read_options(
             raise unknown_name("key", key, names.values(), location)
         name = names[key.lower()]
         if text is not None:
-            values[name] = read_value(name, types[name], str(text).strip(), location)
+            values[name] = read_value(name, hints[name], str(text).strip(), location)
+            try:
+                if check := checks[name]:
+                    check(values[name])
+            except InputError as error:
+                raise InputError(error.message, location) from None
     return kind(**values)
 
 
 def read_value(name: str, kind: Any, text: str, location: Location | None) -> Any:
+    if typing.get_origin(kind) in (typing.Union, types.UnionType):
+        kind = typing.get_args(kind)[0]
+    if kind is str:
+        return text
     if typing.get_origin(kind) is Literal:
         choices = {str(choice).lower(): choice for choice in typing.get_args(kind)}
         if text.lower() not in choices:

@@ -6,11 +6,12 @@ import inspect
 import pkgutil
 from collections import namedtuple
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from ewfit.physics import scenarios
+from ewfit.physics.options import read_options
 from ewfit.physics.quantity import Parameter, Quantity
 from ewfit.physics.sector import Sector, Setting
 from ewfit.physics.shifts import Shifts
@@ -47,6 +48,14 @@ class Observable:
     @property
     def takes_predictions(self) -> bool:
         return len(inspect.signature(self.function).parameters) > 2
+
+
+class Conventions(NamedTuple):
+    """What a result must say of a scenario's options, defaults included, to be read rightly."""
+
+    values: Mapping[str, Any]
+    sentence: str
+    references: Sequence[str] = ()
 
 
 def no_shifts(p: Any, sm: Any) -> Shifts:
@@ -87,6 +96,16 @@ class Scenario:
     #: A shipped scenario's ``sectors(setting)``, beside or in place of the function `shifts`. They
     #: may bring parameters and observables, which so can depend on the options.
     sectors: Callable[[Setting], Iterable[Sector]] | None = None
+    #: A shipped scenario's ``variant(options)``: those of these fields that depend on its options.
+    variant: Callable[[Any], Mapping[str, Any]] | None = None
+    #: The parameters that the key ``prior`` of its section switches on.
+    basis: Sequence[str] = ()
+    conventions: Conventions | None = None
+
+    def with_options(self, options: Mapping[str, Any]) -> "Scenario":
+        if self.variant is None:
+            return self
+        return replace(self, **self.variant(read_options(self.options, options)))
 
     @functools.cached_property
     def record(self) -> Any:
@@ -102,11 +121,12 @@ class Scenario:
     def from_module(cls, module: ModuleType, name: str, file: str | None = None) -> "Scenario":
         known = MODULE_VARIABLES if file else (*MODULE_VARIABLES, *SHIPPED_ONLY)
         variables = {key: value for key, value in vars(module).items() if key in known}
-        return cls(name, (module.__doc__ or "").strip().partition("\n")[0], file, **variables)
+        description = (module.__doc__ or "").strip().partition("\n")[0]
+        return cls(name, description, file, **variables).with_options({})
 
 
 # A plug-in may use these names for its own ends.
-SHIPPED_ONLY = ("options", "sectors")
+SHIPPED_ONLY = ("options", "sectors", "variant", "basis", "conventions")
 MODULE_VARIABLES = tuple(
     each.name for each in fields(Scenario)[3:] if each.name not in SHIPPED_ONLY
 )

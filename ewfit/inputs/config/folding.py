@@ -18,7 +18,7 @@ from ewfit.inputs.config.options import (
     theory_options,
 )
 from ewfit.inputs.config.parameters import (
-    parse_entries,
+    parameter_entries,
     priors_and_values,
 )
 from ewfit.inputs.config.projection import config_projection, named_collider, under_collider
@@ -46,16 +46,18 @@ def model_from(layers: Sequence[Layer]) -> tuple[tuple[ModelSource, ...], Model]
     items = listed(layers, "fit", "model")
     named = (model_source(item.text(), folder, item.location) for item in items)
     sources = tuple(source for source in named if source.name != STANDARD_MODEL)
-    entries = parse_entries(merged(layers, "parameters"))
-    by_name = {name: entry for entry in entries for name in names_of(entry.key)}
     scenarios = [source.load() for source in sources]
+    options = scenario_options(layers, scenarios)
+    variants = [each.with_options(options.get(each.name, {})) for each in scenarios]
+    entries = parameter_entries(layers, variants)
+    by_name = {name: entry for entry in entries for name in names_of(entry.key)}
     return sources, Model(
         scenarios,
         {name: e.setting if isinstance(e.setting, float) else None for name, e in by_name.items()},
         {name: entry.location for name, entry in by_name.items()}
         | ({"model": items[0].location} if items else {}),
         theory_options(layers),
-        scenario_options(layers, scenarios),
+        options,
     )
 
 
@@ -106,7 +108,7 @@ def _problem_from(layers: Sequence[Layer], name: str, location: Location) -> Pro
     refuse_items_in_comments(layers, model, chosen.known)
 
     layers = under_collider(layers, chosen.today) if collider else layers
-    entries = parse_entries(merged(layers, "parameters"))
+    entries = parameter_entries(layers, model.scenarios)
     stated = {each: entry.location for entry in entries for each in names_of(entry.key)}
     errors = theory_errors(layers, collider.theory if collider else "present")
     priors, fixed = priors_and_values(entries, model, errors, chosen.data, bool(collider))

@@ -90,7 +90,8 @@ def scenario_options(
             cause = "has no options" if name in kinds else "is not among those under [fit]"
             location = next(iter(entries.values())).location
             raise InputError(f"model {name} {cause}; remove the section [{name}]", location)
-        chosen = dataclasses.asdict(physics_options(kinds[name], entries))
+        other_keys = ["prior"] * any(each.basis for each in scenarios if each.name == name)
+        chosen = dataclasses.asdict(physics_options(kinds[name], entries, other_keys))
         defaults = dataclasses.asdict(kinds[name]())
         if changed := {key: value for key, value in chosen.items() if value != defaults[key]}:
             found[name] = changed

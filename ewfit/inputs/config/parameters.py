@@ -2,16 +2,18 @@
 
 import logging
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ewfit.errors import InputError, Location
-from ewfit.inputs.config.syntax import unquoted
+from ewfit.inputs.config.layers import merged, scenario_sections
+from ewfit.inputs.config.syntax import Layer, unquoted
 from ewfit.inputs.data import Data
 from ewfit.inputs.input_priors import FLAT_RANGES
 from ewfit.inputs.parsing.text import Node
 from ewfit.inputs.priors import parse_entry
 from ewfit.physics.model import Model
+from ewfit.physics.scenario import Scenario
 from ewfit.physics.standard_model.parameters import INPUTS, THEORY_ERRORS
 from ewfit.prediction.predictions import check_value
 from ewfit.stats.priors.base import Prior
@@ -48,6 +50,25 @@ def parse_entries(nodes: Mapping[str, Node]) -> list[Entry]:
                 )
             entries[name] = entry
     return list({entry.key: entry for entry in entries.values()}.values())
+
+
+def parameter_entries(layers: Sequence[Layer], scenarios: Sequence[Scenario]) -> list[Entry]:
+    """Those of ``[parameters]``, and a scenario's ``prior`` for the rest of its basis."""
+    entries = parse_entries(merged(layers, "parameters"))
+    listed = {name: entry.setting for entry in entries for name in names_of(entry.key)}
+    for scenario in scenarios:
+        has_section = scenario.basis and scenario.name in scenario_sections(layers)
+        if not (has_section and (node := merged(layers, scenario.name).get("prior"))):
+            continue
+        _, prior = parse_entry("prior", unquoted(node).text(), node.location)
+        if isinstance(prior, float):
+            message = "prior must be a prior, such as flat(-4, 4); without it the rest are 0"
+            raise InputError(message, node.location)
+        taken = set(listed).union(
+            *(parts for name, parts in scenario.includes.items() if listed.get(name, 0.0) != 0.0)
+        )
+        entries += [Entry(n, prior, node.location) for n in scenario.basis if n not in taken]
+    return entries
 
 
 def physical(entry: Entry, model: Model) -> Any:

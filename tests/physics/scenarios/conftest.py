@@ -4,10 +4,15 @@ import math
 
 import pytest
 
-from ewfit.physics.context import Context
+from ewfit.physics.context import VEV, Context
+from ewfit.physics.new_physics import CONTEXT
 from ewfit.physics.scenario import shipped_scenario
+from ewfit.physics.sector import Setting, TableSector
 from ewfit.physics.shifted import shifted
+from ewfit.physics.shifts import SHIFTS, Shifts
 from ewfit.physics.standard_model.electroweak import Electroweak
+from ewfit.physics.theory import Theory
+from ewfit.prediction.plan import arguments_of
 
 ANGLES = dict.fromkeys(["l", "e", "mu", "tau", "nu"], 0.23154)
 ANGLES |= {"u": 0.23144, "c": 0.23144, "d": 0.23131, "s": 0.23131, "b": 0.23274}
@@ -39,15 +44,26 @@ def observables():
 
 class CheckPoint:
     def __init__(self, alpha=1 / 128.95, mZ=91.188, mH=125.2):
-        v = (math.sqrt(2) * 1.1663788e-5) ** -0.5
-        s2 = (1 - math.sqrt(1 - 4 * math.pi * alpha * v**2 / mZ**2)) / 2
-        self.sm = Context(mZ, mH, 172.57, 0.118, 0.0276, 80.356, alpha, v, s2, 1 - s2)
+        s2 = (1 - math.sqrt(1 - 4 * math.pi * alpha * VEV**2 / mZ**2)) / 2
+        self.sm = Context(mZ, mH, 172.57, 0.118, 0.0276, 80.356, alpha, VEV, s2, 1 - s2)
         self.standard = observables()
 
     def shifts(self, name, **values):
         scenario = shipped_scenario(name)
         defaults = {each.name: each.default for each in scenario.parameters}
+        if scenario.sectors:
+            return self.shifts_of_sectors(scenario, defaults | values)
         return scenario.shifts(scenario.record(**defaults | scenario.unlisted | values), self.sm)
+
+    def shifts_of_sectors(self, scenario, values):
+        values |= dict(zip(CONTEXT.names, self.sm, strict=True))
+        for sector in scenario.sectors(Setting(scenario.options(), Theory(), SHIFTS, "")):
+            if isinstance(sector, TableSector):
+                given = sector.matrix @ [values[name] for name in sector.needs]
+            else:
+                given = sector.function(*arguments_of(sector, values))
+            values.update(zip(sector.gives, given, strict=True))
+        return Shifts(*map(values.get, SHIFTS.names, Shifts()))
 
     def predict(self, name, **values):
         return shifted(self.standard, self.sm, self.shifts(name, **values))

@@ -13,7 +13,7 @@ from validation.common import reference
 
 FLAVIO = reference("flavio_smeft")
 SMEFT = shipped_scenario("smeft")
-WCXF_NAMES = sorted(SMEFT.own_names - SMEFT.includes.keys())
+WCXF_NAMES = [name for name in SMEFT.basis if name.startswith(("phi", "ll_"))]
 
 UNIVERSAL = ["phiWB", "phiD", "ll", "phil1", "phil3", "phie", "phiq1", "phiq3", "phiu", "phid"]
 # fmt: off
@@ -51,8 +51,8 @@ def test_flavour_universal_slopes(point):
 
 @pytest.mark.parametrize("name", SMEFT.includes)
 def test_universal_coefficient_is_all_its_generations(point, name):
-    parts = dict.fromkeys(SMEFT.includes[name], 0.6 if name == "ll" else 0.3)
-    assert point.shifts("smeft", **{name: 0.3}) == point.shifts("smeft", **parts)
+    parts = {n: 0.6 if n[-4:] in ("1221", "1331", "2332") else 0.3 for n in SMEFT.includes[name]}
+    assert point.shifts("smeft", **{name: 0.3}) == approx(point.shifts("smeft", **parts), 1e-14)
 
 
 def test_w_mass_equals_flavio_with_its_inputs(point_with):

@@ -1,0 +1,1 @@
+"""The SMEFT: from coefficients at a high scale, or a heavy field, to the shifts at mZ."""
