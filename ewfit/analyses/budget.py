@@ -15,7 +15,8 @@ from ewfit.fit.posterior import predictor_for
 from ewfit.fit.result import Result, ResultOrFile, opened
 from ewfit.inputs.problem import Problem
 from ewfit.physics.quantity import Quantity
-from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
+from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
+from ewfit.physics.standard_model.scheme import inputs_of
 from ewfit.serialise import jsonable
 from ewfit.stats.priors.base import Prior
 
@@ -70,7 +71,7 @@ class ErrorBudget:
 
 def known_sources(result: Result, names: list[str]) -> tuple[dict[str, Source], Floats] | None:
     """The sources and their correlation, if measurements and the theory errors' priors give all."""
-    problem, inputs = result.problem, [name for name in names if name in INPUTS]
+    problem, inputs = result.problem, [name for name in names if name not in THEORY_PARAMETERS]
     moments, correlation = {}, np.eye(len(names))
     if inputs:
         measured = DirectData(problem, inputs)
@@ -120,7 +121,8 @@ def error_budget(result: ResultOrFile, names: Sequence[str] = ()) -> ErrorBudget
     """The budget of the named observables; by default, of all that the result holds."""
     result = opened(result)
     problem = result.problem
-    varied = [name for name in (*INPUTS, *THEORY_PARAMETERS) if name in problem.sampled]
+    standard = (*inputs_of(problem.theory), *THEORY_PARAMETERS)
+    varied = [name for name in standard if name in problem.sampled]
     if not varied:
         raise InputError("every input and theory error is fixed in this fit, so none has a budget")
     sources, correlation = known_sources(result, varied) or fitted_sources(result, varied)
@@ -136,7 +138,7 @@ def error_budget(result: ResultOrFile, names: Sequence[str] = ()) -> ErrorBudget
             "take the budget from a fit of the Standard Model"
         )
 
-    is_input = np.array([name in INPUTS for name in varied])
+    is_input = np.array([name not in THEORY_PARAMETERS for name in varied])
     is_flat = np.array([result.summary.quantities[name].prior_driven for name in varied])
 
     def combined(changes: Floats) -> float:

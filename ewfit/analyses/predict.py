@@ -15,6 +15,8 @@ from ewfit.inputs.point import model_and_values
 from ewfit.physics.catalogue import exceeded_ranges
 from ewfit.physics.model import Model
 from ewfit.physics.quantity import Quantity
+from ewfit.physics.standard_model.scheme import DALPHA
+from ewfit.physics.theory import Theory
 from ewfit.prediction import first_order
 from ewfit.prediction.predictions import full_point, predictions, predictions_at_points
 from ewfit.serialise import jsonable
@@ -35,6 +37,7 @@ class Prediction(Mapping[str, Any]):
     """The observables whose formulas are used outside their ranges."""
     quantities: dict[str, Quantity] = field(repr=False)
     warnings: tuple[str, ...] = ()
+    theory: Theory = field(default_factory=Theory)
 
     def __getitem__(self, name: str) -> Any:
         """The value of an observable."""
@@ -101,8 +104,11 @@ def range_warnings(
 ) -> Iterator[str]:
     """Why values are extrapolated or missing. The first kind are added to `extrapolated`."""
     missing = {name: ~np.isfinite(values[name]) for name in model.observables}
-    for name, (low, high), where, affected in exceeded_ranges(model.observables.values(), values):
-        subject = name if np.ndim(where) else f"{name} = {values[name]:g}"
+    inputs = {**values, "dalpha_had5": values[DALPHA]}
+    for name, (low, high), where, affected in exceeded_ranges(model.observables.values(), inputs):
+        subject = name if np.ndim(where) else f"{name} = {inputs[name]:g}"
+        if name == "dalpha_had5" and model.theory.scheme == "mW":
+            subject += ", which this mW implies in the Standard Model,"
         cause = f"{subject} is outside {low:g} to {high:g}{at_points(where)}"
         if stretched := [each for each in affected if np.any(where & np.isfinite(values[each]))]:
             yield f"{cause}, so these are extrapolated: {listed(stretched)}"
@@ -129,7 +135,7 @@ def predict(
     """
     entries = [model] if isinstance(model, str | os.PathLike) else model
     loaded, given = model_and_values([os.fspath(each) for each in entries], values, overrides, R_l)
-    names = [*loaded.parameters, *loaded.observables, *first_order.NEEDS]
+    names = [*loaded.parameters, *loaded.observables, *first_order.NEEDS, DALPHA]
     is_single = not any(each.ndim for each in given.values())
     if is_single:
         point = full_point(loaded, {name: float(each) for name, each in given.items()})
@@ -148,6 +154,5 @@ def predict(
         for group in (loaded.parameters, loaded.observables)
     )
     quantities = {**loaded.parameters, **loaded.observables}
-    return Prediction(
-        loaded.name, parameters, observables, tuple(extrapolated), quantities, tuple(messages)
-    )
+    marks = tuple(extrapolated), quantities, tuple(messages)
+    return Prediction(loaded.name, parameters, observables, *marks, loaded.theory)

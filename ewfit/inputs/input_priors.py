@@ -7,7 +7,6 @@ import numpy as np
 from ewfit.inputs.data import Data
 from ewfit.inputs.measurement import Measurement
 from ewfit.inputs.problem import Problem
-from ewfit.physics.standard_model.parameters import INPUTS
 from ewfit.stats.priors.correlated import CorrelatedGaussian
 from ewfit.stats.priors.flat import Flat
 from ewfit.stats.priors.gaussian import Gaussian, SplitGaussian
@@ -21,6 +20,7 @@ FLAT_RANGES = {
     "mt": (100.0, 250.0),
     "alpha_s": (0.05, 0.2),
     "dalpha_had5": (0.02, 0.035),
+    "mW": (79.5, 81.5),  # in the mW scheme
 }
 # The flat prior in place of a Gaussian: wide enough for what the other data give without it.
 WIDE_RANGES = FLAT_RANGES | {"dalpha_had5": (0.0, 0.06)}
@@ -66,7 +66,7 @@ def priors_as_measurements(problem: Problem, only: Collection[str] | None = None
     priors, parts = {}, [problem.data]
     for key, prior in problem.priors.items():
         names = names_of(key)
-        data = as_data(names, prior, taken) if INPUTS.keys() & names else Data()
+        data = as_data(names, prior, taken) if FLAT_RANGES.keys() & names else Data()
         if not any(only is None or name in only for name in data.names):
             priors[key] = prior
             continue

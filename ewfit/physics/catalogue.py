@@ -10,7 +10,7 @@ from ewfit.physics.higgs.lepton_collider import LEPTON_COLLIDER
 from ewfit.physics.higgs.sectors import HIGGS
 from ewfit.physics.quantity import Quantity
 from ewfit.physics.sector import Part, Sector
-from ewfit.physics.standard_model.parameters import INPUTS
+from ewfit.physics.standard_model.scheme import inputs_of
 from ewfit.physics.standard_model.sectors import W_AND_Z
 from ewfit.physics.theory import Theory
 
@@ -30,7 +30,7 @@ def listed_observables(theory: Theory) -> dict[str, Quantity]:
     found: dict[str, Quantity] = {}
     for part in PARTS:
         found |= described([*part.sectors(theory), *sectors_on_demand(part.examples)])
-    return {name: each for name, each in INPUTS.items() if name not in found} | found
+    return {**inputs_of(theory), **found}
 
 
 OBSERVABLES = listed_observables(Theory())

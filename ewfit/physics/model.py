@@ -42,6 +42,13 @@ class Model:
             each.with_options(self.options[each.name]) if each.name in self.options else each
             for each in self.scenarios
         )
+        for scenario in self.scenarios:
+            if self.theory.scheme not in scenario.schemes:
+                raise InputError(
+                    f"model {scenario.name} is not defined in the {self.theory.scheme} scheme; "
+                    f"set scheme = {' or '.join(scenario.schemes)} under [theory]",
+                    locations.get("model"),
+                )
 
         standard = [sector for part in PARTS for sector in part.sectors(self.theory)]
         effects = [name for part in PARTS for name in part.effects]
@@ -107,9 +114,12 @@ class Model:
         if name in self.parameters:
             return self.parameters[name]
         if self.observable(name):
+            scheme = {"mW": "mW", "dalpha_had5": "alpha"}.get(name)
             raise InputError(
                 f"{name} is predicted, so it cannot be set as a parameter; "
-                "to constrain it, give it as a measurement",
+                "to constrain it, give it as a measurement"
+                + f", and to make it an input, set theory.scheme={scheme}"
+                * bool(scheme),
                 location,
             )
         unlisted = [name for scenario in self.scenarios for name in scenario.unlisted]

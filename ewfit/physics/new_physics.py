@@ -10,9 +10,10 @@ from ewfit.physics.context import Context, context
 from ewfit.physics.options import read_options
 from ewfit.physics.scenario import Scenario, no_shifts
 from ewfit.physics.sector import FormulaSector, Outside, Record, Sector, Setting, TableSector
-from ewfit.physics.shifted import IN_FULL, shifted
+from ewfit.physics.shifted import IN_FULL, SHIFTED, shifted_dalpha
 from ewfit.physics.shifts import FIRST_ORDER, SHIFTS, Shifts
-from ewfit.physics.standard_model.sectors import INPUT_VALUES, POSITIVE, PREDICTED, STANDARD
+from ewfit.physics.standard_model.scheme import DALPHA, INPUT_VALUES
+from ewfit.physics.standard_model.sectors import POSITIVE, PREDICTED, PREDICTED_DALPHA, STANDARD
 from ewfit.physics.theory import Theory
 
 CONTEXT = Record.of(Context, "sm.")
@@ -118,6 +119,7 @@ def new_physics_sectors(
         yield TableSector.of({}, dict(zip(SHIFTS.names, Shifts(), strict=True)))
         yield TableSector.of({name: {} for name in effects})
         yield TableSector.passing(dict(zip(PREDICTED.names, STANDARD.names, strict=True)))
+        yield TableSector.passing({PREDICTED_DALPHA: DALPHA})
         return
     yield from context_sectors()
     is_alone, is_linear = len(scenarios) == 1, True
@@ -148,11 +150,14 @@ def new_physics_sectors(
     yield TableSector.of(terms)
     if not is_alone:
         yield from combining(records)
-    yield from predicted_sectors(through_shifts, changes, is_linear)
+    yield from predicted_sectors(through_shifts, changes, is_linear, theory.scheme)
 
 
 def predicted_sectors(
-    records: Sequence[Record], changes: Mapping[str, Mapping[str, float]], is_linear: bool
+    records: Sequence[Record],
+    changes: Mapping[str, Mapping[str, float]],
+    is_linear: bool,
+    scheme: str,
 ) -> Iterator[Sector]:
     """`PREDICTED`, from these records of shifts and the terms that are added to each observable."""
     shifts, result = SHIFTS, PREDICTED
@@ -169,4 +174,10 @@ def predicted_sectors(
     if records:
         # What is kept in full acts on the first-order terms too, and bends them.
         linear_in = shifts.named(FIRST_ORDER) if is_linear else ()
-        yield FormulaSector(shifted, (STANDARD, CONTEXT, shifts), result, linear_in=linear_in)
+        arguments = (STANDARD, CONTEXT, shifts)
+        yield FormulaSector(SHIFTED[scheme], arguments, result, linear_in=linear_in)
+    if scheme == "mW":
+        dalpha = Record.number("shifted.dalpha_had5")
+        yield FormulaSector(shifted_dalpha, (CONTEXT, shifts), dalpha, linear_in=shifts.names)
+        terms = {dalpha.names[0] if records else DALPHA: 1.0, **changes.get("dalpha_had5", {})}
+        yield TableSector.of({PREDICTED_DALPHA: terms})

@@ -96,6 +96,8 @@ class Scenario:
     #: A shipped scenario's ``sectors(setting)``, beside or in place of the function `shifts`. They
     #: may bring parameters and observables, which so can depend on the options.
     sectors: Callable[[Setting], Iterable[Sector]] | None = None
+    #: The input schemes in which a shipped scenario is defined. `Shifts` are defined in both.
+    schemes: Collection[str] = ("alpha", "mW")
     #: A shipped scenario's ``variant(options)``: those of these fields that depend on its options.
     variant: Callable[[Any], Mapping[str, Any]] | None = None
     #: The parameters that the key ``prior`` of its section switches on.
@@ -126,7 +128,7 @@ class Scenario:
 
 
 # A plug-in may use these names for its own ends.
-SHIPPED_ONLY = ("options", "sectors", "variant", "basis", "conventions")
+SHIPPED_ONLY = ("options", "sectors", "schemes", "variant", "basis", "conventions")
 MODULE_VARIABLES = tuple(
     each.name for each in fields(Scenario)[3:] if each.name not in SHIPPED_ONLY
 )

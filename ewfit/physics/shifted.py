@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from ewfit.compiled.formula import formula
 from ewfit.physics.context import Context
 from ewfit.physics.shifts import Shifts
+from ewfit.physics.standard_model.constants import DALPHA_LEPTONS
 from ewfit.physics.standard_model.electroweak import Electroweak, ZDecay, fields_of
 
 # Weak isospin and charge.
@@ -69,10 +70,15 @@ def bottom_couplings(gL: float, gR: float) -> tuple[float, float, float]:
 
 
 @formula
-def w_boson(standard: Electroweak, sm: Context, shifts: Shifts) -> tuple[float, ...]:
-    """The fields of `Electroweak` from mW to R_W_tau_mu."""
+def mass_change(sm: Context, shifts: Shifts) -> float:
+    """The relative change of mW, for a given alpha."""
     oblique = sm.alpha * (sm.c2 * shifts.T / 2 - shifts.S / 4) - sm.s2 * shifts.dG / 2
-    mass = oblique / (sm.c2 - sm.s2) + sm.alpha * shifts.U / (8 * sm.s2)
+    return oblique / (sm.c2 - sm.s2) + sm.alpha * shifts.U / (8 * sm.s2)
+
+
+@formula
+def w_boson(standard: Electroweak, shifts: Shifts, mass: float) -> tuple[float, ...]:
+    """The fields of `Electroweak` from mW to R_W_tau_mu, if mW changes by the share `mass`."""
     e, mu, tau = 2 * shifts.DW_e, 2 * shifts.DW_mu, 2 * shifts.DW_tau
     u, c = 2 * shifts.DW_u, 2 * shifts.DW_c
     leptons, quarks = (e + mu + tau) / 3, (u + c) / 2
@@ -119,14 +125,12 @@ def quark(f: ZDecay, change: Response, common: Common) -> tuple[float, ...]:
 
 
 @formula
-def shifted(o: Electroweak, sm: Context, shifts: Shifts) -> Electroweak:
+def shifted_by(o: Electroweak, sm: Context, shifts: Shifts, ds2: float, mass: float) -> Electroweak:
     """The Standard Model's observables `o` with new physics. The index l means the electron.
 
     All is kept to first order, except dgL_b, dgR_b and N_nu, which act in full on the result.
     """
-    drho = sm.alpha * shifts.T - shifts.dG
-    ds2 = (sm.alpha * shifts.S / 4 - sm.s2 * sm.c2 * drho) / (sm.c2 - sm.s2)
-    universal = Universal(drho, ds2, sm.s2)
+    universal = Universal(sm.alpha * shifts.T - shifts.dG, ds2, sm.s2)
     DL_nu = (shifts.DL_nu_e + shifts.DL_nu_mu + shifts.DL_nu_tau) / 3
     nu = response(NEUTRINO, o.sin2_nu, DL_nu, 0.0, universal)
     e = response(LEPTON, o.sin2_e, shifts.DL_e, shifts.DR_e, universal)
@@ -180,4 +184,29 @@ def shifted(o: Electroweak, sm: Context, shifts: Shifts) -> Electroweak:
         (ZDecay(*up).R + ZDecay(*charm).R) / 2,
     )
     leptons, quarks = electron + electron + muon + tauon, up + charm + down + strange + bottom
-    return Electroweak(*w_boson(o, sm, shifts) + totals + leptons + quarks)
+    return Electroweak(*w_boson(o, shifts, mass) + totals + leptons + quarks)
+
+
+@formula
+def shifted(o: Electroweak, sm: Context, shifts: Shifts) -> Electroweak:
+    """In the alpha scheme."""
+    drho = sm.alpha * shifts.T - shifts.dG
+    ds2 = (sm.alpha * shifts.S / 4 - sm.s2 * sm.c2 * drho) / (sm.c2 - sm.s2)
+    return shifted_by(o, sm, shifts, ds2, mass_change(sm, shifts))
+
+
+@formula
+def shifted_at_fixed_mW(o: Electroweak, sm: Context, shifts: Shifts) -> Electroweak:
+    """In the mW scheme. It keeps the tree-level angle from alpha, so that the schemes agree."""
+    ds2 = sm.alpha * (sm.c2 * shifts.T - shifts.S / 4 + sm.c2 * shifts.U / (4 * sm.s2))
+    return shifted_by(o, sm, shifts, ds2, 0.0)
+
+
+@formula
+def shifted_dalpha(sm: Context, shifts: Shifts) -> float:
+    """dalpha_had5 in the mW scheme: alpha changes by what undoes `mass_change`."""
+    relative = 2 * (sm.c2 - sm.s2) / sm.s2 * mass_change(sm, shifts)
+    return sm.dalpha_had5 + (1 - DALPHA_LEPTONS - sm.dalpha_had5) * relative
+
+
+SHIFTED = {"alpha": shifted, "mW": shifted_at_fixed_mW}

@@ -27,7 +27,7 @@ POSSIBLE = {
 def check_value(model: Model, name: str, value: float, location: Location | None = None) -> None:
     """Refuse an unknown parameter, and a value that it cannot have."""
     parameter = model.parameter(name, location)
-    low = LIGHTEST if name in ("mZ", "mH", "mt") else parameter.low
+    low = LIGHTEST if name in ("mZ", "mH", "mt", "mW") else parameter.low
     if not math.isfinite(value):
         raise InputError(f"{name} = {value} is not a finite number", location)
     if not low <= value <= parameter.high:

@@ -3,7 +3,7 @@
 import functools
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 import numpy as np
 from scipy import special
@@ -24,7 +24,7 @@ from ewfit.fit.result import Result, ResultOrFile, opened
 from ewfit.inputs.data import Data
 from ewfit.inputs.input_priors import priors_as_measurements
 from ewfit.inputs.measurement import Measurement
-from ewfit.physics.standard_model.parameters import INPUTS
+from ewfit.physics.standard_model.scheme import inputs_of
 
 Names = tuple[str, ...]
 
@@ -41,10 +41,10 @@ def error_towards(measurement: Measurement, value: float) -> float:
     return measurement.error_up if value > measurement.value else measurement.error_down
 
 
-def correlated_blocks(data: Data) -> list[Names]:
+def correlated_blocks(data: Data, inputs: Collection[str]) -> list[Names]:
     """The correlated groups, less the measurements of inputs in them."""
     groups = [[data.measurements[k] for k in block] for block in data.blocks()]
-    blocks = [tuple(m.name for m in group if m.quantity not in INPUTS) for group in groups]
+    blocks = [tuple(m.name for m in group if m.quantity not in inputs) for group in groups]
     return [block for block in blocks if len(block) > 1]
 
 
@@ -163,10 +163,10 @@ def indirect(
     if not priors_as_measurements(problem).data:
         raise InputError("this fit has no measurements to leave out; add some under [data]")
     omissions = Omissions(result)
-    data = omissions.data
-    inputs = tuple(each.name for name in INPUTS for each in data if each.quantity == name)
-    others = tuple(each.name for each in data if each.quantity not in INPUTS)
-    groups = correlated_blocks(data)
+    data, input_names = omissions.data, inputs_of(problem.theory)
+    inputs = tuple(each.name for name in input_names for each in data if each.quantity == name)
+    others = tuple(each.name for each in data if each.quantity not in input_names)
+    groups = correlated_blocks(data, input_names)
     left_out: dict[str, Names] = {name: (name,) for name in (*inputs, *others)}
     if blocks:
         left_out |= {name: group for group in groups for name in group}
@@ -199,7 +199,7 @@ def indirect(
             error_up=error_towards(measurement, math.inf),
             error_down=error_towards(measurement, -math.inf),
             bound=measurement.value_text() if measurement.is_bound else "",
-            is_input=name in INPUTS,
+            is_input=name in input_names,
             left_out=omissions.left_out(omitted),
             given=omissions.given(omitted),
             fit=omissions.fit.determinations[name],

@@ -22,6 +22,7 @@ from ewfit.inputs.config.parameters import (
     priors_and_values,
 )
 from ewfit.inputs.config.projection import config_projection, named_collider, under_collider
+from ewfit.inputs.config.scheme import in_scheme
 from ewfit.inputs.config.semicolons import refuse_items_in_comments
 from ewfit.inputs.config.syntax import Layer
 from ewfit.inputs.config.unstated import refuse_unstated, warn_of_exact_inputs
@@ -97,6 +98,7 @@ def problem_from(layers: Sequence[Layer], name: str, location: Location) -> Prob
 
 
 def _problem_from(layers: Sequence[Layer], name: str, location: Location) -> Problem:
+    layers = in_scheme(layers)
     fit = section_options(FitOptions, layers, "fit")
     sampler = section_options(SamplerOptions, layers, "sampler")
     output = section_options(OutputOptions, layers, "output")
@@ -151,6 +153,8 @@ def _problem_from(layers: Sequence[Layer], name: str, location: Location) -> Pro
     check_size(problem, merged(layers, "sampler"), location)
     refuse_unstated(problem, model, stated)
     excluded = {each.observable for each in chosen.left_out}
-    unlisted = [each for each in INPUTS if each not in stated and each not in excluded]
+    # Where mW is the input, it is today's dalpha_had5 that determines it.
+    settled = {*stated, *excluded, *["dalpha_had5"] * ("mW" in stated)}
+    unlisted = [each for each in INPUTS if each not in settled]
     warn_of_exact_inputs(problem, stated)
     return config_projection(problem, layers, unlisted)

@@ -13,8 +13,11 @@ from ewfit.inputs.input_priors import FLAT_RANGES
 from ewfit.inputs.parsing.text import Node
 from ewfit.inputs.priors import parse_entry
 from ewfit.physics.model import Model
+from ewfit.physics.quantity import Parameter
 from ewfit.physics.scenario import Scenario
-from ewfit.physics.standard_model.parameters import INPUTS, THEORY_ERRORS
+from ewfit.physics.standard_model.parameters import THEORY_ERRORS
+from ewfit.physics.standard_model.scheme import inputs_of
+from ewfit.physics.theory import Theory
 from ewfit.prediction.predictions import check_value
 from ewfit.stats.priors.base import Prior
 from ewfit.stats.priors.flat import Flat
@@ -25,8 +28,8 @@ logger = logging.getLogger(__name__)
 
 # A prior with no more than this beyond a parameter's physical range is cut there without a word.
 NEGLIGIBLE_MASS = 1e-6
-# Observables that depend on one input alone, and so measure it.
-STANDS_FOR = {"alpha_mZ": "dalpha_had5"}
+# By scheme, observables whose measurement is what determines an input.
+STANDS_FOR = {"alpha": {"alpha_mZ": "dalpha_had5"}, "mW": {"alpha_mZ": "mW", "dalpha_had5": "mW"}}
 
 
 class Entry(NamedTuple):
@@ -94,13 +97,13 @@ def physical(entry: Entry, model: Model) -> Any:
     return prior
 
 
-def refuse_mev(entry: Entry) -> None:
+def refuse_mev(entry: Entry, inputs: Mapping[str, Parameter]) -> None:
     """Refuse an input mass that is fixed, or has most of its prior, at 1000 times its value."""
     setting = entry.setting
     for k, name in enumerate(names_of(entry.key)):
-        if name not in INPUTS or INPUTS[name].unit != "GeV":
+        if name not in inputs or inputs[name].unit != "GeV":
             continue
-        threshold = 500 * INPUTS[name].default
+        threshold = 500 * inputs[name].default
         if isinstance(setting, float):
             is_too_large = setting > threshold
         elif setting.is_constraint:
@@ -110,24 +113,25 @@ def refuse_mev(entry: Entry) -> None:
             is_too_large = setting.ranges[k][0] > threshold
         if is_too_large:
             raise InputError(
-                f"{name} is about 1000 times its measured value, {INPUTS[name].default:g}, "
+                f"{name} is about 1000 times its measured value, {inputs[name].default:g}, "
                 "as if it were in MeV; give it in GeV",
                 entry.location,
             )
 
 
-def measured_inputs(data: Data, listed: Collection[str]) -> set[str]:
+def measured_inputs(data: Data, listed: Collection[str], theory: Theory) -> set[str]:
     """The inputs that are measured and not listed. Their flat ranges must hold the measurement."""
+    unlisted = inputs_of(theory).keys() - listed
     for each in data:
         low, high = FLAT_RANGES.get(each.observable, (-math.inf, math.inf))
-        if each.observable not in listed and not low < each.value < high:
+        if each.observable in unlisted and not low < each.value < high:
             raise InputError(
                 f"{each.name} = {each.value:g} lies outside the default range of that input, "
                 f"{low:g} to {high:g}; give {each.observable} a prior under [parameters]",
                 each.location,
             )
-    measured = {STANDS_FOR.get(each.observable, each.observable) for each in data}
-    return measured.intersection(INPUTS).difference(listed)
+    measured = {STANDS_FOR[theory.scheme].get(each.observable, each.observable) for each in data}
+    return measured & unlisted
 
 
 def priors_and_values(
@@ -135,10 +139,11 @@ def priors_and_values(
 ) -> tuple[dict[Key, Any], dict[str, float]]:
     """The priors in the order inputs, new physics, theory errors; and the fixed values."""
     listed = {name for entry in entries for name in names_of(entry.key)}
+    inputs = inputs_of(model.theory)
     priors: dict[Key, Any] = {}
     values = {name: parameter.default for name, parameter in model.parameters.items()}
     for entry in entries:
-        refuse_mev(entry)
+        refuse_mev(entry, inputs)
         if isinstance(entry.setting, float):
             check_value(model, str(entry.key), entry.setting, entry.location)
             values[str(entry.key)] = entry.setting
@@ -146,13 +151,15 @@ def priors_and_values(
             priors[entry.key] = physical(entry, model)
     widths = THEORY_ERRORS[theory_errors]
     priors |= {name: Gaussian(0.0, width) for name, width in widths.items() if name not in listed}
-    free = INPUTS.keys() - listed if sample_all_inputs else measured_inputs(data, listed)
-    flat: dict[Key, Any] = {name: Flat(*FLAT_RANGES[name]) for name in INPUTS if name in free}
+    free = (
+        inputs.keys() - listed if sample_all_inputs else measured_inputs(data, listed, model.theory)
+    )
+    flat: dict[Key, Any] = {name: Flat(*FLAT_RANGES[name]) for name in inputs if name in free}
     priors |= flat
     if flat:
         shown = ", ".join(f"{name} = {prior}" for name, prior in flat.items())
         logger.info(f"Sampled, since they are measured and not listed: {shown}")
-    if unlisted := [f"{name} = {values[name]:g}" for name in INPUTS if name not in listed | free]:
+    if unlisted := [f"{name} = {values[name]:g}" for name in inputs if name not in listed | free]:
         logger.info(f"Fixed, since they are neither measured nor listed: {', '.join(unlisted)}")
     for scenario in model.scenarios:
         if listed.isdisjoint(names := scenario.record._fields):

@@ -8,7 +8,7 @@ from ewfit.inputs.probes import probe_points
 from ewfit.inputs.problem import Problem
 from ewfit.inputs.projections.future_data import todays_input
 from ewfit.physics.model import Model
-from ewfit.physics.standard_model.parameters import INPUTS
+from ewfit.physics.standard_model.scheme import inputs_of
 from ewfit.prediction.predictions import full_point, predictions
 
 # A parameter matters if halving or doubling it moves a prediction by this share of its error.
@@ -21,7 +21,8 @@ NOTABLE_PULL = 0.3
 
 def warn_of_exact_inputs(problem: Problem, stated: Collection[str]) -> None:
     """Say which inputs are fixed by default, although the data could see their errors."""
-    if not (fixed := [name for name in INPUTS if name in problem.fixed and name not in stated]):
+    inputs = inputs_of(problem.theory)
+    if not (fixed := [name for name in inputs if name in problem.fixed and name not in stated]):
         return
     standard = Model(theory=problem.theory)
     rows = [each for each in problem.data if standard.predicts(each.quantity)]

@@ -14,7 +14,7 @@ from ewfit.inputs.projections.colliders import COLLIDERS, HL_LHC_ENERGY, Collide
 from ewfit.inputs.shipped import DATA_FOLDER
 from ewfit.physics.higgs.names import parse_rate, signal_strength_name
 from ewfit.physics.model import Model
-from ewfit.physics.standard_model.parameters import INPUTS
+from ewfit.physics.standard_model.scheme import inputs_of
 from ewfit.prediction.predictions import full_point, predictions
 from ewfit.stats.priors.joint import names_of
 
@@ -26,6 +26,7 @@ TODAYS_INPUTS = {
     "mt": "mt_pdg_2026_as_pole.yaml",
     "alpha_s": "alpha_s_flag_2024.yaml",
     "dalpha_had5": "dalpha_had5_dhmz_2019.yaml",
+    "mW": "mW_pdg_2026.yaml",
 }
 
 
@@ -85,7 +86,7 @@ def with_todays_inputs(problem: Problem, names: Iterable[str]) -> Problem:
 
 
 def warn_of_fixed_inputs(problem: Problem) -> None:
-    if fixed := [name for name in INPUTS if name in problem.fixed]:
+    if fixed := [name for name in inputs_of(problem.theory) if name in problem.fixed]:
         warn(f"the projected errors take {', '.join(fixed)} as known exactly, as the fit does")
 
 

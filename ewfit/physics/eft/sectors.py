@@ -36,7 +36,7 @@ def effect_sectors(
     needs: Sequence[str], at_mZ: Floats, order: Order, setting: Setting
 ) -> Iterator[Sector]:
     """`at_mZ` has a row for each of `NAMES`, and a column for each of `needs`."""
-    c, scheme = dict(zip(NAMES, at_mZ, strict=True)), "alpha"
+    c, scheme = dict(zip(NAMES, at_mZ, strict=True)), setting.theory.scheme
     shifts = vertex_shifts(c) | higgs_shifts(c)
     effects = {AT_MZ + name: row for name, row in c.items()}
     for energy, name in ZH_EFFECTS.items():

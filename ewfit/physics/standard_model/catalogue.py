@@ -1,14 +1,19 @@
 """Descriptions of the W and Z observables."""
 
+import dataclasses
+import functools
 from collections.abc import Iterator
 
 from ewfit.physics.quantity import Quantity
+from ewfit.physics.standard_model.parameters import INPUTS
+from ewfit.physics.theory import Theory
 
 W_MASS = "Awramik, Czakon, Freitas, Weiglein, hep-ph/0311148"
 LIGHT_ANGLES = "Awramik, Czakon, Freitas, hep-ph/0608099"
 Z_POLE = "Dubovyk, Freitas, Gluza, Riemann, Usovitsch, arXiv:1906.08815"
 HEAVY_HIGGS = "Freitas, arXiv:1401.2447"
 W_WIDTH = "Cho, Hagiwara, Matsumoto, Nomura, arXiv:1104.1769"
+THREE_LOOP_W_MASS = "Dubovyk, Freitas, Gluza, Usovitsch, arXiv:2603.06571"
 RUNNING_ALPHA = "Steinhauser, hep-ph/9803313"
 
 # The ranges of mH are the papers', but for the angles of leptons and b quarks above 225 GeV. Those,
@@ -22,6 +27,9 @@ OTHER_INPUTS = {
 }
 WIDE = {"mH": (10.0, 1000.0)} | OTHER_INPUTS
 NARROW = {"mH": (25.0, 1000.0)} | OTHER_INPUTS
+# In the mW scheme, 10 MeV in mW is 0.0005 in the dalpha_had5 that the formulas take. Over this
+# range, their dependence on it has been compared with GRIFFIN's.
+ROOT_RANGE = (0.0255, 0.0295)
 
 LEPTONS = {
     "l": (r"\ell", "a massless charged lepton"),
@@ -92,10 +100,27 @@ def flavour_quantities() -> Iterator[Quantity]:
             yield Quantity(name, tex % symbol, "", f"{description} of {what}", papers, validity)
 
 
-def quantities() -> Iterator[Quantity]:
-    """Every field of `Electroweak` and of `Couplings`."""
+def published_quantities() -> Iterator[Quantity]:
     yield from w_quantities()
     yield from width_quantities()
     yield from flavour_quantities()
     description = "electromagnetic coupling at the Z mass"
     yield Quantity("alpha_mZ", r"\alpha(m_Z)", "", description, RUNNING_ALPHA, OTHER_INPUTS)
+
+
+@functools.cache
+def quantities(theory: Theory) -> tuple[Quantity, ...]:
+    """The fields of `Electroweak` and of `Couplings`, and in the mW scheme dalpha_had5."""
+    found = list(published_quantities())
+    ranges: dict[str, tuple[float, float]] = {}
+    if theory.scheme == "mW":
+        given = INPUTS["dalpha_had5"]
+        found.append(Quantity(given.name, given.tex, "", given.description, W_MASS, WIDE))
+        ranges["dalpha_had5"] = ROOT_RANGE
+
+    def adapted(each: Quantity) -> Quantity:
+        is_raised = bool(theory.mW_three_loop) and each.name in ("mW", "Gamma_W", "dalpha_had5")
+        reference = "; ".join([each.reference, *[THREE_LOOP_W_MASS] * is_raised])
+        return dataclasses.replace(each, reference=reference, validity={**each.validity, **ranges})
+
+    return tuple(map(adapted, found))

@@ -94,4 +94,4 @@ THEORY_ERRORS: dict[str, dict[str, float]] = {
 
 
 def is_new_physics(parameter: str) -> bool:
-    return parameter not in INPUTS and parameter not in THEORY_PARAMETERS
+    return parameter not in {*INPUTS, "mW", *THEORY_PARAMETERS}

@@ -8,21 +8,19 @@ from ewfit.physics.sector import FormulaSector, Outside, Part, Record, Sector, T
 from ewfit.physics.standard_model.catalogue import quantities
 from ewfit.physics.standard_model.couplings import Couplings, couplings
 from ewfit.physics.standard_model.electroweak import Electroweak, electroweak
-from ewfit.physics.standard_model.parameters import (
-    INPUTS,
-    THEORY_PARAMETERS,
-    Inputs,
-    TheoryErrors,
-)
+from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS, Inputs, TheoryErrors
+from ewfit.physics.standard_model.scheme import INPUT_VALUES as INPUT_VALUES
+from ewfit.physics.standard_model.scheme import MW_OFFSET, input_sectors, inputs_of
 from ewfit.physics.theory import Theory
 
-INPUT_VALUES = Record.of(Inputs)
+OFFSETS = Record(TheoryErrors, (MW_OFFSET, *TheoryErrors._fields[1:]))
 # The observables without new physics, and with it.
 STANDARD = Record.of(Electroweak, "standard.")
 PREDICTED = Record.of(Electroweak, "predicted.")
+# Only the mW scheme has it.
+PREDICTED_DALPHA = "predicted.dalpha_had5"
 
 POSITIVE = (sys.float_info.min, math.inf)
-QUANTITIES = tuple(quantities())
 
 
 def unphysical(name: str, value: float) -> str:
@@ -33,11 +31,13 @@ def unphysical(name: str, value: float) -> str:
 
 
 def sectors(theory: Theory) -> Iterator[Sector]:
+    described = quantities(theory)
+    yield from input_sectors(theory)
     yield FormulaSector(
         electroweak,
-        (INPUT_VALUES, Record.of(TheoryErrors)),
+        (INPUT_VALUES, OFFSETS),
         STANDARD,
-        parameters=[*INPUTS.values(), *THEORY_PARAMETERS.values()],
+        parameters=[*inputs_of(theory).values(), *THEORY_PARAMETERS.values()],
         domain=dict.fromkeys(["mZ", "mH", "mt", "standard.mW"], POSITIVE),
         outside=Outside.NO_LIKELIHOOD,
         refusal=unphysical,
@@ -45,14 +45,17 @@ def sectors(theory: Theory) -> Iterator[Sector]:
     sources = dict(zip(Electroweak._fields, PREDICTED.names, strict=True))
     if theory.R_l == "averaged":
         sources["R_l"] = sources["R_l_averaged"]
+    if theory.scheme == "mW":
+        del sources["mW"]
+        sources["dalpha_had5"] = PREDICTED_DALPHA
     yield TableSector.passing(
-        sources, observables=[each for each in QUANTITIES if each.name in sources]
+        sources, observables=[each for each in described if each.name in sources]
     )
     yield FormulaSector(
         couplings,
-        (INPUT_VALUES, PREDICTED),
+        (Record.of(Inputs), PREDICTED),
         Record.of(Couplings),
-        observables=[each for each in QUANTITIES if each.name not in sources],
+        observables=[each for each in described if each.name in Couplings._fields],
     )
 
 

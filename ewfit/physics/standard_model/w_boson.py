@@ -38,11 +38,22 @@ def w_mass_fit(c: tuple[float, ...], inputs: Inputs, dH: float) -> float:
 
 
 @formula
+def weight_of_set_b(mH: float) -> float:
+    """It has two continuous derivatives, for the sake of minimisers."""
+    x = min(max((mH - BLEND_FROM) / (BLEND_TO - BLEND_FROM), 0.0), 1.0)
+    return x**3 * (10 - 15 * x + 6 * x**2)
+
+
+@formula
+def w_mass_slope(mH: float) -> float:
+    """The derivative of `w_mass` by dalpha_had5, in GeV."""
+    return -(SET_A[5] + weight_of_set_b(mH) * (SET_B[5] - SET_A[5])) / 0.05907
+
+
+@formula
 def w_mass(inputs: Inputs, log_mH: float) -> float:
-    """Set A blended into set B, with two continuous derivatives for the sake of minimisers."""
-    x = min(max((inputs.mH - BLEND_FROM) / (BLEND_TO - BLEND_FROM), 0.0), 1.0)
-    weight = x**3 * (10 - 15 * x + 6 * x**2)
-    dH = log_mH - log(100.0)
+    """Set A blended into set B."""
+    weight, dH = weight_of_set_b(inputs.mH), log_mH - log(100.0)
     return (1 - weight) * w_mass_fit(SET_A, inputs, dH) + weight * w_mass_fit(SET_B, inputs, dH)
 
 

@@ -17,7 +17,7 @@ from ewfit.analyses.direct import measuring
 from ewfit.analyses.indirect.pulls import correlated_blocks, indirect
 from ewfit.files.privacy import shown_path, without_folders
 from ewfit.fit.result import Result
-from ewfit.physics.standard_model.parameters import INPUTS
+from ewfit.physics.standard_model.scheme import inputs_of
 from ewfit.report.figures.average import plot_average
 from ewfit.report.figures.bounds import plot_bounds
 from ewfit.report.figures.chains import plot_autocorrelation, plot_trace
@@ -154,14 +154,15 @@ def _refit_items(label: str, result: Result) -> Iterator[Item]:
     yield _analysis_table("indirect", indirect_table, found, command())
     if full:
         yield _analysis_table("full", full_table, found, command("--full --table full"))
-    if correlated_blocks(problem.data):
+    if correlated_blocks(problem.data, inputs_of(problem.theory)):
         yield _analysis_table("blocks", block_table, found, command("--table blocks"))
     yield _figure("pulls", fits, lambda: plot_pulls({label: found()}))
     yield _figure("measurements", fits, lambda: plot_measurements({label: found()}))
 
 
 def _measured_inputs(result: Result) -> list[str]:
-    return [name for name in INPUTS if name in result.ranges and measuring(result.problem, name)]
+    inputs = inputs_of(result.problem.theory)
+    return [name for name in inputs if name in result.ranges and measuring(result.problem, name)]
 
 
 def _standard_model_items(label: str, result: Result) -> Iterator[Item]:

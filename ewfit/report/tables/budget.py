@@ -1,7 +1,7 @@
 """The table of an error budget."""
 
 from ewfit.analyses.budget import ErrorBudget
-from ewfit.physics.standard_model.parameters import INPUTS
+from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
 from ewfit.report.cells import Content, Estimate, Label, Number
 from ewfit.report.table import Table
 from ewfit.report.tables.marks import FLAT_NOTE, LIMITED, marked, warnings_of
@@ -14,7 +14,7 @@ ORIGINS = {
 
 def budget_table(found: ErrorBudget) -> Table:
     """Each prediction with its error from each input, and from all theory errors together."""
-    inputs = {name: source for name, source in found.sources.items() if name in INPUTS}
+    inputs = {name: each for name, each in found.sources.items() if name not in THEORY_PARAMETERS}
     rows: list[list[Content]] = []
     for entry in found.budget.values():
         errors = [*(abs(entry.contributions[name]) for name in inputs), entry.theory]

@@ -20,5 +20,6 @@ def prediction_table(prediction: Prediction) -> Table:
         *(row(name, x) for name, x in observables.items() if name not in parameters),
     ]
     notes = ["* Its formula is used outside its range."] * bool(prediction.extrapolated)
+    notes.append(f"Theory: {prediction.theory.description}.")
     title = f"Predictions of the model {prediction.model}"
     return Table("prediction", title, ["Quantity", "Value", "Description"], rows, notes)
