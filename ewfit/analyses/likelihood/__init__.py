@@ -1,0 +1,1 @@
+"""The likelihood as a function that users call, and tables of points."""

@@ -1,0 +1,1 @@
+"""Limits on one parameter, and exclusion curves."""
