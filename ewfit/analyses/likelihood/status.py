@@ -51,7 +51,9 @@ class Judge:
         self.minimiser, model = minimiser, minimiser.problem.model
         self.measured = minimiser.predictor.quantities
         self.scenario = Validity(minimiser, model.parameters.values())
-        observables = [model.quantity(name) for name in self.measured if name not in model.parameters]
+        observables = [
+            model.quantity(name) for name in self.measured if name not in model.parameters
+        ]
         self.standard = Validity(minimiser, observables)
 
     @functools.cached_property

@@ -53,7 +53,9 @@ class Minimiser(Surface):
         self.slopes: Floats | None = None
         self.responses: dict[bytes, Floats] = {}
         allowed = self.draws[np.isfinite(self.chi2(self.draws))]
-        spread = np.where(self.is_curved, allowed[0], self.default) if len(allowed) else self.default
+        spread = (
+            np.where(self.is_curved, allowed[0], self.default) if len(allowed) else self.default
+        )
         self.scales = self.scales_at(spread)
         self.best = Lowest._make(each[0] for each in self.minimise({}))
         """The best fit, with the parameters that are not sampled at their fixed values."""

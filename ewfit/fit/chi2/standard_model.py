@@ -32,7 +32,9 @@ def standard_fit(minimiser: Minimiser) -> StandardFit:
             models=(),
             options={},
             observables=(),
-            priors={key: each for key, each in minimiser.prior.items() if names_of(key)[0] in known},
+            priors={
+                key: each for key, each in minimiser.prior.items() if names_of(key)[0] in known
+            },
             fixed={name: value for name, value in problem.fixed.items() if name in known},
         )
     )

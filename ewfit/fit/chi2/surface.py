@@ -49,7 +49,10 @@ class Surface:
         value_rows = range(predictor.n_rows, predictor.n_rows + len(self.terms))
         self.first_term = value_rows.stop
         self.pipeline = Pipeline(
-            [*predictor.stages, *self.terms.stages(self.expected_rows, value_rows, value_rows.stop)],
+            [
+                *predictor.stages,
+                *self.terms.stages(self.expected_rows, value_rows, value_rows.stop),
+            ],
             self.first_term + self.terms.n_rows,
             predictor.constants | dict(zip(value_rows, self.terms.values.tolist(), strict=True)),
         )
