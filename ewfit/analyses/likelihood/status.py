@@ -45,7 +45,7 @@ class Validity:
 
 
 class Judge:
-    """A scenario's parameters declare where its formulas fail, and observables where they stretch."""
+    """Parameters declare where a scenario's formulas fail, and observables where they stretch."""
 
     def __init__(self, minimiser: Minimiser) -> None:
         self.minimiser, model = minimiser, minimiser.problem.model

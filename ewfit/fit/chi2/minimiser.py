@@ -164,7 +164,7 @@ class Minimiser(Surface):
         return np.vstack([self.start[curved], self.candidates[key]])
 
     def any_allowed(self, inputs: Floats, free: Integers) -> Floats:
-        """A start for rows whose usual ones are ruled out: the lowest of many draws of the prior."""
+        """A start for rows whose usual ones are ruled out: the lowest of many prior draws."""
         count = PRIOR_DRAWS if self.is_curved[free].any() else CANDIDATES // 2
         starts, batch = inputs.copy(), max(1, LARGEST_BATCH // (count * inputs.shape[1]))
         draws = np.vstack([self.start, self.draws[: count - 1]])

@@ -80,7 +80,7 @@ class Surface:
         """About the distance in each parameter that moves a prediction by its error."""
 
     def table(self, columns: int) -> Floats:
-        """This thread's table. Inputs with values overwrite the observed ones, so have their own."""
+        """This thread's table. Inputs with values get another, to spare the observed ones."""
         kept, has_values = vars(self.tables), str(columns > len(self.names))
         if has_values not in kept:
             kept[has_values] = self.pipeline.new_table()
