@@ -41,7 +41,7 @@ class Validity:
 
     def fails_at(self, points: Floats) -> Booleans:
         is_out = ((points < self.low) | (points > self.high)).any(axis=-1)
-        return is_out | (not self.holds_for_fixed)
+        return np.asarray(is_out | (not self.holds_for_fixed))
 
 
 class Judge:

@@ -53,7 +53,7 @@ def conditional_norm(prior: CorrelatedGaussian, is_given: Booleans, points: Floa
     covariance = correlation[np.ix_(rest, rest)] - slopes @ correlation[np.ix_(given, rest)]
     volume = np.linalg.slogdet(2 * np.pi * covariance)[1] / 2 + np.log(prior.sigma[rest]).sum()
     ends = ((np.transpose(prior.ranges) - prior.mu) / prior.sigma)[:, None, rest] - z @ slopes.T
-    mass = box_probability(covariance, *ends, 256) if np.isfinite(ends).any() else 1.0
+    mass = box_probability(covariance, ends[0], ends[1], 256) if np.isfinite(ends).any() else 1.0
     return ((z @ precision) * z).sum(axis=1) / 2 - volume - np.log(mass)
 
 
@@ -110,7 +110,7 @@ class Integrator:
         for k in np.unique(is_awkward.argmax(axis=1)) if len(todo) else ():
             rows = todo[is_awkward[:, k] & (is_awkward.sum(axis=1) == 1)]
             if len(rows):
-                found.values[rows], found.reliable[rows] = self.along(inputs[rows], free[k])
+                found.values[rows], found.reliable[rows] = self.along(inputs[rows], int(free[k]))
         for row in np.flatnonzero(~found.reliable):
             found.values[row], found.reliable[row] = self.as_evidence(inputs[row])
         is_finite = np.isfinite(found.values)
@@ -237,5 +237,5 @@ def spanning_nodes(minimiser: Minimiser, name: str) -> Floats:
         neginf=by_prior[0] - margin,
         posinf=by_prior[-1] + margin,
     )
-    decades = np.geomspace(low, high, 13) if 0 < 10 * low < high else []
+    decades = np.geomspace(low, high, 13) if 0 < 10 * low < high else np.empty(0)
     return np.concatenate([np.linspace(low, high, 13), by_prior[1:-1], decades]).clip(low, high)

@@ -49,7 +49,8 @@ class Terms:
         """For each correlated prior, its first constraint and its Cholesky factor."""
         for factor in prior.values():
             if isinstance(factor, CorrelatedGaussian):
-                self.blocks.append((len(alone), np.linalg.cholesky(factor.correlation)))
+                root = np.asarray(np.linalg.cholesky(factor.correlation), float)
+                self.blocks.append((len(alone), root))
                 alone += factor.alone
             elif isinstance(factor, Prior) and factor.is_constraint:
                 alone.append(factor)

@@ -295,15 +295,9 @@ def least_squares(search: Search) -> None:
     """Move each problem's free inputs to a local minimum, and fill in its state."""
     size, terms, count = len(search.free), search.terms, len(search.inputs)
     lanes = min(count, STRIDE, max(8, LARGEST_JACOBIAN // (1 + size * (size + terms))))
-    vectors, matrices = np.empty((5, size, lanes)), np.empty((2, size, size, lanes))
-    work = Workspace(
-        *vectors,
-        *matrices,
-        np.empty((terms, lanes)),
-        np.empty((size, terms, lanes)),
-        np.empty((size, terms)),
-        np.empty((BEND + 1, lanes)),
-    )
+    shapes: list[tuple[int, ...]] = [(size, lanes)] * 5 + [(size, size, lanes)] * 2
+    shapes += [(terms, lanes), (size, terms, lanes), (size, terms), (BEND + 1, lanes)]
+    work = Workspace._make(map(np.empty, shapes))
     search.state[:] = 0.0, LEAST_DAMPING, 0.0, SEARCHING
     if count:
         iterate(search, work, np.arange(count))
