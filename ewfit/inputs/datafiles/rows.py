@@ -44,7 +44,7 @@ class RowForm(Common):
 
 def split_name(name: str) -> tuple[str, str]:
     """The observable and the label in a measurement's name. The point in 1.96TeV is neither."""
-    observable, *label = re.split(r"\.(?!\d+TeV)", name, maxsplit=1)
+    observable, *label = re.split(r"\.(?!\d+[GT]eV)", name, maxsplit=1)
     return observable, "".join(label)
 
 
