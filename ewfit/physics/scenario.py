@@ -7,10 +7,10 @@ import pkgutil
 from collections import namedtuple
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from ewfit.physics import scenarios
 from ewfit.physics.options import read_options
 from ewfit.physics.quantity import Parameter, Quantity
 from ewfit.physics.sector import Sector, Setting
@@ -136,9 +136,9 @@ MODULE_VARIABLES = tuple(
 
 def shipped_names() -> list[str]:
     """The names of the shipped scenarios."""
-    return [module.name for module in pkgutil.iter_modules(scenarios.__path__)]
+    return [module.name for module in pkgutil.iter_modules([Path(__file__).with_name("scenarios")])]
 
 
 @functools.cache
 def shipped_scenario(name: str) -> Scenario:
-    return Scenario.from_module(importlib.import_module(f"{scenarios.__name__}.{name}"), name)
+    return Scenario.from_module(importlib.import_module(f"{__package__}.scenarios.{name}"), name)
