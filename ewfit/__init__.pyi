@@ -7,6 +7,9 @@ from .analyses.compare.bayes_factors import compare as compare
 from .analyses.indirect.pulls import indirect as indirect
 from .analyses.information.divergence import divergences as divergences
 from .analyses.information.gain import information as information
+from .analyses.likelihood.function import LikelihoodFunction as LikelihoodFunction
+from .analyses.likelihood.function import ProfiledPoints as ProfiledPoints
+from .analyses.likelihood.function import likelihood as likelihood
 from .analyses.predict import predict as predict
 from .analyses.profile.grids import profile as profile
 from .analyses.profile.grids import profile_2d as profile_2d
