@@ -142,6 +142,9 @@ def width_curve(
     ]
     if not (len(result.problem.data) and any(keys for _, keys in sides)):
         return (), []
+    if any(factor != 1 for factor in widths):
+        for source in (source for one, keys in sides if keys for source in one.problem.models):
+            source.travelling()  # a plug-in that may not run is a refusal, and no failed width
     points: list[WidthPoint] = []
     failures: dict[str, list[str]] = {}
     for factor in widths:

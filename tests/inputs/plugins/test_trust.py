@@ -79,6 +79,12 @@ def test_someone_elses_plugin_runs_only_when_it_is_named(moved, another_user, ru
     assert "x" in ewfit.Result.open("results/fit.h5", plugin="mine.py").problem.model.parameters
 
 
+def test_compare_refuses_it_too(moved, another_user, run_cli, sm_file):
+    refusal = run_cli("compare", sm_file, "results/fit.h5")
+    assert refusal.status == 2 and "--plugin models/mine.py" in refusal.stderr
+    assert not Path("models/has_run").exists()
+
+
 def test_a_named_file_with_other_code_does_not_run(moved, another_user, run_cli):
     Path("models/mine.py").write_text(PLUGIN.replace("T=", "S="))
     refusal = run_cli(*ANALYSIS, "--plugin", "models/mine.py")
