@@ -8,13 +8,14 @@ from numpy.typing import ArrayLike
 from ewfit.arrays import Booleans
 from ewfit.physics.higgs.lepton_collider import LEPTON_COLLIDER
 from ewfit.physics.higgs.sectors import HIGGS
+from ewfit.physics.off_peak.sectors import OFF_PEAK
 from ewfit.physics.quantity import Quantity
 from ewfit.physics.sector import Part, Sector
 from ewfit.physics.standard_model.scheme import inputs_of
 from ewfit.physics.standard_model.sectors import W_AND_Z
 from ewfit.physics.theory import Theory
 
-PARTS: list[Part] = [W_AND_Z, HIGGS, LEPTON_COLLIDER]
+PARTS: list[Part] = [W_AND_Z, HIGGS, LEPTON_COLLIDER, OFF_PEAK]
 
 
 def sectors_on_demand(names: Iterable[str]) -> list[Sector]:
@@ -30,6 +31,7 @@ def listed_observables(theory: Theory) -> dict[str, Quantity]:
     found: dict[str, Quantity] = {}
     for part in PARTS:
         found |= described([*part.sectors(theory), *sectors_on_demand(part.examples)])
+        found |= {each.name: each for each in part.listed}
     return {**inputs_of(theory), **found}
 
 

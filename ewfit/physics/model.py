@@ -9,10 +9,13 @@ from typing import Any
 from ewfit.errors import InputError, Location, unknown_name
 from ewfit.physics.catalogue import PARTS, described, listed_observables, sectors_on_demand
 from ewfit.physics.chain import linear_parameters, pruned
+from ewfit.physics.gaps import Gap
 from ewfit.physics.new_physics import new_physics_sectors
+from ewfit.physics.off_peak.catalogue import AT_LEP2
+from ewfit.physics.optional_errors import OPTIONAL_ERRORS
 from ewfit.physics.quantity import Parameter, Quantity
 from ewfit.physics.scenario import Scenario, shipped_names, shipped_scenario
-from ewfit.physics.sector import Outside, Sector
+from ewfit.physics.sector import Outside, Sector, TableSector
 from ewfit.physics.theory import Theory
 
 
@@ -53,11 +56,15 @@ class Model:
         standard = [sector for part in PARTS for sector in part.sectors(self.theory)]
         effects = [name for part in PARTS for name in part.effects]
         own = list(new_physics_sectors(self.scenarios, self.options, listed, self.theory, effects))
-        self.sectors = (*standard, *own)
+        absent = TableSector.of({name: {} for name in OPTIONAL_ERRORS if name not in listed})
+        self.sectors = (*standard, *own, absent)
         self.standard_observables, self.own_observables = described(standard), described(own)
         self.parameters: dict[str, Parameter] = {
             each.name: each for sector in self.sectors for each in sector.parameters
         }
+        self.parameters |= OPTIONAL_ERRORS
+        for name in absent.gives:
+            del self.parameters[name]
         for scenario in self.scenarios:
             self.parameters |= {
                 parameter.name: parameter
@@ -84,7 +91,15 @@ class Model:
     def chain(self, names: Iterable[str]) -> list[Sector]:
         """The sectors that these values need, and those that rule points out, in order."""
         names = list(dict.fromkeys(names))
-        return pruned([*self.sectors, *sectors_on_demand(names)], self.parameters, names)
+        # A plug-in may have its own quantity under the name of one of these.
+        others = [n for n in names if n not in self.own_observables and n not in self.parameters]
+        return pruned([*self.sectors, *sectors_on_demand(others)], self.parameters, names)
+
+    def gaps(self, names: Iterable[str]) -> list[Gap]:
+        """The ranges of parameters in which the formulas of one of these quantities fail."""
+        at_lep2 = not AT_LEP2.keys().isdisjoint(names)
+        gaps = (gap for scenario in self.scenarios for gap in scenario.formula_gaps)
+        return [gap for gap in gaps if at_lep2 or not gap.lep2]
 
     def domain(self, names: Iterable[str]) -> dict[str, tuple[float, float]]:
         """The parameters' ranges outside which one of these quantities has no prediction."""

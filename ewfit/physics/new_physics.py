@@ -7,6 +7,8 @@ from typing import Any
 
 from ewfit.physics.combination import Modifiers, added, combining
 from ewfit.physics.context import Context, context
+from ewfit.physics.gaps import gap_sectors
+from ewfit.physics.off_peak.contact_terms import CONTACT_ENERGIES, ContactTerms, contact_record
 from ewfit.physics.options import read_options
 from ewfit.physics.scenario import Scenario, no_shifts
 from ewfit.physics.sector import FormulaSector, Outside, Record, Sector, Setting, TableSector
@@ -72,9 +74,19 @@ def allowed_sector(scenario: Scenario, allowed: Callable[..., bool], flag: str) 
     )
 
 
+def contact_sectors(scenario: Scenario, terms: Callable[..., Any], prefix: str) -> Iterator[Sector]:
+    for sqrt_s in CONTACT_ENERGIES:
+        q2, result = Record.number(f"{prefix}q2.{sqrt_s}"), contact_record(sqrt_s, prefix)
+        yield TableSector.of({}, {q2.names[0]: sqrt_s**2})
+        yield call(scenario, terms, ContactTerms, result, q2, linear_in=scenario.linear)
+
+
 def shift_sectors(scenario: Scenario, setting: Setting) -> Iterator[Sector]:
     """What gives some or all of a scenario's shifts."""
     record = setting.shifts
+    yield from gap_sectors(scenario.name, scenario.formula_gaps, setting.prefix)
+    if scenario.contact_terms:
+        yield from contact_sectors(scenario, scenario.contact_terms, setting.prefix)
     if scenario.shifts is not no_shifts:
         steady = set(record.names).difference(record.named(FIRST_ORDER))
         yield call(

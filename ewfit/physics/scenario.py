@@ -11,6 +11,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from ewfit.physics.gaps import Gap
+from ewfit.physics.off_peak.contact_terms import ContactTerms
 from ewfit.physics.options import read_options
 from ewfit.physics.quantity import Parameter, Quantity
 from ewfit.physics.sector import Sector, Setting
@@ -91,6 +93,10 @@ class Scenario:
     unlisted: Mapping[str, float] = field(default_factory=dict)
     #: Patterns, such as ``mu_*``, of quantities that have no prediction, and the reason.
     cannot_predict: Mapping[str, str] = field(default_factory=dict)
+    #: ``contact_terms(p, sm, q2)``, for data off the Z pole. Without it they are zero.
+    contact_terms: Callable[..., ContactTerms] | None = None
+    #: Ranges of a parameter in which the formulas fail.
+    formula_gaps: Sequence[Gap] = ()
     #: A shipped scenario's options: a frozen dataclass, with a field for each key of its section.
     options: Any = None
     #: A shipped scenario's ``sectors(setting)``, beside or in place of the function `shifts`. They

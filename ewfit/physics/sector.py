@@ -176,6 +176,8 @@ class Part(NamedTuple):
     """Those names of that kind that lists and predictions show."""
     effects: Sequence[str] = ()
     """Values besides `Shifts` that it takes from scenarios: each is their sum, or else zero."""
+    listed: Sequence[Quantity] = ()
+    """Observables of `on_demand` that lists show without building their sectors."""
 
 
 class Setting(NamedTuple):

@@ -13,9 +13,11 @@ from typing import Any
 import numpy as np
 
 from ewfit.errors import InputError, Location, unknown_name
+from ewfit.physics.off_peak.contact_terms import ContactTerms
 from ewfit.physics.shifts import Shifts
 
-WANTED = {Shifts: "Shifts(...)", bool: "True or False", float: "a number"}
+RESULTS: dict[str, Any] = {"Shifts": Shifts, "ContactTerms": ContactTerms}
+WANTED = {bool: "True or False", float: "a number"} | {k: f"{n}(...)" for n, k in RESULTS.items()}
 RECORDS = {"Parameters": "parameter", "Context": "field of sm", "Electroweak": "observable"}
 
 
@@ -35,11 +37,11 @@ def describe(error: BaseException) -> str:
         return unknown_name(
             RECORDS[type(record).__name__], error.name or "", record._fields
         ).message
-    keyword = re.match(
-        r"Shifts\.__new__\(\) got an unexpected keyword argument '(\w+)'", str(error)
-    )
-    if keyword:
-        return unknown_name("field of Shifts", keyword[1], Shifts._fields).message
+    keyword = re.match(r"(\w+)\.__new__\(\) got an unexpected keyword argument '(\w+)'", str(error))
+    if keyword and keyword[1] in RESULTS:
+        return unknown_name(
+            f"field of {keyword[1]}", keyword[2], RESULTS[keyword[1]]._fields
+        ).message
     return f"{type(error).__name__}: {error}"
 
 
@@ -56,12 +58,12 @@ def is_number(value: Any) -> bool:
 
 def check_returned(value: Any, kind: type, function: Callable[..., Any], file: str) -> None:
     """Refuse a result of the wrong type."""
-    fault = None
-    if not (isinstance(value, Shifts) if kind is Shifts else is_number(value)):
+    fault, is_record = None, kind in RESULTS.values()
+    if not (isinstance(value, kind) if is_record else is_number(value)):
         fault = f"must return {WANTED[kind]}, not {type(value).__name__}"
     elif kind is bool and value not in (True, False):
         fault = f"must return {WANTED[kind]}, not {value}"
-    elif kind is Shifts and not all(map(is_number, value)):
+    elif is_record and not all(map(is_number, value)):
         name = next(name for name, field in value._asdict().items() if not is_number(field))
         fault = f"must give a number for {name}, not {type(getattr(value, name)).__name__}"
     if fault:
@@ -78,9 +80,9 @@ def is_bad(value: Any) -> bool:
 
 def bad_part(value: Any) -> str | None:
     """What is not real and finite in a function's result, in words."""
-    if not isinstance(value, Shifts):
+    if not isinstance(value, Shifts | ContactTerms):
         return f"the result is {value}" if is_bad(value) else None
-    for name, field, default in zip(Shifts._fields, value, Shifts(), strict=True):
+    for name, field, default in zip(value._fields, value, type(value)(), strict=True):
         if field != default and is_bad(field):
             return f"{name} is {field}"
     return None

@@ -1,15 +1,17 @@
 """Calls a plug-in's functions once, so that most mistakes show before anything is compiled."""
 
+import contextlib
 from typing import Any
 
 import numpy as np
 
 from ewfit.physics.model import Model
 from ewfit.physics.new_physics import ScenarioFormula
+from ewfit.physics.off_peak.contact_terms import contact_record
 from ewfit.physics.scenario import Scenario
 from ewfit.physics.sector import FormulaSector
 from ewfit.physics.shifts import SHIFTS
-from ewfit.prediction.plan import Plan
+from ewfit.prediction.plan import Plan, RuledOut
 from ewfit.prediction.plugin_errors import blame, check_returned
 
 
@@ -32,4 +34,6 @@ def refuse_plain_mistakes(scenario: Scenario, file: str) -> None:
 
     model = Model([scenario])
     defaults = {name: each.default for name, each in model.parameters.items()}
-    Plan(model, [*SHIFTS.names, *model.own_observables]).at(defaults, call)
+    contact_terms = contact_record(0.0).names if scenario.contact_terms else ()
+    with contextlib.suppress(RuledOut):  # the defaults may lie in a gap
+        Plan(model, [*SHIFTS.names, *contact_terms, *model.own_observables]).at(defaults, call)

@@ -2,12 +2,13 @@
 
 from ewfit.errors import warn
 from ewfit.fit.checks.domain_cut import cut_by_domain
+from ewfit.fit.checks.formula_gaps import cut_by_bound, in_gap, warn_of_absent_contact_terms
 from ewfit.fit.checks.trial import Fit
 from ewfit.fit.checks.universality import broken_universality
 from ewfit.inputs.problem import Problem
 from ewfit.inputs.repeating_priors import refuse_repeating_priors
 
-CHECKS = (cut_by_domain, broken_universality)
+CHECKS = (in_gap, cut_by_bound, cut_by_domain, broken_universality)
 
 
 def accepted(problem: Problem, fit: Fit) -> Problem:
@@ -24,4 +25,5 @@ def accepted(problem: Problem, fit: Fit) -> Problem:
                 raise objection.refusal
             warn(f"the projection leaves out {', '.join(objection.names)}, {objection.reason}")
             problem = problem.replace(data=problem.data.dropping(objection.names))
+    warn_of_absent_contact_terms(problem)
     return problem

@@ -20,6 +20,8 @@ from ewfit.files.privacy import shown_path
 from ewfit.inputs.plugins.files import PluginFile, code_digest
 from ewfit.inputs.plugins.fitted import remember
 from ewfit.physics.catalogue import find_quantity
+from ewfit.physics.gaps import Gap
+from ewfit.physics.off_peak.catalogue import OFF_PEAK_QUANTITIES
 from ewfit.physics.quantity import Parameter
 from ewfit.physics.scenario import MODULE_VARIABLES, Observable, Scenario, plain_tex
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
@@ -37,6 +39,8 @@ EXAMPLES = {
     "together": 'together = ["x", "y"]',
     "unlisted": 'unlisted = {"x": math.inf}',
     "cannot_predict": 'cannot_predict = {"mu_*": "the reason"}',
+    "contact_terms": "def contact_terms(p, sm, q2): return ContactTerms(LL_mu=1 / (q2 - p.M**2))",
+    "formula_gaps": 'formula_gaps = [Gap("M", 100, 300, "the reason")]',
 }
 #: The scenarios of plug-ins, by a hash of their code and of the values that it uses.
 _loaded: dict[bytes, Scenario] = {}
@@ -59,7 +63,8 @@ def load_plugin(name: str, source: PluginFile) -> Scenario:
     if not source.is_for_result:
         modules = modules_beside(source.path, module, sys.modules.keys() - imported_before)
         remember(code_digest(text), source.path, modules)
-    Contract(file, tree, vars(module)).enforce()
+    contract = Contract(file, tree, vars(module), text)
+    contract.enforce()
     scenario = Scenario.from_module(module, name, file)
     scenario = dataclasses.replace(
         scenario,
@@ -68,6 +73,7 @@ def load_plugin(name: str, source: PluginFile) -> Scenario:
             for each in scenario.parameters
         ],
         observables=[as_observable(each) for each in scenario.observables],
+        contact_terms=contract.variables.get("contact_terms"),
     )
     scenario = earlier_if_equal(scenario, module)
     refuse_plain_mistakes(scenario, file)
@@ -106,15 +112,20 @@ def as_observable(entry: Any) -> Observable:
 class Contract:
     """The checks of a plug-in's variables."""
 
-    def __init__(self, file: str, tree: ast.Module, variables: Mapping[str, Any]) -> None:
+    def __init__(
+        self, file: str, tree: ast.Module, variables: Mapping[str, Any], text: str
+    ) -> None:
         self.file = file
-        self.variables = variables
+        self.variables = dict(variables)
         names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
         self.read = {node.id for node in names if isinstance(node.ctx, ast.Load)}
         self.lines = {node.id: node.lineno for node in names if isinstance(node.ctx, ast.Store)}
         self.lines |= {
             node.name: node.lineno for node in tree.body if isinstance(node, ast.FunctionDef)
         }
+        # A plug-in may use this name for its own ends.
+        if "contact_terms" in self.read and "ContactTerms" not in text:
+            self.variables.pop("contact_terms", None)
 
     def location(self, variable: str) -> Location:
         return Location(self.file, self.lines.get(variable))
@@ -132,7 +143,11 @@ class Contract:
             if variable in self.variables:
                 function = self.variables[variable]
                 self.require(takes(function, 2), variable, "a function of (p, sm)")
+        if "contact_terms" in self.variables:
+            function = self.variables["contact_terms"]
+            self.require(takes(function, 3), "contact_terms", "a function of (p, sm, q2)")
         parameters = self.check_parameters()
+        self.check_gaps(parameters)
         observables = self.check_observables()
         self.check_names(
             [(name, "parameters") for name in parameters]
@@ -169,6 +184,18 @@ class Contract:
                 raise InputError(message, self.location("parameters"))
         return [each.name for each in parameters]
 
+    def check_gaps(self, parameters: Collection[str]) -> None:
+        gaps = self.variables.get("formula_gaps", [])
+        self.require(is_list_of(gaps, Gap), "formula_gaps", "a list of Gap")
+        for gap in gaps:
+            is_range = is_list_of([gap.low, gap.high], int | float) and gap.low < gap.high
+            self.require(
+                is_range, "formula_gaps", "a list of ranges, each with its lower end first"
+            )
+            if gap.parameter not in parameters:
+                location = self.location("formula_gaps")
+                raise unknown_name("parameter", str(gap.parameter), parameters, location)
+
     def check_observables(self) -> list[str]:
         entries = self.variables.get("observables", [])
         self.require(isinstance(entries, list | tuple), "observables", "a list of functions")
@@ -189,7 +216,7 @@ class Contract:
                 fault = "must be an ASCII letter followed by letters, digits and underscores"
             elif keyword.iskeyword(name):
                 fault = "is a Python keyword"
-            elif name in THEORY_PARAMETERS or name in ("chain", "draw") or find_quantity(name):
+            elif name in THEORY_PARAMETERS or name in ("chain", "draw") or is_reserved(name):
                 fault = "is one of ewfit's own"
             elif name in seen:
                 fault = "is used twice"
@@ -217,6 +244,11 @@ class Contract:
             for name in named:
                 if name not in parameters:
                     raise unknown_name("parameter", str(name), parameters, self.location(variable))
+
+
+def is_reserved(name: str) -> bool:
+    """A plug-in's own weak charge, or the like, takes the place of ours."""
+    return bool(find_quantity(name)) and name not in OFF_PEAK_QUANTITIES
 
 
 def is_list_of(value: Any, kind: Any) -> bool:

@@ -5,6 +5,7 @@ from typing import Any
 
 from ewfit.compiled.formula import formula, log
 from ewfit.physics.context import Context
+from ewfit.physics.gaps import light_in_loops
 from ewfit.physics.loop_functions import F, chi
 from ewfit.physics.quantity import Parameter
 from ewfit.physics.shifts import Shifts
@@ -48,6 +49,7 @@ cannot_predict = dict.fromkeys(
     ["mu_*", "BR_H_*", "Gamma_H*", "sigma_*[HF]*", "sigma_inclusive*"],
     "it leaves out the large effect of the fermions on the Higgs boson's loop couplings",
 )
+formula_gaps = light_in_loops("m_up", "m_down")
 
 
 @formula

@@ -4,6 +4,7 @@ from typing import Any
 
 from ewfit.compiled.formula import formula, sqrt
 from ewfit.physics.context import Context
+from ewfit.physics.gaps import light_in_loops
 from ewfit.physics.loop_functions import second_higgs
 from ewfit.physics.quantity import Parameter
 from ewfit.physics.scenario import HIGGS_COUPLINGS
@@ -31,6 +32,7 @@ parameters = [
     ),
 ]
 covers = [HIGGS_COUPLINGS]
+formula_gaps = light_in_loops("m2")
 
 
 @formula

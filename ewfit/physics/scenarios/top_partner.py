@@ -5,6 +5,7 @@ from typing import Any
 
 from ewfit.compiled.formula import formula, log
 from ewfit.physics.context import Context
+from ewfit.physics.gaps import light_in_loops
 from ewfit.physics.loop_functions import chi
 from ewfit.physics.quantity import Parameter
 from ewfit.physics.scenario import TOP_COUPLING
@@ -32,6 +33,7 @@ parameters = [
     ),
 ]
 covers = [TOP_COUPLING]
+formula_gaps = light_in_loops("mT")
 
 
 @formula

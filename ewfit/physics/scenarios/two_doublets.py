@@ -5,6 +5,7 @@ from typing import Any
 
 from ewfit.compiled.formula import formula, log, sqrt
 from ewfit.physics.context import Context
+from ewfit.physics.gaps import light_in_loops
 from ewfit.physics.loop_functions import F, G, second_higgs
 from ewfit.physics.quantity import Parameter
 from ewfit.physics.scenario import HIGGS_COUPLINGS
@@ -65,6 +66,7 @@ parameters = [
 ]
 together = ["mH2", "mA", "mHp"]
 covers = [HIGGS_COUPLINGS]
+formula_gaps = light_in_loops("mH2", "mA", "mHp")
 
 
 @formula

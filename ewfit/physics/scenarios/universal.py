@@ -1,5 +1,6 @@
 """S-hat, T-hat, W and Y of universal theories (Barbieri, Pomarol, Rattazzi and Strumia)."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from ewfit.compiled.formula import formula
@@ -7,6 +8,7 @@ from ewfit.physics.context import Context
 from ewfit.physics.quantity import Parameter
 from ewfit.physics.scenario import OBLIQUE
 from ewfit.physics.scenarios.epsilon import oblique_from_epsilons
+from ewfit.physics.sector import Sector, Setting, TableSector
 from ewfit.physics.shifts import Shifts
 
 parameters = [
@@ -25,3 +27,8 @@ def shifts(p: Any, sm: Context) -> Shifts:
     S, T, U = oblique_from_epsilons(eps_1, -p.W, p.S_hat - p.W - p.Y, sm)
     DW = -p.W / 2
     return Shifts(S=S, T=T, U=U, DW_e=DW, DW_mu=DW, DW_tau=DW, DW_u=DW, DW_c=DW)
+
+
+def sectors(setting: Setting) -> Iterator[Sector]:
+    """Away from the Z pole, W and Y are also contact terms."""
+    yield TableSector.passing({f"{setting.prefix}universal.{name}": name for name in "WY"})
