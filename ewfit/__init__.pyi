@@ -27,6 +27,8 @@ from .inputs.datafiles.files import read_data as read_data
 from .inputs.datafiles.files import write_data as write_data
 from .inputs.measurement import Measurement as Measurement
 from .inputs.problem import Problem as Problem
+from .physics.gaps import Gap as Gap
+from .physics.off_peak.contact_terms import ContactTerms as ContactTerms
 from .physics.quantity import Parameter as Parameter
 from .physics.scenario import Observable as Observable
 from .physics.shifts import Shifts as Shifts
