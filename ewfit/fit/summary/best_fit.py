@@ -7,6 +7,7 @@ import numpy as np
 
 from ewfit.arrays import Floats
 from ewfit.fit.posterior import Posterior
+from ewfit.fit.windows import softened
 from ewfit.stats.optimise import Maxima, maximise
 
 # A singular value of the balanced slopes, over the largest, below which a direction is flat.
@@ -37,6 +38,8 @@ class BestFit:
 
 def minimise_chi2(posterior: Posterior, starts: Floats) -> Maxima:
     """Maxima of -chi2 / 2, from each row of `starts`, within the priors' bounds."""
+    for softer in softened(posterior):
+        starts = minimise_chi2(softer, starts).points
     density = posterior.density
     return maximise(lambda x, _: -posterior.chi2(x) / 2, starts, density.lower, density.upper)
 

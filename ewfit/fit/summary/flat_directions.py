@@ -6,13 +6,15 @@ that of most draws finds curved valleys too, and passes over a slope that vanish
 """
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 
 from ewfit.arrays import Floats
 from ewfit.fit.posterior import Posterior
-from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
+from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
+from ewfit.physics.standard_model.scheme import inputs_of
 
 PROBES = 33
 STEP = 1e-4  # in posterior standard deviations
@@ -59,7 +61,7 @@ class Linearisation:
         parts = ((slopes[:, self.free] * self.widths) @ self.axes.T) ** 2 / (1 + self.curvatures)
         return parts[:, self.is_flat].sum(axis=1), parts[:, ~self.is_flat].sum(axis=1)
 
-    def named(self, names: list[str]) -> tuple[dict[str, float], ...]:
+    def named(self, names: list[str], inputs: Collection[str]) -> tuple[dict[str, float], ...]:
         """The flat directions in reduced row echelon form, led by the earliest parameters."""
         basis = self.axes[self.is_flat]
         pivots: list[int] = []
@@ -69,7 +71,7 @@ class Linearisation:
                 pivots.append(k)
         rows = np.linalg.lstsq(basis[:, pivots], basis)[0]
         errors = np.sqrt((self.axes[~self.is_flat].T ** 2) @ (1 / self.curvatures[~self.is_flat]))
-        least = errors * [NOTICEABLE_INPUT if name in INPUTS else NOTICEABLE for name in names]
+        least = errors * [NOTICEABLE_INPUT if name in inputs else NOTICEABLE for name in names]
         directions = []
         for pivot, row in zip(pivots, rows, strict=True):
             moved = np.abs(row) / np.abs(row).max() > np.maximum(least, 1e-6)
@@ -94,13 +96,13 @@ def most_typical(candidates: list[Linearisation]) -> Linearisation:
 
 def flat_directions(posterior: Posterior, points: Floats) -> FlatDirections:
     """The flat directions, from posterior draws given as (draw, parameter)."""
-    names = list(posterior.names)
+    names, inputs = list(posterior.names), inputs_of(posterior.problem.theory)
     priors = [posterior.prior.marginal(name) for name in names]
     # A Gaussian prior on an input or a theory error stands for knowledge, like a measurement.
-    known = {name for name in posterior.prior.constrained if name in INPUTS | THEORY_PARAMETERS}
+    known = {name for name in posterior.prior.constrained if name in {*inputs, *THEORY_PARAMETERS}}
     order = [*posterior.problem.model.parameters]
     free_names = [name for name in order if name in names and name not in known]
-    free_names.sort(key=lambda name: name in INPUTS)
+    free_names.sort(key=lambda name: name in inputs)
     free = [names.index(name) for name in free_names]
     spread = points.std(axis=0)
     if not free or not posterior.measured or not (spread > 0).all():
@@ -133,7 +135,7 @@ def flat_directions(posterior: Posterior, points: Floats) -> FlatDirections:
     if not count:
         return FlatDirections()
     typical = most_typical([each for each in local.values() if each.is_flat.sum() == count])
-    directions = typical.named(free_names)
+    directions = typical.named(free_names, inputs)
     flat_parts, rests = np.stack([each.variances(slopes[:, k]) for k, each in local.items()], 1)
     votes = np.mean(flat_parts > NOTICEABLE_VARIANCE * rests, axis=0)
     # An observable's variance also has the part that the constrained parameters bring.

@@ -10,7 +10,7 @@ from ewfit.fit.posterior import Posterior
 from ewfit.fit.summary.flat_directions import FlatDirections, flat_directions
 from ewfit.fit.summary.sampled_fit import SampledFit
 from ewfit.physics.catalogue import exceeded_ranges
-from ewfit.physics.standard_model.parameters import INPUTS
+from ewfit.physics.standard_model.scheme import formula_inputs
 
 # A smaller share of the posterior hardly moves a 95 % interval.
 NOTABLE_SHARE = 0.01
@@ -71,7 +71,8 @@ def range_shares(result: SampledFit) -> dict[str, float]:
 
 def excesses(result: SampledFit, points: Floats) -> Iterator[Excess]:
     values = dict(result.problem.fixed) | dict(zip(result.ranges, points.T, strict=True))
-    exceeded = exceeded_ranges(result.quantities.values(), {name: values[name] for name in INPUTS})
+    inputs = formula_inputs(result.problem.theory, values)
+    exceeded = exceeded_ranges(result.quantities.values(), inputs)
     for name, (low, high), is_outside, affected in exceeded:
         yield Excess(name, low, high, float(np.mean(is_outside)), tuple(affected))
 
