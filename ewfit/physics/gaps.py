@@ -32,6 +32,10 @@ class Gap(NamedTuple):
             return f"{self.parameter} above {self.low:g}"
         return f"{self.parameter} from {self.low:g} to {self.high:g}"
 
+    @property
+    def explanation(self) -> str:
+        return f"no prediction for {'LEP 2 with ' * self.lep2}{self.words}: {self.reason}"
+
 
 def light_in_loops(*masses: str) -> list[Gap]:
     """S and T stand for a loop only well below its threshold. 200 GeV is about twice LEP 2's."""
@@ -55,7 +59,7 @@ def gap_sectors(model: str, gaps: Sequence[Gap], prefix: str) -> Iterator[Sector
     for k, gap in enumerate(gaps):
         flag, low, high = (f"{prefix}gap{k}.{each}" for each in ("inside", "low", "high"))
         yield TableSector.of({}, {low: gap.low, high: gap.high})
-        refusal = f"model {model} has no prediction for {gap.words}: {gap.reason}"
+        refusal = f"model {model} has {gap.explanation}"
         yield FormulaSector(
             inside,
             (Record(Range, (gap.parameter, low, high)),),

@@ -1,5 +1,6 @@
 """The bands that mW, the asymmetries and Gamma_Z each allow in the S-T plane."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,9 +11,10 @@ from ewfit.arrays import Floats
 from ewfit.fit.result import Result
 from ewfit.inputs.problem import Problem
 from ewfit.physics.standard_model.parameters import INPUTS, is_new_physics
+from ewfit.stats.priors.base import Prior
 from ewfit.stats.priors.flat import Flat
 from ewfit.stats.priors.gaussian import Gaussian
-from ewfit.stats.priors.joint import names_of
+from ewfit.stats.priors.joint import Key, names_of
 
 # For sin2_l, all the asymmetries count as its measurements.
 CONSTRAINING = ("mW", "sin2_l", "Gamma_Z")
@@ -45,14 +47,19 @@ def oblique_bands(result: Result) -> dict[str, Band]:
 
 def _only_s_and_t(problem: Problem, draws_of_s: Floats) -> Problem:
     """No bound cuts T off, and S stays near the full fit, where the band is to be drawn."""
+    near = Gaussian(draws_of_s.mean(), 3 * draws_of_s.std())
+    return only_sampling(problem, {"S": near, "T": Flat(-100, 100)})
+
+
+def only_sampling(problem: Problem, own: Mapping[Key, Prior]) -> Problem:
+    """The problem with these priors, and all other new physics switched off."""
     priors = {key: p for key, p in problem.priors.items() if not is_new_physics(names_of(key)[0])}
-    priors |= {"S": Gaussian(draws_of_s.mean(), 3 * draws_of_s.std()), "T": Flat(-100, 100)}
     fixed = {
         name: parameter.default if is_new_physics(name) else problem.fixed[name]
         for name, parameter in problem.model.parameters.items()
-        if name not in ("S", "T") and (is_new_physics(name) or name in problem.fixed)
+        if name not in own and (is_new_physics(name) or name in problem.fixed)
     }
-    return problem.replace(priors=priors, fixed=fixed, observables=())
+    return problem.replace(priors={**priors, **own}, fixed=fixed, observables=())
 
 
 def _band(problem: Problem) -> Band:

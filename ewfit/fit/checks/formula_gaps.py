@@ -44,8 +44,7 @@ def in_gap(problem: Problem, _: Fit) -> Objection | None:
     if (gap := min(touched_gaps(problem), key=lambda each: each.lep2, default=None)) is None:
         return None
     where = problem.locations.get("model")
-    what = "LEP 2 with " if gap.lep2 else ""
-    cause = f"model {problem.model.name} has no prediction for {what}{gap.words}: {gap.reason}"
+    cause = f"model {problem.model.name} has {gap.explanation}"
     kind = "prior" if gap.parameter in problem.sampled else "value"
     remedy = f"move the {kind} of {gap.parameter} out of that range"
     rows = [row for row in problem.data if row.observable in AT_LEP2]

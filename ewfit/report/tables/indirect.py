@@ -5,6 +5,7 @@ from collections.abc import Callable
 from ewfit.analyses.indirect.result import Determination, Indirect, IndirectEntry
 from ewfit.report.cells import Content, Estimate, Label, Listed, Number
 from ewfit.report.table import Section, Table
+from ewfit.report.tables.grouping import grouped
 from ewfit.report.tables.marks import (
     LIMITED,
     LIMITED_NOTE,
@@ -45,8 +46,10 @@ def measurement_table(
 ) -> Table:
     """A row for each measurement, with a column for each of some fits."""
     rows: list[list[Content] | Section] = []
-    for heading, is_input in (("Inputs", True), ("Observables", False)):
-        entries = [entry for entry in found.indirect.values() if entry.is_input == is_input]
+    inputs = [entry for entry in found.indirect.values() if entry.is_input]
+    others = (entry for entry in found.indirect.values() if not entry.is_input)
+    groups = grouped("Observables", others, lambda entry: entry.quantity.name)
+    for heading, entries in [("Inputs", inputs), *groups]:
         rows += [Section(heading)] if entries else []
         for entry in entries:
             pulled = entry if found.pull_convention == "indirect" else entry.fit
