@@ -14,7 +14,8 @@ from ewfit.physics.catalogue import OBSERVABLES
 from ewfit.physics.higgs.names import DECAYS, DEFAULT_ENERGY, ENERGIES, PRODUCTIONS, parse_rate
 from ewfit.physics.model import Model
 from ewfit.physics.quantity import Quantity
-from ewfit.physics.standard_model.parameters import INPUTS, THEORY_ERRORS, THEORY_PARAMETERS
+from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
+from ewfit.physics.standard_model.theory_errors import THEORY_SCENARIOS, TODAY
 from ewfit.prediction.predictions import full_point, predictions
 
 FOLDER = Path(__file__).parent
@@ -120,6 +121,39 @@ def boson(quantity: Quantity) -> str:
     return "Higgs" if "_H" in quantity.name else "W" if "W" in quantity.name else "Z"
 
 
+def theory_errors_section() -> list[str]:
+    scenarios = [each for each in THEORY_SCENARIOS.values() if each.prediction]
+
+    def width(scenario, name: str) -> str:
+        label = " (recalled)" * (name in scenario.recalled) + " (today's)" * (
+            name in scenario.borrowed
+        )
+        return f"{scenario.widths()[0].get(name, 0):g}{label}"
+
+    rows = (
+        [f"`{name}`", *(width(s, name) for s in scenarios), each.unit, each.description]
+        for name, each in THEORY_PARAMETERS.items()
+        if name in TODAY
+    )
+    extracted = [each for each in scenarios if each.extraction]
+    extraction = (
+        [
+            f"`{name}`",
+            *(f"{s.extraction.get(name, 0):g}" for s in extracted),
+            OBSERVABLES[name].unit,
+        ]
+        for name in extracted[0].extraction
+    )
+    return [
+        "Each is a parameter with a Gaussian prior of this width, added to its prediction. "
+        "[Formulas and theory errors](theory.md#theory-errors) explains the scenarios.",
+        table(["Name", *(f"`{s.name}`" for s in scenarios), "Unit", "Description"], rows),
+        "A future collider's measurements get these errors of extraction. The split of each total "
+        "between the two tables is recalled.",
+        table(["Observable", *(f"`{s.name}`" for s in extracted), "Unit"], extraction),
+    ]
+
+
 def observables_page() -> list[str]:
     model = Model()
     values = predictions(model, full_point(model, {}), OBSERVABLES)
@@ -139,11 +173,6 @@ def observables_page() -> list[str]:
         )
         for name, quantities in itertools.groupby(listed, boson)
     ]
-    widths = THEORY_ERRORS["present"], THEORY_ERRORS["future"]
-    theory = (
-        [f"`{name}`", *(f"{sizes.get(name, 0):g}" for sizes in widths), each.unit, each.description]
-        for name, each in THEORY_PARAMETERS.items()
-    )
     return [
         "# Observables",
         OBSERVABLES_INTRODUCTION,
@@ -158,8 +187,7 @@ def observables_page() -> list[str]:
         f"- Energy: {', '.join(f'{each:g}' for each in ENERGIES)} TeV, from `sqrt_s` in the data "
         f"file or a suffix as in `mu_VH_bb_8TeV`. The default is {DEFAULT_ENERGY:g}.",
         "## Theory errors",
-        "Each is a parameter with a Gaussian prior of this width, added to its prediction.",
-        table(["Name", "`present`", "`future`", "Unit", "Description"], theory),
+        *theory_errors_section(),
         "## Formulas",
         "\n".join(f"{number}. {formula}" for number, formula in enumerate(formulas, 1)),
     ]

@@ -23,7 +23,8 @@ from ewfit.inputs.projections.future_data import (
     with_todays_inputs,
 )
 from ewfit.physics.quantity import Quantity
-from ewfit.physics.standard_model.parameters import THEORY_ERRORS, THEORY_PARAMETERS
+from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
+from ewfit.physics.standard_model.theory_errors import THEORY_SCENARIOS
 from ewfit.serialise import jsonable
 from ewfit.stats.priors.flat import Flat
 from ewfit.stats.priors.gaussian import Gaussian
@@ -72,7 +73,7 @@ def projected(problem: Problem, collider: Collider, at: Mapping[str, float]) -> 
         fixed = {**problem.fixed, **{name: at[name] for name in freed if name in at}}
         return at_predictions(problem.replace(fixed=fixed), at)
     at = {name: problem.fixed[name] for name in freed} | dict(at)
-    widths = THEORY_ERRORS[collider.theory]
+    widths, _ = THEORY_SCENARIOS[collider.theory].widths()
     priors = {
         key: prior
         for key, prior in problem.priors.items()
@@ -81,7 +82,8 @@ def projected(problem: Problem, collider: Collider, at: Mapping[str, float]) -> 
     kept = {name for key in priors for name in names_of(key)}
     priors |= {name: Flat(*FLAT_RANGES[name]) for name in freed}
     priors |= {name: Gaussian(0.0, width) for name, width in widths.items() if name not in kept}
-    fixed = {**problem.fixed, **dict.fromkeys(THEORY_PARAMETERS, 0.0)}
+    errors = [name for name in THEORY_PARAMETERS if name in problem.model.parameters]
+    fixed = {**problem.fixed, **dict.fromkeys(errors, 0.0)}
     problem = problem.replace(
         priors=priors,
         fixed={name: value for name, value in fixed.items() if name not in {*priors, *kept}},

@@ -13,6 +13,7 @@ from ewfit.inputs.parsing.numbers import parse_number
 from ewfit.inputs.plugins.sources import load_model, model_source
 from ewfit.physics.model import Model
 from ewfit.physics.options import read_options
+from ewfit.physics.standard_model.theory_errors import THEORY_SCENARIOS
 from ewfit.physics.theory import Theory
 
 # For each section: its keys, with their texts and where those were written.
@@ -37,6 +38,15 @@ def read_overrides(overrides: Iterable[str] | Mapping[str, Any]) -> Sections:
 def options_in(kind: Any, entries: Mapping[str, tuple[str, Location]]) -> Any:
     texts = {key: text for key, (text, _) in entries.items()}
     return read_options(kind, texts, {key: location for key, (_, location) in entries.items()})
+
+
+def theory_in(entries: Mapping[str, tuple[str, Location]]) -> Theory:
+    """A prediction has no errors, so ``errors`` only chooses the default formulas."""
+    theory: Theory = options_in(Theory, {k: each for k, each in entries.items() if k != "errors"})
+    name, location = entries.get("errors", ("present", None))
+    if name.lower() not in THEORY_SCENARIOS:
+        raise unknown_name("errors", name, THEORY_SCENARIOS, location)
+    return theory if "formulas" in entries else THEORY_SCENARIOS[name.lower()].suited(theory)
 
 
 def numbers(values: Mapping[str, ArrayLike] | None) -> dict[str, Floats]:
@@ -74,7 +84,7 @@ def model_and_values(
     for name, (text, locations[name]) in sections.pop("parameters", {}).items():
         given[name] = np.array(parse_number(text, locations[name]))
     stated = {"r_l": (R_l, Location("R_l"))} if R_l else {}
-    theory = options_in(Theory, stated | sections.pop("theory", {}))
+    theory = theory_in(stated | sections.pop("theory", {}))
 
     scenarios = load_model(sources).scenarios if sections else ()
     kinds = {each.name: each.options for each in scenarios if each.options}

@@ -76,6 +76,8 @@ class FormulaSector(Declarations):
     """Needs in which all that it gives is linear, jointly, whatever the other needs are."""
     steady: Collection[str] = ()
     """Those of the values it gives that do not depend on `linear_in` at all."""
+    zero_within: Domain = field(default_factory=dict)
+    """Ranges of its needs within all of which it gives zeros, and compiled code can skip it."""
 
     @functools.cached_property
     def needs(self) -> tuple[str, ...]:

@@ -17,6 +17,8 @@ class Theory:
 
     R_l: Literal["massless", "averaged"] = "massless"
     """LEP's is for a massless lepton; HEPfit averages over the three flavours."""
+    formulas: Literal["published", "griffin"] = "published"
+    """The published fits to the two-loop results, or a fit to the output of GRIFFIN."""
     scheme: Literal["alpha", "mW"] = "alpha"
     """The input beside G_F and mZ. In the mW scheme, dalpha_had5 is predicted."""
     mW_three_loop: float = 0.0
@@ -32,7 +34,7 @@ class Theory:
     @property
     def description(self) -> str:
         shift = f", mW raised by {1000 * self.mW_three_loop:g} MeV" * bool(self.mW_three_loop)
-        return f"published formulas, {self.scheme} scheme{shift}"
+        return f"{self.formulas} formulas, {self.scheme} scheme{shift}"
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Theory":

@@ -19,7 +19,7 @@ from ewfit.physics.standard_model.sectors import STANDARD
 from ewfit.prediction.layout import Step, Sum
 from ewfit.prediction.plan import Plan, RuledOut
 from ewfit.prediction.plugin_stages import check_compiled, plugin_stage
-from ewfit.prediction.stages import blank_outside, sums_stage, veto
+from ewfit.prediction.stages import SkippedStage, blank_outside, sums_stage, veto
 
 
 def is_users(sector: Sector) -> bool:
@@ -81,7 +81,10 @@ class Predictor:
             sums.append(Sum(step.result.first, 1.0))
         if sums:
             yield sums_stage(sums, self.zero_row)
-        if step:
+        if step and step.sector.zero_within:
+            inside = [(layout.row(name), ends) for name, ends in step.sector.zero_within.items()]
+            yield SkippedStage.of(self.formula_stage(step), step.result, inside)
+        elif step:
             yield self.formula_stage(step)
 
         ranges = [(layout.row(name), ends) for name, ends in sector.domain.items()]

@@ -2,9 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
 
 from ewfit.arrays import Floats, Integers
+from ewfit.compiled.calls import RECORD_LENGTH, call_stage
 from ewfit.compiled.pipeline import Stage, stage
+from ewfit.compiled.records import Rows
 from ewfit.prediction.layout import Sum
 
 # Terms in one pass over the lanes, which spares loads and stores of the target.
@@ -49,6 +54,38 @@ def require_ranges(table: Floats, n: int, rows: Integers, ranges: Floats) -> Non
 
 def veto(ranges: Sequence[tuple[int, tuple[float, float]]], logarithm: int) -> Stage:
     return require_ranges([[row, logarithm] for row, _ in ranges], [ends for _, ends in ranges])
+
+
+@stage
+def zero_or_call(table: Floats, n: int, rows: Integers, ends: Floats) -> None:
+    """The integers are a stage's record, the ends of its result, and the rows that have ranges."""
+    outside = 0
+    for k in range(len(ends)):
+        values, low, high = table[rows[0, RECORD_LENGTH + 2 + k]], ends[k, 0], ends[k, 1]
+        for lane in range(n):
+            outside += (values[lane] < low) | (values[lane] > high)
+    if outside:
+        call_stage(rows[0, 0], table.ctypes.data, n, rows.ctypes.data)
+    else:
+        for row in range(rows[0, RECORD_LENGTH], rows[0, RECORD_LENGTH + 1]):
+            values = table[row]
+            for lane in range(n):
+                values[lane] = 0.0
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SkippedStage(Stage):
+    """Runs `inner` only for a block with a point outside some ranges. It keeps that alive."""
+
+    inner: Stage
+
+    @classmethod
+    def of(
+        cls, inner: Stage, result: Rows, ranges: Sequence[tuple[int, tuple[float, float]]]
+    ) -> "SkippedStage":
+        integers = [*inner.record(), result.first, result.end, *(row for row, _ in ranges)]
+        ends = np.array([each for _, each in ranges], np.float64)
+        return cls(zero_or_call.compiled, np.array([integers], np.int64), ends, inner=inner)
 
 
 @stage

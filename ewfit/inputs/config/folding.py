@@ -33,15 +33,20 @@ from ewfit.inputs.problem import Problem
 from ewfit.inputs.repeating_priors import refuse_repeating_priors, warn_of_independent_priors
 from ewfit.inputs.shipped import CONFIG_FOLDER, user_path
 from ewfit.physics.model import Model
+from ewfit.physics.optional_errors import optional_widths
 from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
+from ewfit.physics.standard_model.theory_errors import THEORY_SCENARIOS
 from ewfit.stats.chains import STATISTICS, Lengths
+from ewfit.stats.priors.gaussian import Gaussian
 from ewfit.stats.priors.joint import names_of
 
 MAX_STEPS = 10**12
 MAX_OUTPUT_BYTES = 50 * 10**9
 
 
-def model_from(layers: Sequence[Layer]) -> tuple[tuple[ModelSource, ...], Model]:
+def model_from(
+    layers: Sequence[Layer], errors: str = "present"
+) -> tuple[tuple[ModelSource, ...], Model]:
     """The model, and where its scenarios come from. For a plug-in, this runs its code."""
     folder = layers[depth_of(layers, "fit", "model")].folder
     items = listed(layers, "fit", "model")
@@ -57,7 +62,7 @@ def model_from(layers: Sequence[Layer]) -> tuple[tuple[ModelSource, ...], Model]
         {name: e.setting if isinstance(e.setting, float) else None for name, e in by_name.items()},
         {name: entry.location for name, entry in by_name.items()}
         | ({"model": items[0].location} if items else {}),
-        theory_options(layers),
+        theory_options(layers, errors),
         options,
     )
 
@@ -105,15 +110,20 @@ def _problem_from(layers: Sequence[Layer], name: str, location: Location) -> Pro
     data_options = section_options(DataOptions, layers, "data")
 
     collider = named_collider(layers)
-    sources, model = model_from(layers)
+    # A collider sets aside the theory errors of the files that its config includes.
+    above = layers[depth_of(layers, "projection", "collider") :] if collider else layers
+    errors = theory_errors(above, collider.theory if collider else "present")
+    sources, model = model_from(layers, errors)
     chosen = chosen_data(layers, collider, model)
     refuse_items_in_comments(layers, model, chosen.known)
 
     layers = under_collider(layers, chosen.today) if collider else layers
     entries = parameter_entries(layers, model.scenarios)
     stated = {each: entry.location for entry in entries for each in names_of(entry.key)}
-    errors = theory_errors(layers, collider.theory if collider else "present")
-    priors, fixed = priors_and_values(entries, model, errors, chosen.data, bool(collider))
+    widths, notes = THEORY_SCENARIOS[errors].widths()
+    for note in notes:
+        warn(note)
+    priors, fixed = priors_and_values(entries, model, widths, chosen.data, bool(collider))
     if not priors or (not entries and THEORY_PARAMETERS.keys() >= priors.keys()):
         raise InputError(
             "there is nothing to fit; give a parameter a prior under [parameters], such as "
@@ -129,6 +139,9 @@ def _problem_from(layers: Sequence[Layer], name: str, location: Location) -> Pro
     # Whoever excludes a measurement wants to see what the fit predicts for it.
     stored = [item.text() for item in observables]
     stored += [each.quantity for each in chosen.left_out if model.predicts(each.quantity)]
+    predicted = {*stored, *(each.quantity for each in chosen.data)} - model.own_observables.keys()
+    for error, width in optional_widths(errors, predicted).items():
+        priors |= {} if error in stated else {error: Gaussian(0.0, width)}
 
     own = layers[-2].folder
     folder = Path() if own.resolve() == CONFIG_FOLDER else own

@@ -11,9 +11,9 @@ from ewfit.inputs.config.layers import depth_of, merged, scenario_sections
 from ewfit.inputs.config.syntax import Layer, unquoted
 from ewfit.inputs.parsing.forms import AnyCase, Count, Form, Raw, SomeForm, Text, fill
 from ewfit.inputs.parsing.text import Node
-from ewfit.physics.options import option_names, read_options
+from ewfit.physics.options import option_names, read_options, read_value
 from ewfit.physics.scenario import Scenario
-from ewfit.physics.standard_model.parameters import THEORY_ERRORS
+from ewfit.physics.standard_model.theory_errors import THEORY_SCENARIOS
 from ewfit.physics.theory import Theory
 from ewfit.stats.chains import Lengths
 
@@ -63,16 +63,28 @@ def physics_options(kind: Any, entries: Mapping[str, Node], other_keys: Sequence
     return read_options(kind, texts, {key: node.location for key, node in entries.items()})
 
 
-def theory_options(layers: Sequence[Layer]) -> Theory:
-    theory: Theory = physics_options(Theory, merged(layers, "theory"), ["errors"])
-    return theory
+def theory_options(layers: Sequence[Layer], errors: str = "present") -> Theory:
+    """Unless the formulas are stated, they are those that the theory `errors` need."""
+    entries = merged(layers, "theory")
+    theory: Theory = physics_options(Theory, entries, ["errors", "extraction"])
+    has_extraction(layers)
+    return theory if "formulas" in entries else THEORY_SCENARIOS[errors].suited(theory)
+
+
+def has_extraction(layers: Sequence[Layer]) -> bool:
+    """Whether a collider's measurements get the theory errors of their extraction."""
+    node = merged(layers, "theory").get("extraction")
+    kind = Literal["included", "none"]
+    return (
+        not node or read_value("extraction", kind, unquoted(node).text(), node.location) != "none"
+    )
 
 
 def theory_errors(layers: Sequence[Layer], default: str) -> str:
     node = merged(layers, "theory").get("errors")
     name = unquoted(node).text().lower() if node else default
-    if node and name not in THEORY_ERRORS:
-        raise unknown_name("errors", name, THEORY_ERRORS, node.location)
+    if node and name not in THEORY_SCENARIOS:
+        raise unknown_name("errors", name, THEORY_SCENARIOS, node.location)
     return name
 
 

@@ -15,7 +15,6 @@ from ewfit.inputs.priors import parse_entry
 from ewfit.physics.model import Model
 from ewfit.physics.quantity import Parameter
 from ewfit.physics.scenario import Scenario
-from ewfit.physics.standard_model.parameters import THEORY_ERRORS
 from ewfit.physics.standard_model.scheme import inputs_of
 from ewfit.physics.theory import Theory
 from ewfit.prediction.predictions import check_value
@@ -135,7 +134,11 @@ def measured_inputs(data: Data, listed: Collection[str], theory: Theory) -> set[
 
 
 def priors_and_values(
-    entries: list[Entry], model: Model, theory_errors: str, data: Data, sample_all_inputs: bool
+    entries: list[Entry],
+    model: Model,
+    widths: Mapping[str, float],
+    data: Data,
+    sample_all_inputs: bool,
 ) -> tuple[dict[Key, Any], dict[str, float]]:
     """The priors in the order inputs, new physics, theory errors; and the fixed values."""
     listed = {name for entry in entries for name in names_of(entry.key)}
@@ -149,7 +152,6 @@ def priors_and_values(
             values[str(entry.key)] = entry.setting
         else:
             priors[entry.key] = physical(entry, model)
-    widths = THEORY_ERRORS[theory_errors]
     priors |= {name: Gaussian(0.0, width) for name, width in widths.items() if name not in listed}
     free = (
         inputs.keys() - listed if sample_all_inputs else measured_inputs(data, listed, model.theory)

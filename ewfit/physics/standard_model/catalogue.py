@@ -5,6 +5,7 @@ import functools
 from collections.abc import Iterator
 
 from ewfit.physics.quantity import Quantity
+from ewfit.physics.standard_model.griffin_terms import HIGH, LOW
 from ewfit.physics.standard_model.parameters import INPUTS
 from ewfit.physics.theory import Theory
 
@@ -14,6 +15,10 @@ Z_POLE = "Dubovyk, Freitas, Gluza, Riemann, Usovitsch, arXiv:1906.08815"
 HEAVY_HIGGS = "Freitas, arXiv:1401.2447"
 W_WIDTH = "Cho, Hagiwara, Matsumoto, Nomura, arXiv:1104.1769"
 THREE_LOOP_W_MASS = "Dubovyk, Freitas, Gluza, Usovitsch, arXiv:2603.06571"
+GRIFFIN = (
+    "Chen, Freitas, arXiv:2211.16272; Chen, Freitas, arXiv:2002.05845; "
+    "Chen, Freitas, arXiv:2012.08605"
+)
 RUNNING_ALPHA = "Steinhauser, hep-ph/9803313"
 
 # The ranges of mH are the papers', but for the angles of leptons and b quarks above 225 GeV. Those,
@@ -27,9 +32,7 @@ OTHER_INPUTS = {
 }
 WIDE = {"mH": (10.0, 1000.0)} | OTHER_INPUTS
 NARROW = {"mH": (25.0, 1000.0)} | OTHER_INPUTS
-# In the mW scheme, 10 MeV in mW is 0.0005 in the dalpha_had5 that the formulas take. Over this
-# range, their dependence on it has been compared with GRIFFIN's.
-ROOT_RANGE = (0.0255, 0.0295)
+GRIFFIN_BOX = dict(zip(LOW._fields, zip(LOW, HIGH, strict=True), strict=True))
 
 LEPTONS = {
     "l": (r"\ell", "a massless charged lepton"),
@@ -116,11 +119,16 @@ def quantities(theory: Theory) -> tuple[Quantity, ...]:
     if theory.scheme == "mW":
         given = INPUTS["dalpha_had5"]
         found.append(Quantity(given.name, given.tex, "", given.description, W_MASS, WIDE))
-        ranges["dalpha_had5"] = ROOT_RANGE
+        # 10 MeV in mW is 0.0005 in the root. The slope by it is GRIFFIN's all over this range.
+        ranges["dalpha_had5"] = GRIFFIN_BOX["dalpha_had5"]
+    if theory.formulas == "griffin":
+        ranges |= {name: GRIFFIN_BOX[name] for name in OTHER_INPUTS}
 
     def adapted(each: Quantity) -> Quantity:
         is_raised = bool(theory.mW_three_loop) and each.name in ("mW", "Gamma_W", "dalpha_had5")
-        reference = "; ".join([each.reference, *[THREE_LOOP_W_MASS] * is_raised])
+        is_griffin = theory.formulas == "griffin" and each.name not in ("sin2_nu", "alpha_mZ")
+        papers = [*[GRIFFIN] * is_griffin, each.reference, *[THREE_LOOP_W_MASS] * is_raised]
+        reference = "; ".join(papers)
         return dataclasses.replace(each, reference=reference, validity={**each.validity, **ranges})
 
     return tuple(map(adapted, found))

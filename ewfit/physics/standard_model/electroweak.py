@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from ewfit.compiled.formula import formula, log
-from ewfit.physics.standard_model import z_pole
+from ewfit.compiled.formula import formula
 from ewfit.physics.standard_model.parameters import Inputs, TheoryErrors
-from ewfit.physics.standard_model.w_boson import w_decays, w_mass
-from ewfit.physics.standard_model.z_pole import angle_fit, light_angle_fit, width_fit
+from ewfit.physics.standard_model.published import Fitted, heavy_higgs_gains, published
+from ewfit.physics.standard_model.w_boson import w_decays
 
 
 class Electroweak(NamedTuple):
@@ -107,31 +106,26 @@ def asymmetry(sin2: float, charge: float) -> float:
 
 
 @formula
-def electroweak(inputs: Inputs, theory: TheoryErrors) -> Electroweak:
-    """The Standard Model's predictions."""
-    log_mH = log(inputs.mH)
-    mW = w_mass(inputs, log_mH) + theory.theory_mW
+def observables(inputs: Inputs, fitted: Fitted, theory: TheoryErrors) -> Electroweak:
+    """The Standard Model's predictions, from those of a set of formulas."""
+    mW = fitted.mW + theory.theory_mW
     Gamma_W, BR_W_l = w_decays(mW, inputs)
 
-    x = z_pole.deviations(inputs, log_mH)
-    w = z_pole.width_variables(x)
-    sin2_l = angle_fit(z_pole.LEPTONS, x) + theory.theory_sin2_l
-    sin2_b = angle_fit(z_pole.BOTTOM, x) + theory.theory_sin2_b
-    sin2_u = light_angle_fit(z_pole.UP_TYPE, inputs, log_mH) + theory.theory_sin2_q
-    sin2_d = light_angle_fit(z_pole.DOWN_TYPE, inputs, log_mH) + theory.theory_sin2_q
+    sin2_l, sin2_b = fitted.sin2_l + theory.theory_sin2_l, fitted.sin2_b + theory.theory_sin2_b
+    sin2_u, sin2_d = fitted.sin2_u + theory.theory_sin2_q, fitted.sin2_d + theory.theory_sin2_q
     A_l, A_b = asymmetry(sin2_l, -1.0), asymmetry(sin2_b, -1 / 3)
     A_u, A_d = asymmetry(sin2_u, 2 / 3), asymmetry(sin2_d, -1 / 3)
     beam = 0.75 * A_l
 
-    Gamma_e, Gamma_tau = width_fit(z_pole.GAMMA_E, w), width_fit(z_pole.GAMMA_TAU, w)
-    Gamma_u, Gamma_d = width_fit(z_pole.GAMMA_U, w), width_fit(z_pole.GAMMA_D, w)
-    Gamma_nu, Gamma_Z = width_fit(z_pole.GAMMA_NU, w), width_fit(z_pole.GAMMA_Z, w)
+    Gamma_e, Gamma_tau = fitted.Gamma_e, fitted.Gamma_tau
+    Gamma_u, Gamma_d = fitted.Gamma_u, fitted.Gamma_d
+    Gamma_nu, Gamma_Z = fitted.Gamma_nu, fitted.Gamma_Z
     # Gamma_Z's theory error stays out of Gamma_had: the ratios have errors of their own.
     Gamma_had = Gamma_Z - 2 * Gamma_e - Gamma_tau - 3 * Gamma_nu
     R_e = Gamma_had / Gamma_e + theory.theory_R_l
     R_tau = Gamma_had / Gamma_tau + theory.theory_R_l
     R_u, R_d = Gamma_u / Gamma_had, Gamma_d / Gamma_had
-    R_c = width_fit(z_pole.R_C, w) + theory.theory_R_c
+    R_c = fitted.R_c + theory.theory_R_c
 
     # fmt: off
     return Electroweak(
@@ -141,16 +135,21 @@ def electroweak(inputs: Inputs, theory: TheoryErrors) -> Electroweak:
         Gamma_Z=Gamma_Z + theory.theory_Gamma_Z, Gamma_had=Gamma_had, Gamma_inv=3 * Gamma_nu,
         Gamma_l=Gamma_e, Gamma_e=Gamma_e, Gamma_mu=Gamma_e, Gamma_tau=Gamma_tau, Gamma_nu=Gamma_nu,
         Gamma_u=Gamma_u, Gamma_d=Gamma_d, Gamma_s=Gamma_d,
-        Gamma_c=width_fit(z_pole.GAMMA_C, w), Gamma_b=width_fit(z_pole.GAMMA_B, w),
-        sigma_had=width_fit(z_pole.SIGMA_HAD, w) + theory.theory_sigma_had,
+        Gamma_c=fitted.Gamma_c, Gamma_b=fitted.Gamma_b,
+        sigma_had=fitted.sigma_had + theory.theory_sigma_had,
         R_l=R_e, R_l_averaged=(2 * R_e + R_tau) / 3, R_e=R_e, R_mu=R_e, R_tau=R_tau,
-        R_u=R_u, R_d=R_d, R_s=R_d, R_c=R_c, R_b=width_fit(z_pole.R_B, w) + theory.theory_R_b,
+        R_u=R_u, R_d=R_d, R_s=R_d, R_c=R_c, R_b=fitted.R_b + theory.theory_R_b,
         R_uc=(R_u + R_c) / 2,
         A_l=A_l, A_e=A_l, A_mu=A_l, A_tau=A_l, A_u=A_u, A_d=A_d, A_s=A_d, A_c=A_u, A_b=A_b,
         AFB_l=beam * A_l, AFB_e=beam * A_l, AFB_mu=beam * A_l, AFB_tau=beam * A_l,
         AFB_u=beam * A_u, AFB_d=beam * A_d, AFB_s=beam * A_d, AFB_c=beam * A_u, AFB_b=beam * A_b,
         sin2_l=sin2_l, sin2_e=sin2_l, sin2_mu=sin2_l, sin2_tau=sin2_l,
-        sin2_nu=light_angle_fit(z_pole.NEUTRINOS, inputs, log_mH),
+        sin2_nu=fitted.sin2_nu,
         sin2_u=sin2_u, sin2_d=sin2_d, sin2_s=sin2_d, sin2_c=sin2_u, sin2_b=sin2_b,
     )
     # fmt: on
+
+
+def electroweak(inputs: Inputs, theory: TheoryErrors) -> Electroweak:
+    """The predictions of the published formulas, in one call."""
+    return observables(inputs, published(inputs, heavy_higgs_gains(inputs)), theory)

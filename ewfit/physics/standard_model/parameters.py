@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ewfit.physics.optional_errors import OPTIONAL_ERRORS
 from ewfit.physics.quantity import Parameter
 
 
@@ -64,33 +65,7 @@ THEORY_PARAMETERS = {
         ("R_c", "R_c^0", "", "R_c"),
         ("R_b", "R_b^0", "", "R_b"),
     ]
-}
-
-# The widths of zero-mean Gaussians, as in HEPfit's fits and projections. What a scenario does not
-# name has no error in it.
-THEORY_ERRORS: dict[str, dict[str, float]] = {
-    "present": {
-        "theory_mW": 0.004,
-        "theory_sin2_l": 4.7e-5,
-        "theory_sin2_q": 5e-5,
-        "theory_sin2_b": 5e-5,
-        "theory_Gamma_Z": 0.0004,
-        "theory_sigma_had": 0.006,
-        "theory_R_l": 0.006,
-        "theory_R_c": 5e-5,
-        "theory_R_b": 1e-4,
-    },
-    "future": {
-        "theory_mW": 0.001,
-        "theory_sin2_l": 1.5e-5,
-        "theory_sin2_q": 1.5e-5,
-        "theory_sin2_b": 1.5e-5,
-        "theory_Gamma_Z": 0.00015,
-        "theory_R_l": 0.0015,
-        "theory_R_b": 5e-5,
-    },
-    "none": {},
-}
+} | OPTIONAL_ERRORS
 
 
 def is_new_physics(parameter: str) -> bool:

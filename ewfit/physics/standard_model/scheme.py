@@ -13,6 +13,7 @@ import numpy as np
 from ewfit.compiled.formula import formula, log
 from ewfit.physics.quantity import Parameter
 from ewfit.physics.sector import FormulaSector, Record, Sector, TableSector
+from ewfit.physics.standard_model.griffin import griffin_w_mass
 from ewfit.physics.standard_model.parameters import INPUTS, Inputs
 from ewfit.physics.standard_model.w_boson import w_mass, w_mass_slope
 from ewfit.physics.theory import Theory
@@ -42,12 +43,27 @@ def published_root(given: WInputs, offset: float) -> float:
     return inputs.dalpha_had5 + lacking / w_mass_slope(given.mH)
 
 
+@formula
+def griffin_step(given: WInputs, offset: float, dalpha: float) -> float:
+    inputs = Inputs(given.mZ, given.mH, given.mt, given.alpha_s, dalpha)
+    return dalpha + (given.mW - offset - griffin_w_mass(inputs)) / w_mass_slope(given.mH)
+
+
+@formula
+def griffin_root(given: WInputs, offset: float) -> float:
+    """Steps with the published slope. Each gains nearly two digits, which leaves 10 eV at most."""
+    dalpha = griffin_step(given, offset, published_root(given, offset))
+    return griffin_step(given, offset, griffin_step(given, offset, dalpha))
+
+
 @functools.cache
 def inputs_of(theory: Theory) -> Mapping[str, Parameter]:
     """The five inputs. That of mW defaults to its prediction: both schemes start at one point."""
     if theory.scheme == "alpha":
         return INPUTS
-    predicted = w_mass(TODAY, log(TODAY.mH)) + theory.mW_three_loop
+    is_griffin = theory.formulas == "griffin"
+    predicted = griffin_w_mass(TODAY) if is_griffin else w_mass(TODAY, log(TODAY.mH))
+    predicted += theory.mW_three_loop
     mW = Parameter("mW", "m_W", "GeV", "W boson mass", default=predicted, low=0.0, high=1e6)
     return {name: INPUTS[name] for name in Inputs._fields[:-1]} | {"mW": mW}
 
@@ -59,11 +75,15 @@ def input_sectors(theory: Theory) -> Iterator[Sector]:
         yield TableSector.passing({DALPHA: "dalpha_had5"})
     else:
         arguments = (Record.of(WInputs), Record.number(MW_OFFSET))
-        yield FormulaSector(published_root, arguments, Record.number(DALPHA))
+        root = griffin_root if theory.formulas == "griffin" else published_root
+        yield FormulaSector(root, arguments, Record.number(DALPHA))
 
 
 def formula_inputs(theory: Theory, values: Mapping[str, Any]) -> dict[str, Any]:
-    """What the formulas take, by the names of `Inputs`, for parameters that may be arrays."""
+    """What the formulas take, by the names of `Inputs`, for parameters that may be arrays.
+
+    It serves to check ranges, for which the published root is close enough.
+    """
     found = {name: values[name] for name in inputs_of(theory)}
     if theory.scheme == "mW":
         root = np.vectorize(lambda offset, *given: published_root(WInputs(*given), offset), [float])

@@ -136,37 +136,38 @@ def light_angle_fit(d: tuple[float, ...], inputs: Inputs, log_mH: float) -> floa
     # fmt: on
 
 
-class WidthVariables(NamedTuple):
-    """The deviations with mH held at `HEAVY`, and what L, L², H and H² gain beyond that."""
-
-    held: Deviations
-    gains: tuple[float, float, float, float]
+Fits = tuple[tuple[float, ...], tuple[float, ...]]
 
 
 @formula
-def width_variables(x: Deviations) -> WidthVariables:
+def held_at_heavy(x: Deviations) -> Deviations:
     L, H = min(x.log_higgs, HEAVY_LOG), min(x.higgs, HEAVY_HIGGS)
-    dL, dH = x.log_higgs - L, x.higgs - H
-    held = Deviations(L, H, x.top, x.strong, x.alpha, x.z_mass)
-    return WidthVariables(held, (dL, dL * (x.log_higgs + L), dH, dH * (x.higgs + H)))
+    return Deviations(L, H, x.top, x.strong, x.alpha, x.z_mass)
 
 
 @formula
-def width_fit(fits: tuple[tuple[float, ...], tuple[float, ...]], x: WidthVariables) -> float:
-    """A width in GeV, the cross section in nb, or a ratio: arXiv:1906.08815, eq. (2.9).
-
-    Above `HEAVY` it is the value there, plus the change of the wide-range fit from there.
-    """
-    a, b = fits[0], fits[1]
-    L, H, T, S, E, Z = x.held
-    dL, dL2, dH, dH2 = x.gains
+def width_fit(fits: Fits, held: Deviations) -> float:
+    """A width in GeV, the cross section in nb, or a ratio: arXiv:1906.08815, eq. (2.9)."""
+    a = fits[0]
+    L, H, T, S, E, Z = held
     # The brackets let all the fits share their products. Short sums do not wait for each other.
     # fmt: off
-    gain = (b[0] * dL + b[1] * dL2 + b[2] * dH + b[3] * dH2 + b[4] * (T * dL) + b[5] * (T * dL2)
-            + b[6] * (S * dL) + b[7] * (E * dL))
     higgs = (a[1] * L + a[2] * L**2 + a[3] * L**4 + a[4] * H + a[7] * (T * L) + a[8] * (T * L**2)
              + a[11] * (S * H) + a[14] * (E * H))
     rest = (a[0] + a[5] * T + a[6] * T**2 + a[9] * S + a[10] * S**2 + a[12] * (S * T) + a[13] * E
             + a[15] * (E * T) + a[16] * Z)
     # fmt: on
-    return 1e-3 * (rest + higgs + gain)
+    return 1e-3 * (rest + higgs)
+
+
+@formula
+def width_gain(fits: Fits, x: Deviations) -> float:
+    """What is added to `width_fit` above `HEAVY`: the change of the wide-range fit from there."""
+    b, held = fits[1], held_at_heavy(x)
+    T, S, E = x.top, x.strong, x.alpha
+    dL, dH = x.log_higgs - held.log_higgs, x.higgs - held.higgs
+    dL2, dH2 = dL * (x.log_higgs + held.log_higgs), dH * (x.higgs + held.higgs)
+    # fmt: off
+    return 1e-3 * (b[0] * dL + b[1] * dL2 + b[2] * dH + b[3] * dH2 + b[4] * (T * dL)
+                   + b[5] * (T * dL2) + b[6] * (S * dL) + b[7] * (E * dL))
+    # fmt: on
