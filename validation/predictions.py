@@ -17,6 +17,9 @@ REACH = {"mZ": 0.01, "mH": 0.5, "mt": 3.0, "alpha_s": 0.0045, "dalpha_had5": 0.0
 SLOPE_TOLERANCE = 0.035
 # The nearby points hardly move mH. The last two have 60 and 300 GeV.
 HIGGS_MASS_TOLERANCE = 0.15
+# Above 225 GeV the widths follow an older fit, which lacks the bosonic two-loop terms. In R_b those
+# are most of the change with mH, so its last point is judged apart, by its theory error.
+CONTINUED = {"R_b": 1e-4}
 
 # The branching ratios that flavio's total Higgs width is made of.
 FLAVIO_CHANNELS = {"bb": 0.5807, "WW": 0.2154, "gg": 0.08179, "tautau": 0.06256, "ZZ": 0.02643}
@@ -53,12 +56,14 @@ def griffin() -> list[Comparison]:
     for group, note in (("observables", ""), ("same_order", ", same loop order")):
         for name, values in figures[group].items():
             ours, theirs = np.array([each[name] for each in found]), np.array(values)
-            largest, tolerance = np.abs(ours - theirs).max(), figures["tolerance"][group][name]
+            heavy = 0 if name in CONTINUED else -1
+            largest = np.abs(ours - theirs)[: -1 if name in CONTINUED else None].max()
+            tolerance = figures["tolerance"][group][name]
             our_slopes, slopes = (
                 np.linalg.lstsq(design, y[:NEARBY])[0][1:] for y in (ours, theirs)
             )
             slope = np.abs(our_slopes - slopes).max() / np.abs(slopes).max()
-            higgs = abs((ours[-1] - ours[-2]) / (theirs[-1] - theirs[-2]) - 1)
+            higgs = abs((ours[heavy] - ours[-2]) / (theirs[heavy] - theirs[-2]) - 1)
             cells = [f"{ours[0] - theirs[0]:+.1e}", f"{largest:.1e}", f"{tolerance:.1e}"]
             rows.append(
                 Row(
@@ -68,6 +73,10 @@ def griffin() -> list[Comparison]:
                     and higgs <= HIGGS_MASS_TOLERANCE,
                 )
             )
+    for name, tolerance in CONTINUED.items():
+        off = found[-1][name] - figures["observables"][name][-1]
+        cells = [f"{off:+.1e}", f"{abs(off):.1e}", f"{tolerance:.1e}", "", ""]
+        rows.append(Row([f"{labelled(name)} at mH = 300 GeV", *cells], abs(off) <= tolerance))
     columns = ["Observable", "ewfit − GRIFFIN", "Largest", "Allowed", "Slopes", "Change with mH"]
     return [Comparison(columns, rows)]
 

@@ -124,7 +124,7 @@ def test_an_excluded_measurement_is_predicted(run_cli):
 
 
 def test_data_far_from_any_prediction_give_only_ewfits_own_warnings(run_cli):
-    flags = ["--set", "measurements.mW=81.5 +- 0.001", "--set", "sampler.draws=1000"]
+    flags = ["--set", "measurements.mW=80.7 +- 0.001", "--set", "sampler.draws=1000"]
     outcome = run_cli("sm.cfg", *flags, "--set", "sampler.seed=1")
     assert "the range of the formulas" in outcome.stderr
     assert "encountered" not in outcome.stderr

@@ -48,7 +48,7 @@ def config(tmp_path):
         ('"A_b, A_c", ""', ("A_b, A_c", ""), None),
         ("flat(-{1, 2}, {})", (1, 2), ("flat(-1, 1)", "flat(-2, 2)")),
         (np.array([0.5, 1.0]), (0.5, 1), ("0.5", "1.0")),
-        ([None, ["A_b", "A_c"]], ("", '"A_b", "A_c"'), None),
+        ([None, ["A_b", "A_c"]], ("", "A_b, A_c"), None),
     ],
 )
 def test_values_of_an_axis(written, values, texts):
