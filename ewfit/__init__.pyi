@@ -40,6 +40,9 @@ from .report.figures.comparison import plot_prior_width as plot_prior_width
 from .report.figures.comparison import plot_roc as plot_roc
 from .report.figures.distributions import plot_correlation as plot_correlation
 from .report.figures.distributions import plot_triangle as plot_triangle
+from .report.figures.off_peak import plot_lep2 as plot_lep2
+from .report.figures.off_peak import plot_running_angle as plot_running_angle
+from .report.figures.off_peak import plot_wy as plot_wy
 from .report.figures.plane import plot_plane as plot_plane
 from .report.figures.plane import plot_regions as plot_regions
 from .report.figures.plane import plot_st as plot_st
