@@ -15,6 +15,7 @@ from ewfit.inputs.point import model_and_values
 from ewfit.physics.catalogue import exceeded_ranges
 from ewfit.physics.model import Model
 from ewfit.physics.quantity import Quantity
+from ewfit.physics.scenario import Conventions, conventions_of
 from ewfit.physics.standard_model.scheme import DALPHA
 from ewfit.physics.theory import Theory
 from ewfit.prediction import first_order
@@ -38,6 +39,7 @@ class Prediction(Mapping[str, Any]):
     quantities: dict[str, Quantity] = field(repr=False)
     warnings: tuple[str, ...] = ()
     theory: Theory = field(default_factory=Theory)
+    conventions: Conventions | None = None
 
     def __getitem__(self, name: str) -> Any:
         """The value of an observable."""
@@ -59,7 +61,8 @@ class Prediction(Mapping[str, Any]):
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
-        return jsonable({key: value for key, value in vars(self).items() if key != "quantities"})
+        fields = {key: value for key, value in vars(self).items() if key != "quantities"}
+        return jsonable(fields | {"conventions": self.conventions and self.conventions.values})
 
 
 def listed(names: Iterable[str]) -> str:
@@ -104,6 +107,12 @@ def range_warnings(
 ) -> Iterator[str]:
     """Why values are extrapolated or missing. The first kind are added to `extrapolated`."""
     missing = {name: ~np.isfinite(values[name]) for name in model.observables}
+    for name, (low, high), where, _ in exceeded_ranges(model.parameters.values(), values):
+        yield (
+            f"{name} is outside {low:.4g} to {high:.4g}{at_points(where)}, where the expansion of "
+            f"model {model.name} fails, so all predictions are extrapolated"
+        )
+        extrapolated |= dict.fromkeys(n for n in model.observables if n not in model.parameters)
     inputs = {**values, "dalpha_had5": values[DALPHA]}
     for name, (low, high), where, affected in exceeded_ranges(model.observables.values(), inputs):
         subject = name if np.ndim(where) else f"{name} = {inputs[name]:g}"
@@ -154,5 +163,6 @@ def predict(
         for group in (loaded.parameters, loaded.observables)
     )
     quantities = {**loaded.parameters, **loaded.observables}
+    stated = conventions_of(loaded.scenarios, loaded.theory)
     marks = tuple(extrapolated), quantities, tuple(messages)
-    return Prediction(loaded.name, parameters, observables, *marks, loaded.theory)
+    return Prediction(loaded.name, parameters, observables, *marks, loaded.theory, stated)

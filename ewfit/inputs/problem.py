@@ -13,6 +13,7 @@ from ewfit.inputs.plugins.sources import STANDARD_MODEL, ModelSource
 from ewfit.inputs.priors import parse_entry, parse_prior
 from ewfit.physics.model import Model
 from ewfit.physics.options import option_names
+from ewfit.physics.scenario import Conventions, conventions_of
 from ewfit.physics.theory import Theory
 from ewfit.serialise import restored_fields, stored_fields
 from ewfit.stats.chains import Lengths
@@ -65,6 +66,13 @@ class Problem:
         listed = dict.fromkeys(self.sampled) | dict(self.fixed)
         scenarios = [source.load() for source in self.models]
         return Model(scenarios, listed, theory=self.theory, options=self.options)
+
+    @property
+    def conventions(self) -> Conventions | None:
+        """Such as the SMEFT's scale, order and flavour assumption. This runs no plug-in."""
+        shipped = [source.load() for source in self.models if source.text is None]
+        chosen = [each.with_options(self.options.get(each.name, {})) for each in shipped]
+        return conventions_of(chosen, self.theory)
 
     def __getstate__(self) -> dict[str, Any]:
         """A loaded model holds functions, which a worker gets by loading it again."""

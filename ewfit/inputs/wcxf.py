@@ -3,19 +3,18 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from ewfit.errors import InputError, unknown_name, warn
 from ewfit.inputs.parsing.numbers import parse_number
 from ewfit.inputs.parsing.text import Node
 from ewfit.inputs.parsing.yaml_file import read_yaml
-from ewfit.physics.scenario import shipped_scenario
-from ewfit.physics.standard_model.parameters import INPUTS
+from ewfit.physics.eft.running import HIGHEST
+from ewfit.physics.eft.warsaw import NAMES
 
 PER_TEV_SQUARED = 1e6  # in one GeV^-2
-# A scale within this factor of mZ counts as the electroweak scale.
-NEAR = 3.0
-# In GeV: the scales that people choose for "the electroweak scale", which need no remark.
-USUAL_SCALES = (80.0, 130.0)
+# In GeV: mW and mZ, however they are rounded. Such a file is at the electroweak scale already.
+AT_MZ = (80.0, 92.0)
 # Translating and running leave rounding errors, far below this share of the largest entry.
 NOISE = 1e-8
 MOST_NAMED = 5
@@ -30,6 +29,13 @@ WARSAW = {
     "lequ1 lequ3 duql qque qqql duue",
 }
 INDICES = {operator: count for count, names in WARSAW.items() for operator in names.split()}
+
+
+class Coefficients(NamedTuple):
+    values: dict[str, float]
+    """In TeV^-2."""
+    scale: float | None
+    """In GeV, if they are to be run down."""
 
 
 def number(node: Node) -> float:
@@ -69,22 +75,28 @@ def largest_first(sizes: Mapping[str, float], floor: float) -> str:
     return listed and f"{listed} (in GeV^-2)" + (f", and {rest} no larger" if rest else "")
 
 
-def check_scale(node: Node, name: str, no_running: bool) -> None:
-    scale, mZ = number(node), INPUTS["mZ"].default
+def running_scale(node: Node, name: str, no_running: bool) -> float | None:
+    """The scale to run down from, or None for coefficients that are taken to be at mZ."""
+    scale = number(node)
     if not scale > 0:
         raise InputError("scale must be a positive number of GeV", node.location)
-    if not (mZ / NEAR < scale < mZ * NEAR or no_running):
+    if AT_MZ[0] <= scale <= AT_MZ[1]:
+        return None
+    if no_running:
+        warn(f"{name} is at {scale:g} GeV, and no running is applied: it is taken to be at mZ.")
+        return None
+    if not AT_MZ[1] < scale <= HIGHEST:
         raise InputError(
-            f"the coefficients are at a scale of {scale:g} GeV, but model smeft needs them at mZ; "
-            "run them down, with wilson for example, or add --no-running to use them as they are",
+            f"the coefficients are at a scale of {scale:g} GeV, but the running covers mZ to "
+            f"{HIGHEST:.0f} GeV; bring them into that range, with wilson for example, or add "
+            "--no-running to take them to be at mZ",
             node.location,
         )
-    if not USUAL_SCALES[0] <= scale <= USUAL_SCALES[1]:
-        warn(f"{name} is at {scale:g} GeV, and no running is applied: it is taken to be at mZ.")
+    return scale
 
 
-def read_wcxf(path: Path | str, no_running: bool = False) -> dict[str, float]:
-    """The coefficients that model ``smeft`` covers, in TeV^-2. It warns of what it drops."""
+def read_wcxf(path: Path | str, no_running: bool = False) -> Coefficients:
+    """The coefficients that model ``smeft`` covers. It warns of what it drops."""
     file = Path(path).name
     document = read_yaml(Path(path))
     entries = document.mapping("a WCxf file")
@@ -99,7 +111,7 @@ def read_wcxf(path: Path | str, no_running: bool = False) -> dict[str, float]:
                 "translate the file first, with the wilson package for example",
                 entries[key].location,
             )
-    check_scale(entries["scale"], file, no_running)
+    scale = running_scale(entries["scale"], file, no_running)
     nodes = {} if entries["values"].is_blank else entries["values"].mapping("values")
     for name, node in nodes.items():
         check_name(name, node)
@@ -110,7 +122,7 @@ def read_wcxf(path: Path | str, no_running: bool = False) -> dict[str, float]:
             f"{file} is in the basis 'Warsaw up', and is read as 'Warsaw': the two differ by a "
             "CKM rotation of the quark doublets, and model smeft has no CKM mixing."
         )
-    covered = shipped_scenario("smeft").own_names
+    covered = set(NAMES)
     floor = NOISE * max(map(abs, values.values()), default=0.0)
     dropped = {n: abs(z) if z.imag else z.real for n, z in values.items() if n not in covered}
     if listed := largest_first(dropped, floor):
@@ -119,4 +131,5 @@ def read_wcxf(path: Path | str, no_running: bool = False) -> dict[str, float]:
         warn(f"{file}: {count} coefficients of the size of rounding errors are ignored.")
     if listed := largest_first({n: z.imag for n, z in values.items() if n in covered}, floor):
         warn(f"{file}: model smeft ignores the imaginary parts of {listed}.")
-    return {name: z.real * PER_TEV_SQUARED for name, z in values.items() if name in covered}
+    kept = {name: z.real * PER_TEV_SQUARED for name, z in values.items() if name in covered}
+    return Coefficients(kept, scale)

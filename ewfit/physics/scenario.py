@@ -17,6 +17,7 @@ from ewfit.physics.options import read_options
 from ewfit.physics.quantity import Parameter, Quantity
 from ewfit.physics.sector import Sector, Setting
 from ewfit.physics.shifts import Shifts
+from ewfit.physics.theory import Theory
 
 # Effects that two scenarios must not both describe.
 OBLIQUE = "S and T"
@@ -57,7 +58,6 @@ class Conventions(NamedTuple):
 
     values: Mapping[str, Any]
     sentence: str
-    references: Sequence[str] = ()
 
 
 def no_shifts(p: Any, sm: Any) -> Shifts:
@@ -138,6 +138,17 @@ SHIPPED_ONLY = ("options", "sectors", "schemes", "variant", "basis", "convention
 MODULE_VARIABLES = tuple(
     each.name for each in fields(Scenario)[3:] if each.name not in SHIPPED_ONLY
 )
+
+
+def conventions_of(chosen: Iterable[Scenario], theory: Theory) -> Conventions | None:
+    """With the input scheme. Scenarios that have any cannot be combined with each other."""
+    for scenario in chosen:
+        if found := scenario.conventions:
+            return Conventions(
+                {**found.values, "scheme": theory.scheme},
+                f"{found.sentence}; inputs G_F, mZ and {theory.scheme}",
+            )
+    return None
 
 
 def shipped_names() -> list[str]:

@@ -5,6 +5,7 @@ import json
 import pytest
 from pytest import approx
 
+import ewfit
 from ewfit.errors import EwfitWarning, InputError
 from ewfit.inputs.wcxf import read_wcxf
 
@@ -15,7 +16,7 @@ HEADER = "eft: SMEFT\nbasis: Warsaw\nscale: 91.1876\nvalues:\n"
 def read(tmp_path):
     def write_and_read(text, **options):
         (tmp_path / "point.yaml").write_text(text)
-        return read_wcxf(tmp_path / "point.yaml", **options)
+        return read_wcxf(tmp_path / "point.yaml", **options).values
 
     return write_and_read
 
@@ -33,11 +34,10 @@ def test_yaml_and_json_are_converted_to_TeV(read):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (HEADER + "  phiD: 1e-8\n  qq1_3333: 1\n", "qq1_3333 = 1 "),
-        (HEADER + "  phiD: 1e-8\n  dd_1111: 1e-23\n  uW_11: 0\n", "1 coefficients of the size"),
+        (HEADER + "  phiD: 1e-8\n  qq1_1233: 1\n", "qq1_1233 = 1 "),
+        (HEADER + "  phiD: 1e-8\n  dd_1112: 1e-23\n  uW_11: 0\n", "1 coefficients of the size"),
         (HEADER.replace("Warsaw", "Warsaw up") + "  phiD: 1e-8\n", "CKM rotation"),
         (HEADER + "  phiD: {Re: 1e-8, Im: 1e-9}\n", "imaginary parts of phiD"),
-        (HEADER.replace("91.1876", "173") + "  phiD: 1e-8\n", "173 GeV, and no running"),
     ],
 )
 def test_what_is_dropped_is_named(read, text, words):
@@ -53,7 +53,8 @@ def test_what_is_dropped_is_named(read, text, words):
         (HEADER.replace("91.1876", "-1"), "yaml:3: scale must be"),
         (HEADER + "  phiD: small\n", "yaml:5: .*small"),
         (HEADER + "  phiD: {re: 1}\n", "yaml:5: phiD may have Re and Im"),
-        (HEADER.replace("91.1876", "1e3"), "yaml:3: .* 1000 GeV.* --no-running"),
+        (HEADER.replace("91.1876", "4.2"), "yaml:3: .* 4.2 GeV.* --no-running"),
+        (HEADER.replace("91.1876", "2e6"), "yaml:3: .* covers mZ to 1000000 GeV"),
         (HEADER + "  phil3: 1e-8\n", "yaml:5: .*write it like phil3_11"),
         (HEADER + "  phiwb: 1e-8\n", "yaml:5: .*did you mean 'phiWB'"),
         (HEADER + "  ll_2112: 1e-8\n", "yaml:5: .*ll_1221"),
@@ -66,17 +67,21 @@ def test_bad_files_are_refused(read, text, words):
 
 
 def test_what_matters_comes_first_and_the_rest_is_counted(read):
-    noise = "".join(f"  dd_{i}{i}{j}{j}: 2e-21\n" for i in "12" for j in "23")
-    text = "  phiD: {Re: 1e-8, Im: 7e-30}\n  uW_33: -1e-9\n  phil3_12: 5e-7\n  uW_11: 0\n"
+    noise = "".join(f"  dd_{i}{i}1{j}: 2e-21\n" for i in "12" for j in "23")
+    text = "  phiD: {Re: 1e-8, Im: 7e-30}\n  uW_23: -1e-9\n  phil3_12: 5e-7\n  uW_11: 0\n"
     with pytest.warns(EwfitWarning) as caught:
         read(HEADER + noise + text)
     (message,) = (str(each.message) for each in caught)
-    assert message.endswith("phil3_12 = 5e-07, uW_33 = -1e-09 (in GeV^-2), and 4 no larger.")
+    assert message.endswith("phil3_12 = 5e-07, uW_23 = -1e-09 (in GeV^-2), and 4 no larger.")
 
 
-def test_a_high_scale_is_read_only_on_request(run_cli, tmp_path):
+def test_a_file_is_run_down_unless_that_is_declined(run_cli, tmp_path):
     (tmp_path / "high.yaml").write_text(HEADER.replace("91.1876", "1000") + "  phiD: 1e-8\n")
-    assert run_cli("predict", "--wcxf", "high.yaml").status == 2
+    from_file = run_cli("predict", "--wcxf", "high.yaml", "--json").json()
+    typed = ewfit.predict({"phiD": 0.01}, "smeft", overrides=["smeft.scale=1000"])
+    assert from_file["observables"]["mW"] == approx(typed["mW"], rel=1e-14)
+    assert (from_file["conventions"]["scale"], from_file["warnings"]) == (1000, [])
+    assert run_cli("predict", "--wcxf", "high.yaml", "--set", "smeft.scale=500").status == 2
     words = ["predict", "--wcxf", tmp_path / "high.yaml", "--no-running"]
     document = run_cli(*words, "--json").json()
     assert document["parameters"]["phiD"] == approx(0.01)

@@ -37,7 +37,11 @@ def test_what_the_rule_calls_linear_is_so(scenarios, names):
 @pytest.mark.parametrize("scenario", ["oblique", "universal", "smeft"])
 def test_the_rule_finds_all_that_a_scenario_declares(scenario):
     model = Model([declared := shipped_scenario(scenario)])
-    assert set(model.linear_in([*W_AND_Z, *HIGGS])) == set(declared.linear) != set()
+    assert (
+        set(model.linear_in([*W_AND_Z, *HIGGS]))
+        == set(declared.linear or declared.own_names)
+        != set()
+    )
 
 
 @pytest.mark.parametrize(

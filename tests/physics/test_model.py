@@ -121,7 +121,7 @@ def test_rates_without_a_formula_are_refused():
     assert model("smeft").quantity("mu_VH_bb_8TeV").name == "mu_VH_bb_8TeV"
     left_out = model("sm").observables.keys() - model("fermion_doublet").observables.keys()
     higgs = {name for name, each in model("sm").observables.items() if "Higgs Cr" in each.reference}
-    assert left_out == higgs
+    assert left_out == higgs | {"mu_eeZH_240GeV", "mu_eeZH_365GeV"}
 
 
 def test_points_without_a_prediction():

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ewfit.analyses.cautions import Shares
+from ewfit.physics.scenario import Conventions
 from ewfit.serialise import jsonable
 
 
@@ -15,13 +16,17 @@ class Bound:
     sd: float
     interval68: tuple[float, float]
     interval95: tuple[float, float]
-    scale: float
+    scale: float | None
     """The 95 % lower bound on Lambda in TeV, for C = ±1/Lambda²: from the interval's far end."""
     prior_driven: bool
     """The prior, and not the data, sets or cuts the interval."""
     converged: bool
     outside_range: Shares
     """The ranges of the formulas that over 1 % of this fit leaves."""
+    lifted_by_loops: bool = False
+    """It lies on a flat direction of the tree level, which only running and loops lift."""
+    failure: str | None = None
+    """Why the interval is too wide to be a bound. There is then no `scale`."""
 
 
 @dataclass(frozen=True)
@@ -43,9 +48,11 @@ class Bounds:
     coefficients: tuple[CoefficientBounds, ...]
     converged: bool
     warnings: tuple[str, ...]
+    conventions: Conventions
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
         return jsonable(self) | {
-            "coefficients": {each.name: jsonable(each) for each in self.coefficients}
+            "coefficients": {each.name: jsonable(each) for each in self.coefficients},
+            "conventions": dict(self.conventions.values),
         }

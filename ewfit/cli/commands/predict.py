@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a shipped scenario or a .py plug-in; several add their effects (default: sm)",
     )
     parser.add_argument(
-        "--wcxf", type=Path, metavar="FILE", help="Wilson coefficients for the model smeft"
+        "--wcxf", type=Path, metavar="FILE", help="Wilson coefficients, which are run down to mZ"
     )
     parser.add_argument(
         "--no-running",
@@ -48,15 +48,28 @@ def run(arguments: argparse.Namespace) -> int:
     models = [name.strip() for entry in arguments.model or [] for name in entry.split(",")]
     if arguments.no_running and not arguments.wcxf:
         raise InputError("--no-running is about a WCxf file; give one with --wcxf")
+    overrides = arguments.set
     with collected_warnings() as warnings:
         if arguments.wcxf:
-            values = read_wcxf(arguments.wcxf, no_running=arguments.no_running) | values
-            models = models or ["smeft"]
-        prediction = predict(values, models or ["sm"], R_l=arguments.R_l, overrides=arguments.set)
+            given, scale = read_wcxf(arguments.wcxf, no_running=arguments.no_running)
+            values, models = given | values, models or ["smeft"]
+            overrides = with_scale(overrides, scale)
+        prediction = predict(values, models or ["sm"], R_l=arguments.R_l, overrides=overrides)
     for message in warnings:
         warn(message)
     show(arguments, prediction.to_json() | {"warnings": warnings}, [prediction_table(prediction)])
     return DONE
+
+
+def with_scale(overrides: list[str], scale: float | None) -> list[str]:
+    """A WCxf file states its own scale and names, which no override may contradict."""
+    from ewfit.inputs.point import read_overrides
+
+    stated = {"scale": f"{scale or 0:g}", "flavour": "general"}
+    for key, (text, location) in read_overrides(overrides).get("smeft", {}).items():
+        if stated.get(key, text.lower()) != text.lower():
+            raise InputError(f"a WCxf file has its own {key}; leave this out", location)
+    return [*overrides, f"smeft.scale={scale!r}"] if scale else overrides
 
 
 def parse_values(words: Iterable[str]) -> dict[str, float]:

@@ -3,6 +3,7 @@
 from ewfit.errors import warn
 from ewfit.fit.checks.domain_cut import cut_by_domain
 from ewfit.fit.checks.formula_gaps import cut_by_bound, in_gap, warn_of_absent_contact_terms
+from ewfit.fit.checks.lifted_directions import lifted_warning, on_lifted_directions
 from ewfit.fit.checks.trial import Fit
 from ewfit.fit.checks.universality import broken_universality
 from ewfit.inputs.problem import Problem
@@ -26,4 +27,6 @@ def accepted(problem: Problem, fit: Fit) -> Problem:
             warn(f"the projection leaves out {', '.join(objection.names)}, {objection.reason}")
             problem = problem.replace(data=problem.data.dropping(objection.names))
     warn_of_absent_contact_terms(problem)
+    if lifted := on_lifted_directions(problem):
+        warn(lifted_warning(lifted))
     return problem

@@ -12,6 +12,7 @@ from ewfit.arrays import Floats
 from ewfit.compiled.formula import formula, sqrt
 from ewfit.physics.context import VEV, Context
 
+REFERENCE = "Brivio, Trott, arXiv:1706.08945; Falkowski, Straub, arXiv:1911.07866"
 Slopes = Mapping[str, Floats]
 V2 = (VEV / 1000) ** 2  # TeV^2
 

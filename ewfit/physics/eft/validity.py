@@ -2,7 +2,7 @@
 
 import math
 
-# In GeV. At this mass (mZ/M)^2, which is neglected, is a tenth, and the top quark is nearly as heavy.
+# In GeV. At this mass the neglected (mZ/M)^2 is a tenth, and (mt/M)^2 a third.
 LIGHTEST = 300.0
 STRONGEST = 4 * math.pi
 TOO_LIGHT = f"the expansion fails below {LIGHTEST:g} GeV"

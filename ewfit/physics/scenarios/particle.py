@@ -1,7 +1,7 @@
 """One heavy field, matched onto the SMEFT at its mass and run down from there."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from ewfit.compiled.formula import formula
@@ -84,9 +84,10 @@ def variant(chosen: ParticleOptions) -> dict[str, Any]:
         f"The {found.spin} {found.name} {found.representation}, coupled to {partner}; matched at "
         "tree level at M, and run down to mZ; "
         + ("W and Z observables at one loop" if is_one_loop else "tree level there"),
-        [fields.REFERENCE, running.REFERENCE] + [one_loop.REFERENCE] * is_one_loop,
     )
-    return {"conventions": conventions}
+    papers = [fields.REFERENCE, running.REFERENCE] + [one_loop.REFERENCE] * is_one_loop
+    cited = [replace(each, reference="; ".join(papers)) for each in parameters]
+    return {"parameters": cited, "conventions": conventions}
 
 
 def sectors(setting: Setting) -> Iterator[Sector]:

@@ -4,13 +4,13 @@ Coefficients are in TeV^-2. The physics is in ewfit.physics.eft.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from ewfit.errors import InputError
-from ewfit.physics.eft import one_loop, running
+from ewfit.physics.eft import one_loop, running, tree_level
 from ewfit.physics.eft.flavour import CONVENTIONS, Flavour, directions, shorthands
 from ewfit.physics.eft.sectors import CANNOT_PREDICT, COVERS, Order, effect_sectors
 from ewfit.physics.eft.warsaw import as_vector
@@ -45,14 +45,16 @@ def stated(chosen: SmeftOptions) -> Conventions:
     return Conventions(
         {"scale": scale, "order": order, "flavour": chosen.flavour},
         f"SMEFT coefficients {where}; {loops}; {CONVENTIONS[chosen.flavour]}",
-        [running.REFERENCE] * bool(scale) + [one_loop.REFERENCE] * (order == "one_loop"),
     )
 
 
 def variant(chosen: SmeftOptions) -> dict[str, Any]:
     found, includes = directions(chosen.flavour, chosen.scale), shorthands(chosen.flavour)
+    papers = [running.REFERENCE] * bool(chosen.scale)
+    papers += [one_loop.REFERENCE] * (chosen.chosen_order == "one_loop")
+    reference = "; ".join([tree_level.REFERENCE, *papers])
     return {
-        "parameters": [each.parameter for each in found.values()],
+        "parameters": [replace(each.parameter, reference=reference) for each in found.values()],
         "includes": includes,
         "basis": [name for name in found if name not in includes],
         "conventions": stated(chosen),

@@ -1,10 +1,13 @@
 """Bounds on the scale of each Wilson coefficient."""
 
+from typing import Any
+
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 
 from ewfit.analyses.bounds.fit_alone import bounds
-from ewfit.analyses.bounds.result import Bounds
+from ewfit.analyses.bounds.result import Bound, Bounds
+from ewfit.physics.eft.validity import LIGHTEST
 from ewfit.report.figures.labels import (
     Analyses,
     analysed,
@@ -13,50 +16,68 @@ from ewfit.report.figures.labels import (
     unconverged,
     warnings_of,
 )
-from ewfit.report.figures.rows import label_rows, offsets, rows_height
-from ewfit.report.figures.style import GREY, drawing, look
+from ewfit.report.figures.rows import offsets, row_panels
+from ewfit.report.figures.style import GREY, look
 from ewfit.report.figures.ticks import log_x_axis
+
+# With more rows, the bar of the joint fit lies on that of the coefficient alone.
+MOST_ROWS_APART = 30
+MARKS = {"Set by the prior": "x", "Flat but for loops": "d", "Expansion fails": "<"}
+
+
+def mark_of(bound: Bound) -> str | None:
+    if bound.failure:
+        return "Expansion fails"
+    if bound.prior_driven:
+        return "Set by the prior"
+    return "Flat but for loops" if bound.lifted_by_loops else None
+
+
+def short_conventions(found: Bounds) -> str:
+    values = found.conventions.values
+    scale = f"{values['scale']:g} GeV" if values["scale"] else "$m_Z$"
+    order = {"tree": "tree level", "one_loop": "one loop"}[values["order"]]
+    return f"At {scale}, {order}, {values['flavour']} flavour, {values['scheme']} scheme"
 
 
 def plot_bounds(results: Analyses[Bounds], *, ax: Axes | None = None) -> Axes:
     """The 95 % lower bound on Lambda from each coefficient, fitted alone and all together."""
     analyses = analysed(results, Bounds, bounds)
     rows = {c.name: symbol(c) for analysis in analyses.values() for c in analysis.coefficients}
-    places = iter(offsets(2 * len(analyses)))
-    height = rows_height(len(rows), 2 * len(analyses) + 1)
-    with drawing(
-        ax, height, unconverged=unconverged(analyses), warnings=warnings_of(analyses)
-    ) as ax:
-        scales: list[float] = []
-        by_prior: dict[float, float] = {}
-        for index, (label, analysis) in enumerate(analyses.items()):
-            style, prefix = look(index), f"{legend_text(label)}: " * (len(analyses) > 1)
-            for kind, opacity in (("Alone", 0.3), ("Together", 1.0)):
-                found = [c.alone if kind == "Alone" else c.together for c in analysis.coefficients]
-                offset = next(places)
-                y = [list(rows).index(each.name) + offset for each in analysis.coefficients]
-                scales += [bound.scale for bound in found]
-                ax.barh(
-                    y,
-                    [bound.scale for bound in found],
-                    height=0.36 / len(analyses),
-                    facecolor=to_rgba(style.colour, opacity),
-                    edgecolor="black",
-                    hatch=style.hatch,
-                    linewidth=0.3,
-                    zorder=2,
-                    label=prefix + kind,
-                )
-                by_prior |= {
-                    row: b.scale for row, b in zip(y, found, strict=True) if b.prior_driven
-                }
-        if by_prior:
-            x = [1.15 * scale for scale in by_prior.values()]
-            ax.plot(
-                x, list(by_prior), "kx", markersize=3, markeredgewidth=0.6, label="Set by the prior"
+    per_fit = 2 if len(rows) <= MOST_ROWS_APART else 1
+    places = offsets(per_fit * len(analyses)).reshape(len(analyses), per_fit)
+    every = [b for a in analyses.values() for c in a.coefficients for b in (c.alone, c.together)]
+    scales = [bound.scale or LIGHTEST / 1000 for bound in every]
+    low, high = min(scales) / 1.8, max(scales) * 1.6
+    note = "\n".join(dict.fromkeys(map(short_conventions, analyses.values())))
+    faults, warnings = unconverged(analyses), warnings_of(analyses)
+
+    bars: list[dict[str, Any]] = []
+    marked: dict[str | None, list[tuple[float, float]]] = {}
+    for index, (label, analysis) in enumerate(analyses.items()):
+        style, prefix = look(index), f"{legend_text(label)}: " * (len(analyses) > 1)
+        for kind, opacity, side in (("Alone", 0.3, 0), ("Together", 1.0, -1)):
+            found = [c.alone if kind == "Alone" else c.together for c in analysis.coefficients]
+            y = [list(rows).index(c.name) + places[index, side] for c in analysis.coefficients]
+            for row, bound in zip(y, found, strict=True):
+                marked.setdefault(mark_of(bound), []).append((1.15 * (bound.scale or low), row))
+            thickness = 0.72 / places.size * (0.5 if per_fit == 1 and side else 1)
+            bars.append(
+                {"y": y, "width": [bound.scale or 0.0 for bound in found], "height": thickness}
+                | {"facecolor": to_rgba(style.colour, opacity), "hatch": style.hatch}
+                | {"label": prefix + kind}
             )
-        log_x_axis(ax, min(scales) / 3, max(scales) * 1.6)
-        ax.grid(axis="x", color=GREY, linewidth=0.4, linestyle=":")
-        ax.set_xlabel(r"95% lower bound on $\Lambda/\sqrt{|c_i|}$ [TeV]")
-        label_rows(ax, list(rows.values()))
-    return ax
+
+    series = places.size + (per_fit == 2)
+    with row_panels(ax, list(rows.values()), series, note, faults, warnings) as panels:
+        for panel in panels:
+            for each in bars:
+                panel.barh(**each, edgecolor="black", linewidth=0.3, zorder=2)
+            for label, marker in MARKS.items():
+                if points := marked.get(label):
+                    looks = {"markersize": 3, "markeredgewidth": 0.6, "markerfacecolor": "white"}
+                    panel.plot(*zip(*points, strict=True), f"k{marker}", label=label, **looks)
+            log_x_axis(panel, low, high)
+            panel.grid(axis="x", color=GREY, linewidth=0.4, linestyle=":")
+            panel.set_xlabel(r"95% lower bound on $\Lambda/\sqrt{|c_i|}$ [TeV]")
+    return panels[0]

@@ -38,7 +38,12 @@ def offsets(series: int) -> Floats:
 
 @contextmanager
 def row_panels(
-    ax: Axes | None, labels: Sequence[str], series: int, note: str, unconverged: Sequence[str]
+    ax: Axes | None,
+    labels: Sequence[str],
+    series: int,
+    note: str,
+    unconverged: Sequence[str],
+    warnings: Sequence[str] = (),
 ) -> Iterator[list[Axes]]:
     """The user's axes or new ones, with more beside those if the rows are too many for a page.
 
@@ -48,7 +53,7 @@ def row_panels(
     count = min(needed, MOST_PANELS) if ax is None else 1
     each = math.ceil(len(labels) / count)
     width = COLUMN if count == 1 else PAGE
-    with drawing(ax, rows_height(each, series), width, note, unconverged) as first:
+    with drawing(ax, rows_height(each, series), width, note, unconverged, warnings) as first:
         panels = [first]
         if count > 1:
             grid = first.figure.add_gridspec(1, count)

@@ -5,10 +5,15 @@ from ewfit.report.cells import Content, Interval, Label, Number
 from ewfit.report.table import Table
 from ewfit.report.tables.marks import OUTSIDE, OUTSIDE_NOTE, marked, warnings_of
 
+LIFTED = "†"
+
 
 def cells(bound: Bound) -> list[Content]:
+    if bound.scale is None:
+        return ["expansion fails", None]
     plain: list[Content] = [Interval([bound.interval95], bound.sd), Number(bound.scale, "#.3g")]
-    marks = "*" * bound.prior_driven + "!" * (not bound.converged)
+    marks = "*" if bound.prior_driven else LIFTED * bound.lifted_by_loops
+    marks += "!" * (not bound.converged)
     return [marked(cell, marks + OUTSIDE * bool(bound.outside_range)) for cell in plain]
 
 
@@ -19,9 +24,17 @@ def bounds_table(found: Bounds) -> Table:
     ]
     notes = [
         "Central 95 % intervals. Alone: the other coefficients are 0. Together: they are free.",
-        "The scale is the lower bound on Lambda for C = ±1/Lambda^2, from the interval's far end.",
+        "The scale bounds Lambda/sqrt|c| from below, for C = c/Lambda^2, by the interval's far end.",
+        f"{found.conventions.sentence}.",
     ]
     every = [bound for each in found.coefficients for bound in (each.alone, each.together)]
+    failures = dict.fromkeys(bound.failure for bound in every if bound.failure)
+    notes += [f"No bound is quoted where it is so weak that {' or '.join(failures)}."] * bool(
+        failures
+    )
+    every = [bound for bound in every if not bound.failure]
+    if any(bound.lifted_by_loops and not bound.prior_driven for bound in every):
+        notes.append(f"{LIFTED} Rests on a flat direction that only running and loops lift.")
     if any(bound.prior_driven for bound in every):
         notes.append("* Set or cut by the prior, so not a bound from the data.")
     notes += ["! Not converged, so not to be trusted."] * (not found.converged)

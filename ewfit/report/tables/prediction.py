@@ -1,9 +1,13 @@
 """The table of `ewfit predict`."""
 
 from ewfit.analyses.predict import Prediction
+from ewfit.physics.eft.warsaw import UNIT
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
 from ewfit.report.cells import Content, Label, Marked, Number
 from ewfit.report.table import Section, Table
+
+# Of a longer list of Wilson coefficients, only those that are not zero are shown.
+MOST_ZEROS = 20
 
 
 def prediction_table(prediction: Prediction) -> Table:
@@ -13,13 +17,16 @@ def prediction_table(prediction: Prediction) -> Table:
         return [Label.of(quantity), shown, quantity.description]
 
     parameters, observables = prediction.parameters, prediction.observables
+    coefficients = [name for name in parameters if prediction.quantities[name].unit == UNIT]
+    unsaid = {*THEORY_PARAMETERS, *coefficients * (len(coefficients) > MOST_ZEROS)}
     rows: list[list[Content] | Section] = [
         Section("Parameters"),
-        *(row(name, x) for name, x in parameters.items() if x or name not in THEORY_PARAMETERS),
+        *(row(name, x) for name, x in parameters.items() if x or name not in unsaid),
         Section("Observables"),
         *(row(name, x) for name, x in observables.items() if name not in parameters),
     ]
     notes = ["* Its formula is used outside its range."] * bool(prediction.extrapolated)
     notes.append(f"Theory: {prediction.theory.description}.")
+    notes += [f"{prediction.conventions.sentence}."] if prediction.conventions else []
     title = f"Predictions of the model {prediction.model}"
     return Table("prediction", title, ["Quantity", "Value", "Description"], rows, notes)

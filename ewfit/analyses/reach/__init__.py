@@ -1,0 +1,1 @@
+"""The masses up to which data exclude each heavy field."""

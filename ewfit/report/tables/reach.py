@@ -1,0 +1,55 @@
+"""The table of `ewfit reach`."""
+
+from ewfit.analyses.reach.result import ExcludedMass, Reach
+from ewfit.physics.eft.fields import FIELDS
+from ewfit.physics.eft.running import HIGHEST
+from ewfit.physics.eft.validity import TOO_LIGHT
+from ewfit.report.cells import Content, Label, Number
+from ewfit.report.table import Section, Table
+from ewfit.report.tables.marks import UNCONVERGED, UNCONVERGED_NOTE, marked, warnings_of
+
+BY_FLAVOUR, BEYOND = "†", "‡"
+
+
+def cell(found: ExcludedMass) -> Content:
+    marks = BY_FLAVOUR * bool(found.left_out) + UNCONVERGED * (not found.converged)
+    if found.mass is None:
+        return marked("no bound", marks)
+    mass = Number(found.mass / 1000, "#.3g" if found.mass < 99_950 else ".0f")
+    return marked(mass, marks + BEYOND * (found.mass == HIGHEST))
+
+
+def reach_table(found: Reach) -> Table:
+    """In TeV, with a column for each config."""
+    rows: list[list[Content] | Section] = []
+    for (name, generation), masses in found.by_field().items():
+        field = FIELDS[name]
+        if (section := Section(f"{field.spin.capitalize()}s")) not in rows:
+            rows.append(section)
+        partner = field.couples_to + str(generation or "")
+        rows.append([Label(name, field.tex), field.representation, partner, *map(cell, masses)])
+    schemes = " or ".join(dict.fromkeys(found.schemes.values()))
+    notes = [
+        "The largest mass at which chi2 exceeds the Standard Model's by 3.84. A digit after a "
+        "fermion is its generation.",
+        "Matched at tree level at that mass and run down to mZ; W and Z observables at one loop; "
+        f"inputs G_F, mZ and {schemes}. Without one-loop matching, the mass of a field that acts "
+        "only through loops is good to about 20 %.",
+    ]
+    if any(each.mass is None for each in found.reach):
+        notes.append(f"No bound: no heavier field is excluded, and {TOO_LIGHT}.")
+    if any(each.left_out for each in found.reach):
+        notes.append(
+            f"{BY_FLAVOUR} The field tells e, mu and tau apart, so the data that take them to be "
+            "alike are left out. data.assume_universality = yes keeps them."
+        )
+    if any(each.mass == HIGHEST for each in found.reach):
+        notes.append(f"{BEYOND} The running ends here; heavier fields are excluded too.")
+    return Table(
+        "reach",
+        f"Excluded masses in TeV, at 95 % and for a coupling of {found.coupling:g}",
+        ["Field", "Representation", "Couples to", *found.titles],
+        rows,
+        notes + [UNCONVERGED_NOTE] * (not found.converged),
+        warnings_of(found),
+    )
