@@ -116,7 +116,7 @@ def excluded_masses(
     masses, converged = crossings(problem, curves, coupling)
     left_out = [frozenset[str]()] * len(curves)
     if not problem.assume_universality:
-        # To lose some of these data weakens the limit, at which the field then parts more of them.
+        # All go together: without some the limit is weaker, and the field then parts more of them.
         universal = frozenset(each.name for each in problem.data if each.observable in FLAVOURS)
         broken = broken_rows(problem, curves, masses, coupling)
         if which := [k for k, each in enumerate(broken) if each]:
