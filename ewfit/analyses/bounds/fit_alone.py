@@ -63,8 +63,18 @@ def bound(found: Marginal, given_at: float | None, outside: Shares, lifted: bool
     failure = TOO_LIGHT if 1000 * scale < LIGHTEST else None
     if not failure and given_at and given_at / (1000 * scale) > STRONGEST:
         failure = TOO_STRONG
-    marks = found.prior_driven, found.converged, notable(outside), lifted, failure
-    return Bound(*found[:4], None if failure else scale, *marks)
+    return Bound(
+        found.mean,
+        found.sd,
+        found.central68,
+        found.central95,
+        None if failure else scale,
+        found.prior_driven,
+        found.converged,
+        notable(outside),
+        lifted,
+        failure,
+    )
 
 
 def bounds(

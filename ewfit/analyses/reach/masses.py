@@ -170,7 +170,8 @@ def reach(
     if not problems:
         raise InputError("give at least one config, such as sm_by_flavour")
     curves = np.array([run_down(FIELDS[name], generation) for name, generation in CASES])
-    found, warnings = [], []
+    found: list[ExcludedMass] = []
+    warnings: list[str] = []
     for done, (label, problem) in enumerate(problems.items(), 1):
         smeft, foreign = in_the_smeft(problem)
         warnings += problem.warnings

@@ -17,7 +17,7 @@ from ewfit.files.writing import check_output
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("configs", nargs="+", metavar="CONFIG", help="a config, or a result file")
+    add("configs", nargs="+", metavar="CONFIG|RESULT", help="a config, or a result file")
     add("--coupling", type=float, default=1.0, metavar="G", help="of every field (default: 1)")
     add("-o", "--output", type=Path, metavar="FILE", help="draw the bar chart, as PDF, PNG or SVG")
     add("--force", action="store_true", help="replace a figure that was edited")

@@ -23,6 +23,7 @@ from ewfit.report.figures.ticks import log_x_axis
 # With more rows, the bar of the joint fit lies on that of the coefficient alone.
 MOST_ROWS_APART = 30
 MARKS = {"Set by the prior": "x", "Flat but for loops": "d", "Expansion fails": "<"}
+MARK_STYLE: dict[str, Any] = {"markersize": 3, "markeredgewidth": 0.6, "markerfacecolor": "white"}
 
 
 def mark_of(bound: Bound) -> str | None:
@@ -75,8 +76,7 @@ def plot_bounds(results: Analyses[Bounds], *, ax: Axes | None = None) -> Axes:
                 panel.barh(**each, edgecolor="black", linewidth=0.3, zorder=2)
             for label, marker in MARKS.items():
                 if points := marked.get(label):
-                    looks = {"markersize": 3, "markeredgewidth": 0.6, "markerfacecolor": "white"}
-                    panel.plot(*zip(*points, strict=True), f"k{marker}", label=label, **looks)
+                    panel.plot(*zip(*points, strict=True), f"k{marker}", label=label, **MARK_STYLE)
             log_x_axis(panel, low, high)
             panel.grid(axis="x", color=GREY, linewidth=0.4, linestyle=":")
             panel.set_xlabel(r"95% lower bound on $\Lambda/\sqrt{|c_i|}$ [TeV]")

@@ -28,7 +28,7 @@ def plot_reach(
     """A bar for each field and config. Where a field has generations, the bar is the third's."""
     found = configs if isinstance(configs, Reach) else reach(configs)
     rows, floor = found.by_field(), LIGHTEST / 1000
-    note = f"95% exclusion, coupling {found.coupling:g}, with running and one-loop terms"
+    note = f"95% exclusion, coupling {found.coupling:g}, running and one loop. Bars: generation 3"
     unconverged = list(dict.fromkeys(each.config for each in found.reach if not each.converged))
     has_own_titles = len(set(found.titles.values())) == len(found.titles)
 

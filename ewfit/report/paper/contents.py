@@ -9,13 +9,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ewfit.analyses.bounds.fit_alone import bounds, wilson_coefficients
+from ewfit.analyses.bounds.fit_alone import bounds
 from ewfit.analyses.budget import error_budget
 from ewfit.analyses.calibrate.result import Calibration
 from ewfit.analyses.compare.bayes_factors import compare
 from ewfit.analyses.direct import measuring
 from ewfit.analyses.indirect.pulls import correlated_blocks, indirect
 from ewfit.files.privacy import shown_path, without_folders
+from ewfit.fit.checks.lifted_directions import wilson_coefficients
 from ewfit.fit.result import Result
 from ewfit.physics.standard_model.scheme import inputs_of
 from ewfit.report.figures.average import plot_average

@@ -24,7 +24,7 @@ def bounds_table(found: Bounds) -> Table:
     ]
     notes = [
         "Central 95 % intervals. Alone: the other coefficients are 0. Together: they are free.",
-        "The scale bounds Lambda/sqrt|c| from below, for C = c/Lambda^2, by the interval's far end.",
+        "The scale bounds Lambda/sqrt|c|, for C = c/Lambda^2, by the interval's far end.",
         f"{found.conventions.sentence}.",
     ]
     every = [bound for each in found.coefficients for bound in (each.alone, each.together)]

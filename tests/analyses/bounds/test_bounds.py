@@ -1,6 +1,9 @@
 """Wilson coefficients alone and together."""
 
+import pytest
 from pytest import approx
+
+from validation.smeft import interval_rows
 
 ST_AS_SMEFT = """
 [fit]
@@ -49,3 +52,46 @@ def test_a_coefficient_that_is_fixed_elsewhere_is_zero_in_the_fits_alone(run_cli
 def test_a_fit_without_coefficients_is_refused(run_cli):
     outcome = run_cli("bounds", "stu.cfg")
     assert (outcome.status, "samples no Wilson coefficient" in outcome.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("flavour", ["general", "U2"])
+def test_intervals_from_1_TeV_agree_with_independent_fits(flavour):
+    assert [row.cells for row in interval_rows(flavour) if not row.passed] == []
+
+
+def coefficients_of(run_cli, tmp_path, parameters, *edits):
+    text = ST_AS_SMEFT.partition("phiWB")[0] + parameters + "\n[sampler]\nseed = 1\ndraws = 4000"
+    (tmp_path / "fit.cfg").write_text(text)
+    flags = [word for edit in edits for word in ("--set", edit)]
+    return run_cli("bounds", "fit.cfg", "--json", *flags).json()["coefficients"]
+
+
+def test_a_joint_prior_is_taken_where_the_others_are_zero(run_cli, tmp_path):
+    """No measurement sees these two, so each is left with its conditional Gaussian."""
+    prior = "phiG, G = correlated_gaussian([0.1, 0.2], [0.1, 0.4], [[1, 0.6], [0.6, 1]])"
+    found = coefficients_of(run_cli, tmp_path, prior)["phiG"]
+    assert (found["alone"]["mean"], found["alone"]["sd"]) == approx((0.07, 0.08), abs=1e-4)
+    assert found["together"]["sd"] == approx(0.1, rel=0.04)
+    assert found["alone"]["prior_driven"]
+
+
+def test_quadrature_agrees_with_a_refit_where_the_prior_cuts(run_cli, tmp_path):
+    cut = "phiD = flat(0, 1)\n"
+    sampled = coefficients_of(run_cli, tmp_path, cut)["phiD"]["alone"]
+    summed = coefficients_of(run_cli, tmp_path, cut + "G = flat(-1, 1)")["phiD"]["alone"]
+    assert summed["interval95"] == approx(sampled["interval95"], abs=0.15 * summed["sd"])
+    assert summed["mean"] == approx(sampled["mean"], abs=0.05 * summed["sd"])
+    assert summed["prior_driven"] == sampled["prior_driven"] is True
+
+
+def test_weak_bounds_are_withheld_and_lifted_directions_marked(run_cli, tmp_path):
+    names = "phiq1_33", "phiq3_33", "phiu_33", "dG_33"
+    priors = "".join(f"{name} = flat(-50, 50)\n" for name in names)
+    found = coefficients_of(run_cli, tmp_path, priors, "smeft.scale=1000")
+    lifted = [name for name, each in found.items() if each["together"]["lifted_by_loops"]]
+    assert lifted == ["phiq1_33", "phiq3_33"]
+    assert not any(each["alone"]["lifted_by_loops"] for each in found.values())
+    assert found["dG_33"]["alone"]["scale"] is None
+    assert "below 300 GeV" in found["dG_33"]["alone"]["failure"]
+    far = coefficients_of(run_cli, tmp_path, "phiu_33 = flat(-1, 1)", "smeft.scale=1e6")
+    assert "4 pi" in far["phiu_33"]["alone"]["failure"]
