@@ -13,10 +13,9 @@ from ewfit.fit.result import ResultOrFile, opened
 from ewfit.fit.run import run_unchecked
 from ewfit.inputs.input_priors import FLAT_RANGES, priors_as_measurements
 from ewfit.inputs.problem import Problem
-from ewfit.inputs.projections.colliders import COLLIDERS, Collider
+from ewfit.inputs.projections.colliders import Collider, find_collider
 from ewfit.inputs.projections.future_data import (
     at_predictions,
-    find_collider,
     inputs_to_free,
     warn_of_fixed_inputs,
     with_collider,
@@ -30,6 +29,7 @@ from ewfit.stats.priors.flat import Flat
 from ewfit.stats.priors.gaussian import Gaussian
 from ewfit.stats.priors.joint import names_of
 
+USUAL_COLLIDERS = ("hl_lhc", "fcc_ee", "cepc", "ilc")
 ALWAYS_SHOWN = ("mW", "sin2_l")
 
 
@@ -87,7 +87,7 @@ def projected(problem: Problem, collider: Collider, at: Mapping[str, float]) -> 
     problem = problem.replace(
         priors=priors,
         fixed={name: value for name, value in fixed.items() if name not in {*priors, *kept}},
-        data=with_collider(problem.data, collider),
+        data=with_collider(problem.data, collider, problem.model),
     )
     warn_of_fixed_inputs(problem)
     return at_predictions(with_todays_inputs(problem, freed), at)
@@ -107,7 +107,7 @@ def project(
     result = opened(result)
     problem, at = result.problem, dict(at or {})
     colliders = [colliders] if isinstance(colliders, str) else colliders
-    chosen = {name.lower(): find_collider(name) for name in ("today", *(colliders or COLLIDERS))}
+    chosen = {name.lower(): find_collider(name) for name in ("today", *(colliders or USUAL_COLLIDERS))}
     parameters = [name for name in problem.sampled if name not in THEORY_PARAMETERS]
     names = tuple(dict.fromkeys([*parameters, *ALWAYS_SHOWN, *problem.observables]))
     problem = problem.replace(observables=names, seed=result.seed)

@@ -8,7 +8,7 @@ import ewfit
 from ewfit.analyses.projection import projected
 from ewfit.fit.posterior import Posterior
 from ewfit.inputs.config.editable import load_problem
-from ewfit.inputs.projections.colliders import COLLIDERS
+from ewfit.inputs.projections.colliders import find_collider
 from ewfit.physics.standard_model.parameters import INPUTS
 
 
@@ -84,7 +84,7 @@ def test_inputs_that_a_fit_had_no_need_of_are_sampled(short_fit):
 @pytest.mark.parametrize("config", ["kappa", "st"])
 def test_a_config_and_the_command_make_the_same_projection(config, collider):
     configured = load_problem(config, [f"projection.collider={collider}"])
-    direct = projected(load_problem(config), COLLIDERS[collider], {})
+    direct = projected(load_problem(config), find_collider(collider), {})
     assert (configured.priors, configured.fixed) == (direct.priors, direct.fixed)
     assert configured.data.differences(direct.data) == []
     assert all(name in direct.priors and direct.data.matching(name) for name in INPUTS)
@@ -96,7 +96,7 @@ def test_an_input_that_is_fixed_by_choice_stays_fixed():
     assert problem.fixed["mt"] == 173 and "take mt as known" in problem.warnings[0]
     assert problem.data.find("mH").value == 125.09
     with pytest.warns(ewfit.EwfitWarning, match="take mt as known exactly"):
-        projected(load_problem("st", ["parameters.mt=173"]), COLLIDERS["fcc_ee"], {})
+        projected(load_problem("st", ["parameters.mt=173"]), find_collider("fcc_ee"), {})
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Make editable copies of the shipped configs and data.
+"""Make editable copies of the shipped configs, data and colliders.
 
 A file that already exists is left as it is.
 """
@@ -20,10 +20,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ewfit.inputs.shipped import CONFIG_FOLDER, DATA_FOLDER
+    from ewfit.inputs.shipped import COLLIDER_FOLDER, CONFIG_FOLDER, DATA_FOLDER
 
     files: dict[str, list[str]] = {"written": [], "unchanged": [], "edited": []}
-    for shipped in (CONFIG_FOLDER, DATA_FOLDER):
+    for shipped in (CONFIG_FOLDER, DATA_FOLDER, COLLIDER_FOLDER):
         for source in sorted(shipped.rglob("*")):
             if source.is_file() and "__pycache__" not in source.parts:
                 copy = arguments.folder.expanduser() / source.relative_to(shipped.parent)
@@ -32,8 +32,10 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print(json.dumps(files, indent=2))
         return DONE
-    configs, data = (printable(str(arguments.folder / name)) for name in ("configs", "data"))
-    print(f"Copied {len(files['written'])} files to {configs} and {data}.")
+    configs, data, colliders = (
+        printable(str(arguments.folder / name)) for name in ("configs", "data", "colliders")
+    )
+    print(f"Copied {len(files['written'])} files to {configs}, {data} and {colliders}.")
     if files["unchanged"]:
         print(f"{len(files['unchanged'])} were already there.")
     for path in files["edited"]:

@@ -177,7 +177,7 @@ def chosen_data(layers: Sequence[Layer], collider: Collider | None, model: Model
         [(files[path].item.node, list(filter(is_kept, data))) for path, data in sets.items()]
     )
     joined = Data.join(sets.values())
-    data = with_collider(joined, collider) if collider else joined
+    data = with_collider(joined, collider, model) if collider else joined
     in_sets = set(_by_key(data))
     for entries in by_layer(layers, "measurements"):
         data = _edited(data, entries)

@@ -10,10 +10,9 @@ from ewfit.inputs.config.syntax import Layer, unquoted
 from ewfit.inputs.input_priors import priors_as_measurements
 from ewfit.inputs.parsing.numbers import parse_number
 from ewfit.inputs.problem import Problem
-from ewfit.inputs.projections.colliders import Collider
+from ewfit.inputs.projections.colliders import Collider, find_collider
 from ewfit.inputs.projections.future_data import (
     at_predictions,
-    find_collider,
     inputs_to_free,
     warn_of_fixed_inputs,
     with_todays_inputs,
@@ -29,8 +28,11 @@ def named_collider(layers: Sequence[Layer]) -> Collider | None:
     """None also for ``today``, which changes no error."""
     entries = merged(layers, "projection")
     nodes = [unquoted(node) for key, node in entries.items() if key.lower() == "collider"]
-    collider = find_collider(nodes[-1].text(), nodes[-1].location) if nodes else None
-    return collider if collider and collider.errors else None
+    if not nodes:
+        return None
+    folder = layers[depth_of(layers, "projection", "collider")].folder
+    collider = find_collider(nodes[-1].text(), folder, nodes[-1].location)
+    return collider if collider.data else None
 
 
 def under_collider(layers: Sequence[Layer], measured_today: Collection[str]) -> list[Layer]:
@@ -83,6 +85,6 @@ def config_projection(problem: Problem, layers: Sequence[Layer], unlisted: list[
         # A Gaussian prior on an input is today's measurement, and gives way like one.
         measured, problem = set(problem.data.names), priors_as_measurements(problem)
         priors = [each for each in problem.data if each.name not in measured]
-        replaced = [each.name for each in priors if each.observable in collider.errors]
+        replaced = [each.name for each in priors if collider.supersedes(each.observable)]
         problem = problem.replace(data=problem.data.dropping(replaced))
     return at_predictions(problem, at, [*entries.values()][-1].location)

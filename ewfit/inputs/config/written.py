@@ -14,10 +14,11 @@ from ewfit.inputs.config.layers import (
     merged,
     scenario_sections,
 )
-from ewfit.inputs.config.syntax import SECTIONS, Layer, entry_text, quoted
+from ewfit.inputs.config.syntax import SECTIONS, Layer, entry_text, quoted, unquoted
 from ewfit.inputs.datafiles.rows import split_name
 from ewfit.inputs.problem import Problem
-from ewfit.inputs.shipped import DATA_FOLDER, user_path
+from ewfit.inputs.projections.colliders import TODAY
+from ewfit.inputs.shipped import COLLIDER_FOLDER, DATA_FOLDER, find_collider_file, user_path
 from ewfit.physics.scenario import shipped_scenario
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
 from ewfit.stats.priors.joint import names_of
@@ -75,6 +76,11 @@ def merged_text(
             for name in models
         ),
     }
+    for key, node in merged(layers, "projection").items():
+        if key.lower() == "collider" and (name := unquoted(node).text()).lower() != TODAY.name:
+            path = find_collider_file(name, layers[depth_of(layers, "projection", "collider")].folder)
+            is_shipped = path.parent.resolve() == COLLIDER_FOLDER
+            sections["projection"][key] = path.stem if is_shipped else quoted(path_text(path))
     if (file := sections["output"].get("file")) and Path(file.strip("\"'")).is_absolute():
         sections["output"]["file"] = quoted(recorded_path(Path(file.strip("\"'")), Path()))
     sets = ",\n".join(

@@ -116,7 +116,7 @@ class _Numbers:
     def __init__(self, named: Measurement, value: Node, unit: Node | None) -> None:
         self.named = named
         self.value = parse_quoted(value.text(), value.location)
-        self.declared = _declared_unit(unit) if unit else None
+        self.declared = declared_unit(unit) if unit else None
         if self.declared is not None:
             if self.value.unit not in (None, self.declared):
                 self.refuse(f"has a value in {self.value.unit}, against its 'unit'; keep one")
@@ -234,7 +234,7 @@ class _Numbers:
                 )
 
 
-def _declared_unit(node: Node) -> str:
+def declared_unit(node: Node) -> str:
     unit = plain(node.text()).strip("[]() ")
     if unit not in (*UNITS, PLAIN_NUMBER):
         raise unknown_name("unit", unit, [*UNITS, PLAIN_NUMBER], node.location)

@@ -1,66 +1,243 @@
-"""The errors that future colliders expect. Each set is a scenario, not a measurement."""
+"""Reads collider files: data files without central values. Each is a scenario, not a measurement."""
 
+import dataclasses
+import math
 from collections.abc import Mapping
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Literal
+
+import numpy as np
+
+from ewfit.errors import InputError, Location, unknown_name
+from ewfit.inputs.data import Data
+from ewfit.inputs.datafiles.files import data_from
+from ewfit.inputs.datafiles.rows import declared_unit, split_name
+from ewfit.inputs.measurement import Measurement
+from ewfit.inputs.parsing.forms import AnyCase, Flag, Form, Number, Raw, Text, fill
+from ewfit.inputs.parsing.numbers import parse_error
+from ewfit.inputs.parsing.text import Node
+from ewfit.inputs.parsing.units import is_convertible, power_between, shifted
+from ewfit.inputs.parsing.yaml_file import read_yaml
+from ewfit.inputs.shipped import COLLIDER_FOLDER, find_collider_file
+from ewfit.physics.catalogue import find_quantity
+from ewfit.physics.higgs.names import parse_rate
+from ewfit.physics.model import Model
+from ewfit.physics.standard_model.parameters import THEORY_ERRORS, THEORY_PARAMETERS
+from ewfit.prediction.predictions import full_point, predictions
+
+# Under `replaces`, this stands for every signal strength and cross section of the Higgs boson.
+HIGGS_RATES = "higgs_rates"
+Role = Annotated[Literal["replace", "join"], AnyCase]
 
 
-class Collider(NamedTuple):
-    """Absolute total errors by observable, and the theory errors expected by its time."""
+@dataclass(frozen=True)
+class Collider:
+    """The measurements that are expected, on the Standard Model, and the theory of their time.
 
+    `replaces` has the observables whose measurements of today give way. `recalled` names the rows
+    whose errors were not checked against a source. `theory_errors` are widths that stand in place
+    of those of the scenario `theory`. With `fill_theory_errors`, an observable for which that
+    scenario has no error takes today's.
+    """
+
+    name: str
     title: str
-    reference: str
-    theory: str
-    errors: Mapping[str, float]
+    reference: str = ""
+    note: str = ""
+    data: Data = field(default_factory=Data)
+    replaces: Mapping[str, Location] = field(default_factory=dict)
+    recalled: tuple[str, ...] = ()
+    theory: str = "present"
+    theory_errors: Mapping[str, float] = field(default_factory=dict)
+    fill_theory_errors: bool = True
+    path: Path | None = None
+
+    @property
+    def errors(self) -> dict[str, float]:
+        """By observable, the error of its best measurement."""
+        rows = sorted(self.data, key=lambda each: -each.error)
+        return {each.observable: each.error for each in rows}
+
+    def supersedes(self, observable: str) -> bool:
+        is_rate = HIGGS_RATES in self.replaces and parse_rate(observable) is not None
+        return is_rate or observable in self.replaces
 
 
-# Relative errors in percent of ATLAS and CMS together: arXiv:2206.08326, table 4, as SMEFiT has it.
-HL_LHC_SIGNAL_STRENGTHS = {
-    "ggF": {"bb": 19.1, "ZZ": 2.5, "WW": 2.5, "tautau": 4.5, "gamgam": 2.5, "Zgam": 24.4,
-            "mumu": 11.1},
-    "VBF": {"ZZ": 9.5, "WW": 5.5, "tautau": 3.9, "gamgam": 7.9, "Zgam": 51.2, "mumu": 30.7},
-    "WH": {"bb": 8.3, "ZZ": 32.1, "WW": 9.9, "gamgam": 9.9},
-    "ZH": {"bb": 4.6, "ZZ": 58.3, "WW": 12.8, "gamgam": 13.2},
-    "ttH": {"bb": 10.7, "ZZ": 15.2, "WW": 6.6, "tautau": 10.2, "gamgam": 5.9},
-}  # fmt: skip
-HL_LHC_ENERGY = 14.0
+TODAY = Collider("today", "Today")
 
-COLLIDERS = {
-    "today": Collider("Today", "", "present", {}),
-    "hl_lhc": Collider(
-        "HL-LHC",
-        "HEPfit's HL-LHC estimates; arXiv:2206.08326",
-        "present",
-        {"mW": 0.0068, "sin2_l": 1.5e-4, "mt": 0.4}
-        | {
-            f"mu_{production}_{decay}": percent / 100
-            for production, row in HL_LHC_SIGNAL_STRENGTHS.items()
-            for decay, percent in row.items()
-        },
-    ),
-    "fcc_ee": Collider(
-        "FCC-ee",
-        "HEPfit's Snowmass estimates for FCC-ee, with 6e12 Z bosons",
-        "future",
-        {"mZ": 1.0e-4, "Gamma_Z": 2.5e-5, "sigma_had": 0.004, "R_e": 0.0062, "R_mu": 0.0010,
-         "R_tau": 0.0021, "R_b": 6.5e-5, "R_c": 2.6e-4, "A_e": 2.1e-5, "A_mu": 3.0e-5,
-         "A_tau": 2.0e-4, "A_b": 2.1e-4, "A_c": 2.4e-4, "mW": 3.8e-4, "Gamma_W": 1.1e-3,
-         "mt": 0.020, "mH": 0.0029, "alpha_s": 0.0002, "dalpha_had5": 2.7e-5},
-    ),
-    "cepc": Collider(
-        "CEPC",
-        "arXiv:2205.08553, as SMEFiT rescaled it in 2025",
-        "future",
-        {"Gamma_Z": 2.5e-5, "sigma_had": 0.002, "R_e": 0.0042, "R_mu": 0.0021, "R_tau": 0.0021,
-         "R_b": 4.3e-5, "R_c": 1.7e-4, "A_e": 1.5e-5, "A_mu": 3.5e-5, "A_tau": 7.0e-5,
-         "A_b": 2.1e-4, "A_c": 3.1e-4, "Gamma_W": 2.0e-3, "alpha_mZ": 1.1e-6},
-    ),
-    "ilc": Collider(
-        "ILC",
-        "HEPfit's estimates for the ILC at 250 GeV, with radiative return",
-        "future",
-        {"mZ": 7.3e-4, "Gamma_Z": 1.5e-3, "R_e": 0.023, "R_mu": 0.023, "R_tau": 0.024,
-         "R_b": 2.3e-4, "R_c": 8.7e-4, "A_e": 1.5e-4, "A_mu": 8.2e-4, "A_tau": 8.6e-4,
-         "A_b": 6.4e-4, "A_c": 1.4e-3, "mW": 2.5e-3, "Gamma_W": 2e-3, "mt": 0.4, "mH": 0.014,
-         "alpha_s": 0.0002, "dalpha_had5": 1.3e-4},
-    ),
-}  # fmt: skip
+
+class _FileForm(Form):
+    title: Text = ""
+    reference: Text = ""
+    note: Text = ""
+    theory: Raw | None = None
+    theory_errors: Raw | None = None
+    fill_theory_errors: Flag = True
+    today: Role = "replace"
+    replaces: Raw | None = None
+    sqrt_s: Number | None = None
+    unit: Raw | None = None
+    measurements: Raw
+    correlation: Raw | None = None
+    blocks: Raw | None = None
+
+
+class _RowForm(Form):
+    observable: Text
+    label: Text = ""
+    error: Raw | None = None
+    relative_error: Raw | None = None
+    shared_errors: Raw | None = None
+    unit: Raw | None = None
+    sqrt_s: Number | None = None
+    today: Role | None = None
+    recalled: Flag = False
+    reference: Text = ""
+    note: Text = ""
+
+
+def find_collider(
+    name: str | Path, folder: Path = Path(), location: Location | None = None
+) -> Collider:
+    """A shipped collider, or the one in a file."""
+    if str(name).lower() == TODAY.name:
+        return TODAY
+    return read_collider(find_collider_file(name, folder, location))
+
+
+def read_collider(path: Path) -> Collider:
+    if path.suffix.lower() not in (".yaml", ".yml"):
+        raise InputError(
+            "a collider is described in a YAML file; 'ewfit init' copies examples to colliders/",
+            Location(str(path)),
+        )
+    if (document := read_yaml(path)).is_blank:
+        raise InputError("the file is empty; list its 'measurements'", document.location)
+    entries = document.mapping("a collider file")
+    file = fill(_FileForm, entries, document.location)
+    nodes = file.measurements.items()
+    rows = [_filled_row(node) for node in nodes]
+    as_data = [_with_value(row, node, file) for row, node in zip(rows, nodes, strict=True)]
+    shared = ("reference", "sqrt_s", "unit", "correlation", "blocks")
+    content = {key: node for key, node in entries.items() if key.lower() in shared}
+    content["measurements"] = Node(as_data, file.measurements.location)
+    title = file.title or path.stem
+    data = data_from(Node(content, document.location), title)
+
+    replaces = {n.text(): n.location for n in (file.replaces.items() if file.replaces else [])}
+    is_shipped, renamed = path.parent.resolve() == COLLIDER_FOLDER, {}
+    for row, each, node in zip(rows, data, nodes, strict=True):
+        joins = (row.today or file.today) == "join"
+        if not joins:
+            replaces[each.observable] = node.location
+        # A row that joins today's needs a name of its own. None can be a copy of a real result.
+        renamed[each.name] = dataclasses.replace(
+            each,
+            label=each.label or path.stem * joins,
+            location=None if is_shipped else each.location,
+            independent=not is_shipped,
+        )
+    pairs = {}
+    for pair, rho in data.correlated_pairs.items():
+        first, second = sorted(renamed[name].name for name in pair)
+        pairs[first, second] = rho
+    data = Data(tuple(renamed.values()), pairs)
+    return Collider(
+        path.stem,
+        title,
+        file.reference,
+        file.note,
+        data,
+        replaces,
+        tuple(name for name, row in zip(data.names, rows, strict=True) if row.recalled),
+        _theory_scenario(file.theory),
+        _theory_errors(file.theory_errors),
+        file.fill_theory_errors,
+        path,
+    )
+
+
+def _filled_row(node: Node) -> _RowForm:
+    entries = node.mapping("a measurement")
+    if "value" in map(str.lower, entries):
+        raise InputError(
+            "a collider's measurement has no 'value', since it is centred on a prediction; "
+            "leave that out, or, if this is a real result, add the file under [data]",
+            node.location,
+        )
+    row = fill(_RowForm, entries, node.location)
+    if row.error and row.relative_error:
+        raise InputError("give either 'error' or 'relative_error', not both", node.location)
+    if not (row.error or row.relative_error or row.shared_errors):
+        raise InputError(f"{row.observable} has no error; give one, as 'error'", node.location)
+    return row
+
+
+def _with_value(row: _RowForm, node: Node, file: _FileForm) -> Node:
+    """The row as a data file would have it, at the Standard Model's prediction."""
+    own = ("today", "recalled", "relative_error")
+    entries = {k: n for k, n in node.mapping("a measurement").items() if k.lower() not in own}
+    value = _standard_value(row, file, node.location)
+    shared = row.shared_errors.mapping("shared_errors").values() if row.shared_errors else ()
+    if not value and (row.relative_error or any("%" in each.text() for each in shared)):
+        raise InputError(
+            f"{row.observable} has no value in the Standard Model for an error to be a share of; "
+            "check its name, or give the absolute size of the error",
+            node.location,
+        )
+    if row.error and any("%" in each.text() for each in row.error.items()):
+        raise InputError(
+            f"{row.observable} has an error in percent; give a share of the value as "
+            "'relative_error', and an absolute error as a plain number",
+            node.location,
+        )
+    if row.relative_error:
+        share = parse_error(row.relative_error.text(), node.location)
+        if share.notation != "percent" and share.error_up >= 1 or share.unit:
+            raise InputError("write a relative error as 2.5% or as 0.025", node.location)
+        size = math.hypot((share.error_up + share.error_down) / 2, share.flat_error / 3**0.5)
+        entries["error"] = Node(repr(abs(value) * size), node.location)
+    entries["value"] = Node(np.format_float_positional(value, trim="0"), node.location)
+    return Node(entries, node.location)
+
+
+def _standard_value(row: _RowForm, file: _FileForm, location: Location) -> float:
+    """In the row's unit. A plug-in's observable has none, and stands at zero until a fit moves it."""
+    observable, sqrt_s = split_name(row.observable)[0], row.sqrt_s or file.sqrt_s
+    try:
+        name = Measurement(observable, 0, 1, 1, sqrt_s=sqrt_s).quantity
+    except InputError as error:
+        raise InputError(error.message, location) from None
+    if (quantity := find_quantity(name)) is None:
+        return 0.0
+    standard = Model()
+    value = predictions(standard, full_point(standard, {}), [name])[name]
+    unit = declared_unit(node) if (node := row.unit or file.unit) else ""
+    if unit and is_convertible(quantity.unit, unit):
+        return shifted(value, power_between(quantity.unit, unit))
+    return value
+
+
+def _theory_scenario(node: Node | None) -> str:
+    name = node.text().lower() if node else TODAY.theory
+    if node and name not in THEORY_ERRORS:
+        raise unknown_name("theory scenario", name, THEORY_ERRORS, node.location)
+    return name
+
+
+def _theory_errors(node: Node | None) -> dict[str, float]:
+    widths = {}
+    for name, entry in (node.mapping("theory_errors") if node else {}).items():
+        if name not in THEORY_PARAMETERS:
+            raise unknown_name("theory error", name, THEORY_PARAMETERS, entry.location)
+        error, unit = parse_error(entry.text(), entry.location), THEORY_PARAMETERS[name].unit
+        is_plain = error.error_up == error.error_down and not error.flat_error
+        has_its_unit = not error.unit or (unit and is_convertible(error.unit, unit))
+        if not (is_plain and has_its_unit) or error.notation == "percent":
+            raise InputError(
+                f"give {name} as one number, {f'in {unit}' if unit else 'with no unit'}",
+                entry.location,
+            )
+        widths[name] = (error.in_unit(unit) if error.unit else error).error_up
+    return widths

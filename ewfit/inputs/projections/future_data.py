@@ -4,22 +4,19 @@ import dataclasses
 import math
 from collections.abc import Collection, Iterable, Mapping
 
-from ewfit.errors import InputError, Location, unknown_name, warn
+from ewfit.errors import InputError, Location, warn
 from ewfit.inputs.data import Data
+from ewfit.inputs.datafiles.checks import checked_data
 from ewfit.inputs.datafiles.files import read_data
 from ewfit.inputs.input_priors import FLAT_RANGES, priors_as_measurements
-from ewfit.inputs.measurement import Measurement
 from ewfit.inputs.problem import Problem
-from ewfit.inputs.projections.colliders import COLLIDERS, HL_LHC_ENERGY, Collider
+from ewfit.inputs.projections.colliders import HIGGS_RATES, Collider
 from ewfit.inputs.shipped import DATA_FOLDER
-from ewfit.physics.higgs.names import parse_rate, signal_strength_name
 from ewfit.physics.model import Model
 from ewfit.physics.standard_model.scheme import inputs_of
 from ewfit.prediction.predictions import full_point, predictions
 from ewfit.stats.priors.joint import names_of
 
-# An average over lepton flavours gives way to the projections for each flavour.
-FLAVOUR_AVERAGES = {"R_e": "R_l", "A_e": "A_l"}
 TODAYS_INPUTS = {
     "mZ": "mZ_pdg_2026.yaml",
     "mH": "mH_pdg_2026.yaml",
@@ -30,37 +27,30 @@ TODAYS_INPUTS = {
 }
 
 
-def find_collider(name: str, location: Location | None = None) -> Collider:
-    if name.lower() not in COLLIDERS:
-        raise unknown_name("collider", name, COLLIDERS, location)
-    return COLLIDERS[name.lower()]
+def unpredicted(collider: Collider, model: Model) -> list[str]:
+    """The collider's measurements that the model, by its own account, cannot predict."""
+    return [each.name for each in collider.data if model.refusal(each.quantity)]
 
 
-def with_collider(data: Data, collider: Collider) -> Data:
-    """The data, with the collider's measurements in place of today's of the same observables.
+def with_collider(data: Data, collider: Collider, model: Model) -> Data:
+    """The data with the collider's measurements, less those of today that give way to them.
 
-    The new ones are uncorrelated, and lie on the Standard Model until `at_predictions` moves them.
+    The new ones lie on the Standard Model until `at_predictions` moves them.
     """
-    errors = collider.errors
-    replaced = {*errors, *(FLAVOUR_AVERAGES[name] for name in errors if name in FLAVOUR_AVERAGES)}
-    if any(map(parse_rate, errors)):
-        replaced |= {each.observable for each in data if parse_rate(each.observable)}
-    names = [signal_strength_name(name, HL_LHC_ENERGY) for name in errors]
-    values = predictions(Model(), full_point(Model(), {}), names).values()
-    future = tuple(
-        Measurement(
-            name,
-            value,
-            error,
-            error,
-            sqrt_s=HL_LHC_ENERGY if parse_rate(name) else None,
-            reference=collider.reference,
-            data_set=collider.title,
+    for name, location in collider.replaces.items():
+        if name != HIGGS_RATES and not model.refusal(name):
+            model.quantity(name, location)
+    if left_out := unpredicted(collider, model):
+        reason = model.refusal(collider.data.find(left_out[0]).quantity)
+        warn(f"the projection leaves out {', '.join(left_out)}, since {reason}")
+    if collider.recalled:
+        warn(
+            f"{collider.title}'s errors of {', '.join(collider.recalled)} are recalled, "
+            "and have not been checked against a source"
         )
-        for (name, error), value in zip(errors.items(), values, strict=True)
-    )
-    kept = data.dropping(each.name for each in data if each.observable in replaced)
-    return Data.join([Data(future), kept])
+    future = checked_data(collider.data.dropping(left_out), model)
+    kept = data.dropping(each.name for each in data if collider.supersedes(each.observable))
+    return Data.join([future, kept])
 
 
 def inputs_to_free(fixed: Mapping[str, float], measured: Collection[str]) -> list[str]:
