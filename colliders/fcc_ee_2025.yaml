@@ -1,8 +1,9 @@
 title: FCC-ee 2025
 reference: "FCC-ee's input to the European Strategy in 2025, as SMEFiT has it; mt from arXiv:2503.18713"
-note: 'The errors are experimental. Those of extracting the observables, such as 35 MeV for mt, come with the theory scenario.'
+note: 'The errors of the rows are experimental. Those of extracting the observables come with the theory scenario, and here for mt.'
 theory: conservative
 replaces: [R_l, A_l]
+extraction_errors: {mt: 0.035}
 measurements:
   - {observable: mZ, error: 0.0001, recalled: true}
   - {observable: Gamma_Z, error: 1.3e-05}

@@ -13,7 +13,7 @@ from .analyses.likelihood.function import likelihood as likelihood
 from .analyses.predict import predict as predict
 from .analyses.profile.grids import profile as profile
 from .analyses.profile.grids import profile_2d as profile_2d
-from .analyses.projection import project as project
+from .analyses.projection.outlooks import project as project
 from .analyses.scan.fits import scan as scan
 from .analyses.sensitivity import sensitivity as sensitivity
 from .errors import EwfitWarning as EwfitWarning
@@ -50,6 +50,7 @@ from .report.figures.posterior import plot_posterior as plot_posterior
 from .report.figures.profile import plot_blue_band as plot_blue_band
 from .report.figures.profile import plot_profile as plot_profile
 from .report.figures.profile import plot_profile_2d as plot_profile_2d
+from .report.figures.projection import plot_projection as plot_projection
 from .report.figures.pulls import plot_measurements as plot_measurements
 from .report.figures.pulls import plot_pulls as plot_pulls
 from .report.figures.scan import plot_scan as plot_scan

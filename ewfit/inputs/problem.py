@@ -33,8 +33,9 @@ class Problem:
     their defaults. Two problems are equal if they give the same draws.
 
     `is_projection` says that the data are predictions. `assume_universality` lets data for equal
-    leptons stand in a fit that tells them apart. `warnings` are those of reading the config, and
-    `locations` has the lines that name the model and each data set, for messages.
+    leptons stand in a fit that tells them apart. `excluded` has the observables that the config
+    leaves out altogether, and that a projection leaves out too. `warnings` are those of reading the
+    config, and `locations` has the lines that name the model and each data set, for messages.
     """
 
     name: str = field(compare=False)
@@ -47,6 +48,7 @@ class Problem:
     options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     is_projection: bool = field(default=False, compare=False)
     assume_universality: bool = False
+    excluded: tuple[str, ...] = field(default=(), compare=False)
     observables: tuple[str, ...] = ()
     method: str = "auto"
     lengths: Lengths = field(default_factory=Lengths)

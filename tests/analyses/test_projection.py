@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 import ewfit
-from ewfit.analyses.projection import projected
+from ewfit.analyses.projection.outlooks import projected
 from ewfit.fit.posterior import Posterior
 from ewfit.inputs.config.editable import load_problem
 from ewfit.inputs.projections.colliders import find_collider

@@ -1,11 +1,11 @@
-"""List the shipped observables, data, models or configs."""
+"""List the shipped observables, data, models, configs or colliders."""
 
 import argparse
 
 from ewfit.cli.output import DONE, add_output_arguments, show
 from ewfit.errors import unknown_name
 
-TOPICS = ("observables", "data", "models", "configs")
+TOPICS = ("observables", "data", "models", "configs", "colliders")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

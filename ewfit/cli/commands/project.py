@@ -1,40 +1,86 @@
 """Repeat a fit with the errors of future colliders.
 
-example: ewfit project results/st.h5 fcc_ee cepc --at T=0.05
+Shows each error, what limits it and, for a signal, how significant that would be. For example:
+
+  ewfit project results/st.h5 fcc_ee cepc --at T=0.05
+  ewfit project results/st.h5 fcc_ee_2025 mine.yaml --theory conservative,aggressive
 """
 
 import argparse
+from pathlib import Path
 
 from ewfit.cli.commands.predict import parse_values
-from ewfit.cli.messages import progress_bar
+from ewfit.cli.messages import progress_bar, say
 from ewfit.cli.output import add_output_arguments, exit_status, show
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("result", metavar="RESULT", help="a result file")
-    parser.add_argument(
+    add = parser.add_argument
+    add("result", metavar="RESULT", help="a result file")
+    add(
         "colliders",
         nargs="*",
         metavar="COLLIDER",
-        help="hl_lhc, fcc_ee, cepc or ilc (default: all)",
+        help="a name from 'ewfit list colliders', or a collider file "
+        "(default: hl_lhc, fcc_ee, fcc_ee_2025, cepc and ilc)",
     )
-    parser.add_argument(
+    add(
+        "--theory",
+        action="append",
+        default=[],
+        metavar="SCENARIOS",
+        help="any of present, future, conservative, aggressive and none, with commas between "
+        "(default: each collider's own)",
+    )
+    add(
+        "--no-extraction",
+        action="store_true",
+        help="leave out the theory errors of extracting the observables from the data",
+    )
+    add(
         "--at",
         action="append",
         default=[],
         metavar="NAME=VALUE",
         help="the true value of a parameter, if not its default (repeatable)",
     )
+    add(
+        "--centre",
+        default="model",
+        metavar="ON",
+        help="whose predictions the data are: model (the default), or sm",
+    )
+    add("--figure", type=Path, metavar="FILE", help="a pdf, png or svg to write")
+    add("--force", action="store_true", help="replace that figure even if it was edited")
     add_output_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ewfit.analyses.projection import project
+    from ewfit.analyses.projection.outlooks import project
     from ewfit.fit.result import Result
-    from ewfit.report.tables.projection import projection_table
+    from ewfit.report.tables.projection import projection_tables
 
+    if arguments.figure:
+        from ewfit.files.kinds import FIGURES
+        from ewfit.files.writing import check_output
+        from ewfit.report.figures.projection import plot_projection
+        from ewfit.report.figures.style import figure_format, figure_of, save_figure
+
+        kind = FIGURES[figure_format(arguments.figure)]
+        check_output(arguments.figure, kind, force=arguments.force)
     result, at = Result.open(arguments.result), parse_values(arguments.at)
     with progress_bar("Fitting") as progress:
-        found = project(result, arguments.colliders, at=at, progress=progress)
-    show(arguments, found.to_json(), [projection_table(found)])
+        found = project(
+            result,
+            arguments.colliders,
+            at=at,
+            theory=",".join(arguments.theory).replace(",", " ").split(),
+            centre=arguments.centre,
+            extraction=not arguments.no_extraction,
+            progress=progress,
+        )
+    show(arguments, found.to_json(), projection_tables(found))
+    if arguments.figure:
+        save_figure(figure_of(plot_projection(found)), arguments.figure, force=arguments.force)
+        say(f"Wrote {arguments.figure}")
     return exit_status(found.converged)

@@ -168,13 +168,17 @@ def chosen_data(layers: Sequence[Layer], collider: Collider | None, model: Model
     def is_kept(measurement: Measurement) -> bool:
         return excluded.keys().isdisjoint(measurement.keys)
 
+    def stays(measurement: Measurement) -> bool:
+        gives_way = collider and collider.supersedes(measurement.observable)
+        return is_kept(measurement) and not gives_way
+
     sets: dict[Path, Data] = {}
     for path, file in files.items():
         sets[path] = file.data or read_data(path)
         if sum(map(len, sets.values())) > MAX_ENTRIES:
             raise too_many("measurements", file.item.node.location)
     refuse_overlaps(
-        [(files[path].item.node, list(filter(is_kept, data))) for path, data in sets.items()]
+        [(files[path].item.node, list(filter(stays, data))) for path, data in sets.items()]
     )
     joined = Data.join(sets.values())
     data = with_collider(joined, collider, model) if collider else joined

@@ -15,7 +15,7 @@ from ewfit.files.writing import write_files
 from ewfit.inputs.config.data import chosen_data
 from ewfit.inputs.config.folding import model_from, problem_from
 from ewfit.inputs.config.layers import exclusions, merged
-from ewfit.inputs.config.projection import named_collider, under_collider
+from ewfit.inputs.config.projection import giving_way, named_collider, under_collider
 from ewfit.inputs.config.scheme import in_scheme
 from ewfit.inputs.config.syntax import (
     Layer,
@@ -138,6 +138,7 @@ class Config:
         collider = named_collider(layers)
         if not (collider or exclusions(layers)):
             return merged_text(layers, path_text)
+        layers = giving_way(layers, collider) if collider else layers
         chosen = chosen_data(layers, collider, model_from(in_scheme(layers))[1])
         layers = under_collider(layers, chosen.today) if collider else layers
         return merged_text(layers, path_text, chosen)

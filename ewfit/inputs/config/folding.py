@@ -6,12 +6,13 @@ from pathlib import Path
 from ewfit.errors import InputError, Location, collected_warnings, warn
 from ewfit.files.privacy import without_folders
 from ewfit.inputs.config.data import chosen_data
-from ewfit.inputs.config.layers import depth_of, listed, merged
+from ewfit.inputs.config.layers import depth_of, exclusions, listed, merged
 from ewfit.inputs.config.options import (
     DataOptions,
     FitOptions,
     OutputOptions,
     SamplerOptions,
+    has_extraction,
     scenario_options,
     section_options,
     theory_errors,
@@ -21,21 +22,31 @@ from ewfit.inputs.config.parameters import (
     parameter_entries,
     priors_and_values,
 )
-from ewfit.inputs.config.projection import config_projection, named_collider, under_collider
+from ewfit.inputs.config.projection import (
+    config_projection,
+    giving_way,
+    named_collider,
+    under_collider,
+)
 from ewfit.inputs.config.scheme import in_scheme
 from ewfit.inputs.config.semicolons import refuse_items_in_comments
 from ewfit.inputs.config.syntax import Layer
 from ewfit.inputs.config.unstated import refuse_unstated, warn_of_exact_inputs
 from ewfit.inputs.config.written import merged_text, recorded_path
+from ewfit.inputs.datafiles.rows import split_name
 from ewfit.inputs.parsing.text import Node
 from ewfit.inputs.plugins.sources import STANDARD_MODEL, ModelSource, model_source
 from ewfit.inputs.problem import Problem
+from ewfit.inputs.projections.collider_theory import (
+    off_peak_widths,
+    prediction_widths,
+    with_extraction,
+)
+from ewfit.inputs.projections.colliders import TODAY
 from ewfit.inputs.repeating_priors import refuse_repeating_priors, warn_of_independent_priors
 from ewfit.inputs.shipped import CONFIG_FOLDER, user_path
 from ewfit.physics.model import Model
-from ewfit.physics.optional_errors import optional_widths
 from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
-from ewfit.physics.standard_model.theory_errors import THEORY_SCENARIOS
 from ewfit.stats.chains import STATISTICS, Lengths
 from ewfit.stats.priors.gaussian import Gaussian
 from ewfit.stats.priors.joint import names_of
@@ -113,6 +124,9 @@ def _problem_from(layers: Sequence[Layer], name: str, location: Location) -> Pro
     # A collider sets aside the theory errors of the files that its config includes.
     above = layers[depth_of(layers, "projection", "collider") :] if collider else layers
     errors = theory_errors(above, collider.theory if collider else "present")
+    if collider:
+        layers = giving_way(layers, collider)
+        collider = with_extraction(collider, errors) if has_extraction(layers) else collider
     sources, model = model_from(layers, errors)
     chosen = chosen_data(layers, collider, model)
     refuse_items_in_comments(layers, model, chosen.known)
@@ -120,9 +134,7 @@ def _problem_from(layers: Sequence[Layer], name: str, location: Location) -> Pro
     layers = under_collider(layers, chosen.today) if collider else layers
     entries = parameter_entries(layers, model.scenarios)
     stated = {each: entry.location for entry in entries for each in names_of(entry.key)}
-    widths, notes = THEORY_SCENARIOS[errors].widths()
-    for note in notes:
-        warn(note)
+    widths = prediction_widths(collider or TODAY, errors)
     priors, fixed = priors_and_values(entries, model, widths, chosen.data, bool(collider))
     if not priors or (not entries and THEORY_PARAMETERS.keys() >= priors.keys()):
         raise InputError(
@@ -130,7 +142,7 @@ def _problem_from(layers: Sequence[Layer], name: str, location: Location) -> Pro
             "mt = flat(150, 200), or start from 'include = sm.cfg' under [fit]",
             location,
         )
-    measured = chosen.data.dropping(collider.errors) if collider else chosen.data
+    measured = chosen.data.dropping(collider.data.names) if collider else chosen.data
     refuse_repeating_priors(priors, measured, stated)
     warn_of_independent_priors(priors, measured, stated)
     observables = listed(layers, "output", "observables")
@@ -140,7 +152,7 @@ def _problem_from(layers: Sequence[Layer], name: str, location: Location) -> Pro
     stored = [item.text() for item in observables]
     stored += [each.quantity for each in chosen.left_out if model.predicts(each.quantity)]
     predicted = {*stored, *(each.quantity for each in chosen.data)} - model.own_observables.keys()
-    for error, width in optional_widths(errors, predicted).items():
+    for error, width in off_peak_widths(collider or TODAY, errors, predicted).items():
         priors |= {} if error in stated else {error: Gaussian(0.0, width)}
 
     own = layers[-2].folder
@@ -155,6 +167,7 @@ def _problem_from(layers: Sequence[Layer], name: str, location: Location) -> Pro
         theory=model.theory,
         options=model.options,
         assume_universality=data_options.assume_universality,
+        excluded=tuple(key for key in exclusions(layers) if split_name(key)[0] == key),
         observables=tuple(dict.fromkeys(stored)),
         method=sampler.method,
         lengths=Lengths(sampler.chains, sampler.draws, sampler.burn_in, sampler.thin),

@@ -6,13 +6,16 @@ from collections.abc import Collection, Sequence
 
 from ewfit.inputs.config.layers import depth_of, merged
 from ewfit.inputs.config.parameters import parse_entries
-from ewfit.inputs.config.syntax import Layer, unquoted
+from ewfit.inputs.config.syntax import Layer, list_items, quoted, unquoted
+from ewfit.inputs.datafiles.rows import split_name
 from ewfit.inputs.input_priors import priors_as_measurements
 from ewfit.inputs.parsing.numbers import parse_number
+from ewfit.inputs.parsing.text import Node
 from ewfit.inputs.problem import Problem
 from ewfit.inputs.projections.colliders import Collider, find_collider
 from ewfit.inputs.projections.future_data import (
     at_predictions,
+    checked_centre,
     inputs_to_free,
     warn_of_fixed_inputs,
     with_todays_inputs,
@@ -33,6 +36,31 @@ def named_collider(layers: Sequence[Layer]) -> Collider | None:
     folder = layers[depth_of(layers, "projection", "collider")].folder
     collider = find_collider(nodes[-1].text(), folder, nodes[-1].location)
     return collider if collider.data else None
+
+
+def giving_way(layers: Sequence[Layer], collider: Collider) -> list[Layer]:
+    """The layers, less what those below the collider's say of measurements that it replaces.
+
+    To exclude a whole observable is more than that, and holds for the collider too.
+    """
+    depth = depth_of(layers, "projection", "collider")
+    below = [copy.deepcopy(layer) for layer in layers[:depth]]
+    for layer in below:
+        for section in (layer.sections["measurements"], layer.sections["error_on_error"]):
+            for key in [key for key in section if collider.supersedes(split_name(key)[0])]:
+                del section[key]
+        lists = layer.sections["data"]
+        for key in ("exclude", "restore"):
+            items = [item.text() for item in list_items(lists[key])] if key in lists else []
+            kept = [
+                each
+                for each in items
+                if (name := split_name(each)[0]) == each or not collider.supersedes(name)
+            ]
+            if kept != items:
+                location = lists.pop(key).location
+                lists |= {key: Node(", ".join(map(quoted, kept)), location)} if kept else {}
+    return [*below, *layers[depth:]]
 
 
 def under_collider(layers: Sequence[Layer], measured_today: Collection[str]) -> list[Layer]:
@@ -69,14 +97,17 @@ def config_projection(problem: Problem, layers: Sequence[Layer], unlisted: list[
     """
     if not (entries := merged(layers, "projection")):
         return problem
-    at = {}
+    at, centre = {}, "model"
     for name, node in entries.items():
-        if name.lower() != "collider":
+        if name.lower() == "centre":
+            centre = checked_centre(unquoted(node).text(), node.location)
+        elif name.lower() != "collider":
             problem.model.parameter(name, node.location)
             at[name] = parse_number(unquoted(node).text(), node.location)
             check_value(problem.model, name, at[name], node.location)
     shown = ", ".join(f"{name} = {value:g}" for name, value in at.items()) or "the default point"
-    logger.info(f"Projection: every central value is the prediction at {shown}")
+    whose = "the Standard Model's" if centre == "sm" else "the"
+    logger.info(f"Projection: every central value is {whose} prediction at {shown}")
     if collider := named_collider(layers):
         if "errors" not in merged(layers, "theory"):
             logger.info(f"The theory errors are those of {collider.title}: {collider.theory}")
@@ -87,4 +118,4 @@ def config_projection(problem: Problem, layers: Sequence[Layer], unlisted: list[
         priors = [each for each in problem.data if each.name not in measured]
         replaced = [each.name for each in priors if collider.supersedes(each.observable)]
         problem = problem.replace(data=problem.data.dropping(replaced))
-    return at_predictions(problem, at, [*entries.values()][-1].location)
+    return at_predictions(problem, at, [*entries.values()][-1].location, centre)

@@ -78,7 +78,9 @@ def merged_text(
     }
     for key, node in merged(layers, "projection").items():
         if key.lower() == "collider" and (name := unquoted(node).text()).lower() != TODAY.name:
-            path = find_collider_file(name, layers[depth_of(layers, "projection", "collider")].folder)
+            path = find_collider_file(
+                name, layers[depth_of(layers, "projection", "collider")].folder
+            )
             is_shipped = path.parent.resolve() == COLLIDER_FOLDER
             sections["projection"][key] = path.stem if is_shipped else quoted(path_text(path))
     if (file := sections["output"].get("file")) and Path(file.strip("\"'")).is_absolute():

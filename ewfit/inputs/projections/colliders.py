@@ -1,4 +1,4 @@
-"""Reads collider files: data files without central values. Each is a scenario, not a measurement."""
+"""Reads collider files: data files without central values."""
 
 import dataclasses
 import math
@@ -13,6 +13,7 @@ from ewfit.errors import InputError, Location, unknown_name
 from ewfit.inputs.data import Data
 from ewfit.inputs.datafiles.files import data_from
 from ewfit.inputs.datafiles.rows import declared_unit, split_name
+from ewfit.inputs.datafiles.units import known_unit
 from ewfit.inputs.measurement import Measurement
 from ewfit.inputs.parsing.forms import AnyCase, Flag, Form, Number, Raw, Text, fill
 from ewfit.inputs.parsing.numbers import parse_error
@@ -23,7 +24,8 @@ from ewfit.inputs.shipped import COLLIDER_FOLDER, find_collider_file
 from ewfit.physics.catalogue import find_quantity
 from ewfit.physics.higgs.names import parse_rate
 from ewfit.physics.model import Model
-from ewfit.physics.standard_model.parameters import THEORY_ERRORS, THEORY_PARAMETERS
+from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
+from ewfit.physics.standard_model.theory_errors import SHARES_WITH, THEORY_SCENARIOS
 from ewfit.prediction.predictions import full_point, predictions
 
 # Under `replaces`, this stands for every signal strength and cross section of the Higgs boson.
@@ -37,8 +39,8 @@ class Collider:
 
     `replaces` has the observables whose measurements of today give way. `recalled` names the rows
     whose errors were not checked against a source. `theory_errors` are widths that stand in place
-    of those of the scenario `theory`. With `fill_theory_errors`, an observable for which that
-    scenario has no error takes today's.
+    of those of the scenario `theory`, and `extraction_errors` in place of any scenario's. With
+    `fill_theory_errors`, an observable for which the scenario has no error takes today's.
     """
 
     name: str
@@ -46,12 +48,13 @@ class Collider:
     reference: str = ""
     note: str = ""
     data: Data = field(default_factory=Data)
-    replaces: Mapping[str, Location] = field(default_factory=dict)
+    replaces: Mapping[str, Location] = field(default_factory=dict, compare=False)
     recalled: tuple[str, ...] = ()
     theory: str = "present"
     theory_errors: Mapping[str, float] = field(default_factory=dict)
+    extraction_errors: Mapping[str, float] = field(default_factory=dict)
     fill_theory_errors: bool = True
-    path: Path | None = None
+    path: Path | None = field(default=None, compare=False)
 
     @property
     def errors(self) -> dict[str, float]:
@@ -73,6 +76,7 @@ class _FileForm(Form):
     note: Text = ""
     theory: Raw | None = None
     theory_errors: Raw | None = None
+    extraction_errors: Raw | None = None
     fill_theory_errors: Flag = True
     today: Role = "replace"
     replaces: Raw | None = None
@@ -152,7 +156,8 @@ def read_collider(path: Path) -> Collider:
         replaces,
         tuple(name for name, row in zip(data.names, rows, strict=True) if row.recalled),
         _theory_scenario(file.theory),
-        _theory_errors(file.theory_errors),
+        _widths(file.theory_errors, "theory error", _theory_units()),
+        _widths(file.extraction_errors, "extraction error", _extracted_units(data)),
         file.fill_theory_errors,
         path,
     )
@@ -194,7 +199,7 @@ def _with_value(row: _RowForm, node: Node, file: _FileForm) -> Node:
         )
     if row.relative_error:
         share = parse_error(row.relative_error.text(), node.location)
-        if share.notation != "percent" and share.error_up >= 1 or share.unit:
+        if (share.notation != "percent" and share.error_up >= 1) or share.unit:
             raise InputError("write a relative error as 2.5% or as 0.025", node.location)
         size = math.hypot((share.error_up + share.error_down) / 2, share.flat_error / 3**0.5)
         entries["error"] = Node(repr(abs(value) * size), node.location)
@@ -203,7 +208,7 @@ def _with_value(row: _RowForm, node: Node, file: _FileForm) -> Node:
 
 
 def _standard_value(row: _RowForm, file: _FileForm, location: Location) -> float:
-    """In the row's unit. A plug-in's observable has none, and stands at zero until a fit moves it."""
+    """In the row's unit. A plug-in's observable has none, and stands at zero for now."""
     observable, sqrt_s = split_name(row.observable)[0], row.sqrt_s or file.sqrt_s
     try:
         name = Measurement(observable, 0, 1, 1, sqrt_s=sqrt_s).quantity
@@ -221,17 +226,30 @@ def _standard_value(row: _RowForm, file: _FileForm, location: Location) -> float
 
 def _theory_scenario(node: Node | None) -> str:
     name = node.text().lower() if node else TODAY.theory
-    if node and name not in THEORY_ERRORS:
-        raise unknown_name("theory scenario", name, THEORY_ERRORS, node.location)
+    if node and name not in THEORY_SCENARIOS:
+        raise unknown_name("theory scenario", name, THEORY_SCENARIOS, node.location)
     return name
 
 
-def _theory_errors(node: Node | None) -> dict[str, float]:
+def _theory_units() -> dict[str, str]:
+    return {name: each.unit for name, each in THEORY_PARAMETERS.items()}
+
+
+def _extracted_units(data: Data) -> dict[str, str]:
+    """Observables that share an error go by one name, as R_e, R_mu and R_tau do by R_l."""
+    return {
+        SHARES_WITH.get(each.observable, each.observable): known_unit(each) or "" for each in data
+    }
+
+
+def _widths(node: Node | None, kind: str, units: Mapping[str, str]) -> dict[str, float]:
     widths = {}
-    for name, entry in (node.mapping("theory_errors") if node else {}).items():
-        if name not in THEORY_PARAMETERS:
-            raise unknown_name("theory error", name, THEORY_PARAMETERS, entry.location)
-        error, unit = parse_error(entry.text(), entry.location), THEORY_PARAMETERS[name].unit
+    for name, entry in (node.mapping(f"each {kind}") if node else {}).items():
+        if name[:1].isdigit():
+            raise InputError(f"{name!r} is no name; use a decimal point", entry.location)
+        if name not in units:
+            raise unknown_name(kind, name, units, entry.location)
+        error, unit = parse_error(entry.text(), entry.location), units[name]
         is_plain = error.error_up == error.error_down and not error.flat_error
         has_its_unit = not error.unit or (unit and is_convertible(error.unit, unit))
         if not (is_plain and has_its_unit) or error.notation == "percent":

@@ -2,9 +2,9 @@
 
 import dataclasses
 import math
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from ewfit.errors import InputError, Location, warn
+from ewfit.errors import InputError, Location, unknown_name, warn
 from ewfit.inputs.data import Data
 from ewfit.inputs.datafiles.checks import checked_data
 from ewfit.inputs.datafiles.files import read_data
@@ -13,10 +13,12 @@ from ewfit.inputs.problem import Problem
 from ewfit.inputs.projections.colliders import HIGGS_RATES, Collider
 from ewfit.inputs.shipped import DATA_FOLDER
 from ewfit.physics.model import Model
+from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
 from ewfit.physics.standard_model.scheme import inputs_of
 from ewfit.prediction.predictions import full_point, predictions
 from ewfit.stats.priors.joint import names_of
 
+CENTRES = ("model", "sm")
 TODAYS_INPUTS = {
     "mZ": "mZ_pdg_2026.yaml",
     "mH": "mH_pdg_2026.yaml",
@@ -32,10 +34,13 @@ def unpredicted(collider: Collider, model: Model) -> list[str]:
     return [each.name for each in collider.data if model.refusal(each.quantity)]
 
 
-def with_collider(data: Data, collider: Collider, model: Model) -> Data:
+def with_collider(
+    data: Data, collider: Collider, model: Model, excluded: Collection[str] = ()
+) -> Data:
     """The data with the collider's measurements, less those of today that give way to them.
 
-    The new ones lie on the Standard Model until `at_predictions` moves them.
+    The new ones lie on the Standard Model until `at_predictions` moves them. The collider does
+    not bring back the `excluded` observables.
     """
     for name, location in collider.replaces.items():
         if name != HIGGS_RATES and not model.refusal(name):
@@ -48,6 +53,7 @@ def with_collider(data: Data, collider: Collider, model: Model) -> Data:
             f"{collider.title}'s errors of {', '.join(collider.recalled)} are recalled, "
             "and have not been checked against a source"
         )
+    left_out += [each.name for each in collider.data if each.observable in excluded]
     future = checked_data(collider.data.dropping(left_out), model)
     kept = data.dropping(each.name for each in data if collider.supersedes(each.observable))
     return Data.join([future, kept])
@@ -80,13 +86,32 @@ def warn_of_fixed_inputs(problem: Problem) -> None:
         warn(f"the projected errors take {', '.join(fixed)} as known exactly, as the fit does")
 
 
+def checked_centre(centre: str, location: Location | None = None) -> str:
+    if centre.lower() not in CENTRES:
+        raise unknown_name("centre", centre, CENTRES, location)
+    return centre.lower()
+
+
 def at_predictions(
-    problem: Problem, at: Mapping[str, float], location: Location | None = None
+    problem: Problem,
+    at: Mapping[str, float],
+    location: Location | None = None,
+    centre: str = "model",
 ) -> Problem:
     """The problem with every central value at its prediction, Gaussian priors on inputs included.
 
-    Parameters that are neither fixed nor named in `at` have their defaults.
+    Parameters that are neither fixed nor named in `at` have their defaults. With the `centre`
+    ``"sm"``, the predictions are the Standard Model's.
     """
+    model = problem.model
+    new = {each.name for scenario in model.scenarios for each in scenario.parameters}
+    ignored = new if centre == "sm" else set()
+    if named := [name for name in at if name in ignored]:
+        raise InputError(
+            f"data that are centred on the Standard Model have no true {named[0]}; "
+            "leave that out, or centre them on the model",
+            location,
+        )
     for name in at.keys() & problem.fixed.keys():
         if at[name] != problem.fixed[name]:
             raise InputError(
@@ -95,17 +120,18 @@ def at_predictions(
                 location,
             )
     problem = priors_as_measurements(problem)
-    point = full_point(problem.model, {**problem.fixed, **at})
+    point = full_point(model, {**problem.fixed, **at})
     for key, prior in problem.priors.items():
         for name, (low, high) in zip(names_of(key), prior.ranges, strict=True):
-            if not low <= point[name] <= high:
+            if name not in ignored and not low <= point[name] <= high:
                 raise InputError(
                     f"the projection is made at {name} = {point[name]:g}, outside its prior; "
                     f"choose a value from {low:g} to {high:g} for it",
                     location,
                 )
     quantities = [each.quantity for each in problem.data]
-    predicted = predictions(problem.model, point, quantities)
+    predict = _standard_predictions if ignored else predictions
+    predicted = predict(model, point, quantities)
     if missing := [name for name, value in predicted.items() if not math.isfinite(value)]:
         raise InputError(
             f"{missing[0]} has no prediction at mH = {point['mH']:g}; exclude it or move mH",
@@ -120,3 +146,17 @@ def at_predictions(
         for each in problem.data
     )
     return problem.replace(data=Data(moved, problem.data.correlated_pairs), is_projection=True)
+
+
+def _standard_predictions(
+    model: Model, point: Mapping[str, float], names: Sequence[str]
+) -> dict[str, float]:
+    """What only a plug-in predicts is taken where its parameters have no effect."""
+    inputs = {*inputs_of(model.theory), *THEORY_PARAMETERS}
+    values = {name: x for name, x in point.items() if name in inputs}
+    standard = Model((), dict.fromkeys(values), theory=model.theory)
+    known = [name for name in names if name in values or standard.predicts(name)]
+    found = predictions(standard, full_point(standard, values), known)
+    if own := [name for name in names if name not in found]:
+        found |= predictions(model, full_point(model, values), own)
+    return found

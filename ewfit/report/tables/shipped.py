@@ -66,4 +66,19 @@ def configs() -> Listing:
     return Listing(Table("configs", "Configs", ["Name", "Title"], rows, notes), entries)
 
 
-LISTINGS = {listing.__name__: listing for listing in (observables, data, models, configs)}
+def colliders() -> Listing:
+    from ewfit.inputs.projections.colliders import read_collider
+    from ewfit.inputs.shipped import shipped_colliders
+
+    rows, entries = [], {}
+    for name, path in shipped_colliders().items():
+        each = read_collider(path)
+        rows.append([name, each.title, each.theory, ", ".join(each.recalled), each.reference])
+        described = ("title", "reference", "note", "theory", "errors", "recalled")
+        entries[name] = {key: getattr(each, key) for key in described} | {"path": str(path)}
+    columns = ["Name", "Title", "Theory errors", "Recalled errors", "Reference"]
+    notes = ["A recalled error has not been checked against a source. --json gives every error."]
+    return Listing(Table("colliders", "Colliders", columns, rows, notes), entries)
+
+
+LISTINGS = {each.__name__: each for each in (observables, data, models, configs, colliders)}
