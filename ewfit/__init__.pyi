@@ -14,6 +14,7 @@ from .analyses.predict import predict as predict
 from .analyses.profile.grids import profile as profile
 from .analyses.profile.grids import profile_2d as profile_2d
 from .analyses.projection.outlooks import project as project
+from .analyses.reach.masses import reach as reach
 from .analyses.scan.fits import scan as scan
 from .analyses.sensitivity import sensitivity as sensitivity
 from .errors import EwfitWarning as EwfitWarning
@@ -53,6 +54,7 @@ from .report.figures.profile import plot_profile_2d as plot_profile_2d
 from .report.figures.projection import plot_projection as plot_projection
 from .report.figures.pulls import plot_measurements as plot_measurements
 from .report.figures.pulls import plot_pulls as plot_pulls
+from .report.figures.reach import plot_reach as plot_reach
 from .report.figures.scan import plot_scan as plot_scan
 from .report.figures.style import journal_style as journal_style
 from .report.figures.style import save_figure as save_figure
