@@ -46,7 +46,7 @@ def design_matrix(columns: Mapping[str, Floats]) -> Floats:
     points = [Inputs(*each) for each in zip(*map(columns.get, Inputs._fields), strict=True)]
     if outside := [each for each in points if clipped(each) != each]:
         raise SystemExit(f"{outside[0]} is outside the box; widen that in griffin_terms.py")
-    return np.array([np.ravel(terms(each)) for each in points])
+    return np.array([np.ravel(terms(each, np.log(each.mH))) for each in points])
 
 
 def fit(

@@ -99,7 +99,12 @@ def add_chi2(table: Floats, n: int, rows: Integers, log_norm: Floats) -> None:
     log_likelihood, total = table[LOG_LIKELIHOOD], table[first + count]
     for lane in range(n):
         total[lane] = 0.0
-    for k in range(count):
+    # Four rows in one pass spare loads and stores of the total.
+    for k in range(first, first + count - 3, 4):
+        w, x, y, z = table[k], table[k + 1], table[k + 2], table[k + 3]
+        for lane in range(n):
+            total[lane] += (w[lane] ** 2 + x[lane] ** 2) + (y[lane] ** 2 + z[lane] ** 2)
+    for k in range(count - count % 4, count):
         z = table[first + k]
         for lane in range(n):
             total[lane] += z[lane] ** 2

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ewfit.compiled.formula import formula, sqrt
 from ewfit.physics.standard_model.constants import G_F, alpha_at_mZ
-from ewfit.physics.standard_model.electroweak import Electroweak
+from ewfit.physics.standard_model.electroweak import Electroweak, WBoson
 from ewfit.physics.standard_model.parameters import Inputs
 
 VEV = (math.sqrt(2) * G_F) ** -0.5
@@ -27,7 +27,7 @@ class Context(NamedTuple):
 
 
 @formula
-def context(inputs: Inputs, standard: Electroweak) -> Context:
+def context(inputs: Inputs, standard: WBoson | Electroweak) -> Context:
     """Where the tree-level angle is not real, s2 is continued to values above 1/2."""
     alpha = alpha_at_mZ(inputs)
     discriminant = 1 - 4 * math.pi * alpha * (VEV / inputs.mZ) ** 2

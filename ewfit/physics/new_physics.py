@@ -15,7 +15,14 @@ from ewfit.physics.sector import FormulaSector, Outside, Record, Sector, Setting
 from ewfit.physics.shifted import IN_FULL, SHIFTED, shifted_dalpha
 from ewfit.physics.shifts import FIRST_ORDER, SHIFTS, Shifts
 from ewfit.physics.standard_model.scheme import DALPHA, INPUT_VALUES
-from ewfit.physics.standard_model.sectors import POSITIVE, PREDICTED, PREDICTED_DALPHA, STANDARD
+from ewfit.physics.standard_model.sectors import (
+    DISTINCT,
+    POSITIVE,
+    PREDICTED,
+    PREDICTED_DALPHA,
+    STANDARD,
+    W_BOSON,
+)
 from ewfit.physics.theory import Theory
 
 CONTEXT = Record.of(Context, "sm.")
@@ -52,7 +59,7 @@ def context_sectors() -> Iterator[Sector]:
     def refusal(_name: str, _value: float) -> str:
         return "there is no real weak angle at these inputs; check them, mZ above all"
 
-    yield FormulaSector(context, (INPUT_VALUES, STANDARD), CONTEXT)
+    yield FormulaSector(context, (INPUT_VALUES, W_BOSON), CONTEXT)
     yield TableSector.of(
         {"angle.tree": {"sm.s2": 1.0}, "angle.on_shell": {"mZ": 1.0, "standard.mW": -1.0}},
         domain={"angle.tree": (POSITIVE[0], math.nextafter(0.5, 0)), "angle.on_shell": POSITIVE},
@@ -186,7 +193,7 @@ def predicted_sectors(
     if records:
         # What is kept in full acts on the first-order terms too, and bends them.
         linear_in = shifts.named(FIRST_ORDER) if is_linear else ()
-        arguments = (STANDARD, CONTEXT, shifts)
+        arguments = (*DISTINCT, CONTEXT, shifts)
         yield FormulaSector(SHIFTED[scheme], arguments, result, linear_in=linear_in)
     if scheme == "mW":
         dalpha = Record.number("shifted.dalpha_had5")

@@ -11,7 +11,15 @@ from ewfit.compiled.formula import formula
 from ewfit.physics.context import Context
 from ewfit.physics.shifts import Shifts
 from ewfit.physics.standard_model.constants import DALPHA_LEPTONS
-from ewfit.physics.standard_model.electroweak import Electroweak, ZDecay, fields_of
+from ewfit.physics.standard_model.electroweak import (
+    Electroweak,
+    WBoson,
+    ZBoson,
+    ZDecay,
+    by_flavour,
+    fields_of,
+)
+from ewfit.physics.standard_model.published import Fitted
 
 # Weak isospin and charge.
 NEUTRINO = (0.5, 0.0)
@@ -196,10 +204,15 @@ def shifted(o: Electroweak, sm: Context, shifts: Shifts) -> Electroweak:
 
 
 @formula
-def shifted_at_fixed_mW(o: Electroweak, sm: Context, shifts: Shifts) -> Electroweak:
-    """In the mW scheme. It keeps the tree-level angle from alpha, so that the schemes agree."""
+def in_alpha_scheme(w: WBoson, z: ZBoson, f: Fitted, sm: Context, shifts: Shifts) -> Electroweak:
+    return shifted(by_flavour(w, z, f), sm, shifts)
+
+
+@formula
+def in_mW_scheme(w: WBoson, z: ZBoson, f: Fitted, sm: Context, shifts: Shifts) -> Electroweak:
+    """It keeps the tree-level angle from alpha, so that the schemes agree."""
     ds2 = sm.alpha * (sm.c2 * shifts.T - shifts.S / 4 + sm.c2 * shifts.U / (4 * sm.s2))
-    return shifted_by(o, sm, shifts, ds2, 0.0)
+    return shifted_by(by_flavour(w, z, f), sm, shifts, ds2, 0.0)
 
 
 @formula
@@ -209,4 +222,4 @@ def shifted_dalpha(sm: Context, shifts: Shifts) -> float:
     return sm.dalpha_had5 + (1 - DALPHA_LEPTONS - sm.dalpha_had5) * relative
 
 
-SHIFTED = {"alpha": shifted, "mW": shifted_at_fixed_mW}
+SHIFTED = {"alpha": in_alpha_scheme, "mW": in_mW_scheme}

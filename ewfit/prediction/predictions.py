@@ -10,7 +10,7 @@ from ewfit.arrays import Floats
 from ewfit.errors import InputError, Location
 from ewfit.physics.model import Model
 from ewfit.physics.sector import FormulaSector
-from ewfit.physics.standard_model.sectors import STANDARD, unphysical
+from ewfit.physics.standard_model.sectors import DISTINCT, STANDARD, unphysical
 from ewfit.prediction.plan import Plan, call_formula
 from ewfit.prediction.predictor import Predictor
 
@@ -47,9 +47,10 @@ def full_point(model: Model, values: Mapping[str, float]) -> dict[str, float]:
 def call_strictly(sector: FormulaSector, *arguments: Any) -> Any:
     """Also refuses a mass, width or angle of the Standard Model that cannot be."""
     given = call_formula(sector, *arguments)
-    if sector.result == STANDARD:
-        for name, value in zip(STANDARD.names, given, strict=True):
-            if name in POSSIBLE and (value <= POSSIBLE[name][0] or value >= POSSIBLE[name][1]):
+    if sector.result in DISTINCT:
+        for name, value in given._asdict().items():
+            ends = POSSIBLE.get(f"standard.{name}")
+            if ends and (value <= ends[0] or value >= ends[1]):
                 raise InputError(unphysical(name, value))
     return given
 

@@ -55,7 +55,10 @@ class Predictor:
         layout, parameters = self.plan.layout, self.plan.parameters
         self.rows = {name: layout.row(name) for name in (*parameters, *self.quantities)}
         self.constants = layout.constants | {self.rows[n]: self.values[n] for n in parameters}
-        self.zero_row, self.n_rows = layout.n_rows, layout.n_rows + 1
+        # Rows of zeros: one to pad sums, or a record's worth for a plug-in's observables.
+        has_plugin = any(map(is_users, self.plan.sectors))
+        self.zero_row = layout.n_rows
+        self.n_rows = layout.n_rows + (len(STANDARD.names) if has_plugin else 1)
 
     @functools.cached_property
     def domain(self) -> dict[str, tuple[float, float]]:
@@ -68,8 +71,7 @@ class Predictor:
             return formula_stage(sector.function, arguments, result)
         if sector.returns is float:
             # A plug-in's observables share one code, which loads predictions even if unused.
-            unused = Rows(STANDARD.kind, self.plan.layout.row(STANDARD.names[0]))
-            arguments = (*arguments, unused)[:3]
+            arguments = (*arguments, Rows(STANDARD.kind, self.zero_row))[:3]
         return plugin_stage(sector.scenario, sector.function, sector.returns, arguments, result)
 
     def stages_of(self, sector: Sector, is_measured: bool) -> Iterator[Stage]:

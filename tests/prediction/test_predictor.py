@@ -60,9 +60,10 @@ def test_fixed_values_defaults_and_broadcasting():
 
 def test_only_the_stages_that_are_needed_run():
     lean, *others = (
-        len(Predictor(Model(), names).stages) for names in (["mW", "A_b"], ["gV_b"], ["Gamma_H"])
+        len(Predictor(Model(), [name]).stages) for name in ("mW", "A_b", "gV_b", "Gamma_H")
     )
-    assert [lean, *others] == [2, 3, 4]  # the Higgs sector has one for its domain
+    # The couplings add one that gathers their arguments, and the Higgs sector one for its domain.
+    assert [count - lean for count in others] == [1, 3, 2]
 
 
 @pytest.mark.parametrize(("name", "value"), [("mH", 0), ("mH", -5), ("mt", 1e4), ("mZ", 10)])

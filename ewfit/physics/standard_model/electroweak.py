@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from ewfit.compiled.formula import formula
+from ewfit.compiled.formula import formula, log
 from ewfit.physics.standard_model.parameters import Inputs, TheoryErrors
-from ewfit.physics.standard_model.published import Fitted, heavy_higgs_gains, published
+from ewfit.physics.standard_model.published import Fitted, published, remote_higgs
 from ewfit.physics.standard_model.w_boson import w_decays
 
 
@@ -105,51 +105,96 @@ def asymmetry(sin2: float, charge: float) -> float:
     return 2 * ratio / (1 + ratio**2)
 
 
-@formula
-def observables(inputs: Inputs, fitted: Fitted, theory: TheoryErrors) -> Electroweak:
-    """The Standard Model's predictions, from those of a set of formulas."""
-    mW = fitted.mW + theory.theory_mW
-    Gamma_W, BR_W_l = w_decays(mW, inputs)
+class WBoson(NamedTuple):
+    """The W observables that differ from each other without new physics."""
 
-    sin2_l, sin2_b = fitted.sin2_l + theory.theory_sin2_l, fitted.sin2_b + theory.theory_sin2_b
-    sin2_u, sin2_d = fitted.sin2_u + theory.theory_sin2_q, fitted.sin2_d + theory.theory_sin2_q
+    mW: float
+    Gamma_W: float
+    BR_W_l: float
+    BR_W_had: float
+
+
+class ZBoson(NamedTuple):
+    """The same for the Z, less what is in `Fitted`. Storing each value once is quicker."""
+
+    Gamma_Z: float
+    Gamma_had: float
+    Gamma_inv: float
+    sigma_had: float
+    R_l: float
+    R_tau: float
+    R_l_averaged: float
+    R_u: float
+    R_c: float
+    R_uc: float
+    R_d: float
+    R_b: float
+    sin2_l: float
+    sin2_u: float
+    sin2_d: float
+    sin2_b: float
+    A_l: float
+    A_u: float
+    A_d: float
+    A_b: float
+    AFB_l: float
+    AFB_u: float
+    AFB_d: float
+    AFB_b: float
+
+
+@formula
+def w_observables(inputs: Inputs, f: Fitted, theory: TheoryErrors) -> WBoson:
+    mW = f.mW + theory.theory_mW
+    Gamma_W, BR_W_l = w_decays(mW, inputs)
+    return WBoson(mW, Gamma_W, BR_W_l, 1 - 3 * BR_W_l)
+
+
+@formula
+def z_observables(f: Fitted, theory: TheoryErrors) -> ZBoson:
+    sin2_l, sin2_b = f.sin2_l + theory.theory_sin2_l, f.sin2_b + theory.theory_sin2_b
+    sin2_u, sin2_d = f.sin2_u + theory.theory_sin2_q, f.sin2_d + theory.theory_sin2_q
     A_l, A_b = asymmetry(sin2_l, -1.0), asymmetry(sin2_b, -1 / 3)
     A_u, A_d = asymmetry(sin2_u, 2 / 3), asymmetry(sin2_d, -1 / 3)
     beam = 0.75 * A_l
 
-    Gamma_e, Gamma_tau = fitted.Gamma_e, fitted.Gamma_tau
-    Gamma_u, Gamma_d = fitted.Gamma_u, fitted.Gamma_d
-    Gamma_nu, Gamma_Z = fitted.Gamma_nu, fitted.Gamma_Z
     # Gamma_Z's theory error stays out of Gamma_had: the ratios have errors of their own.
-    Gamma_had = Gamma_Z - 2 * Gamma_e - Gamma_tau - 3 * Gamma_nu
-    R_e = Gamma_had / Gamma_e + theory.theory_R_l
-    R_tau = Gamma_had / Gamma_tau + theory.theory_R_l
-    R_u, R_d = Gamma_u / Gamma_had, Gamma_d / Gamma_had
-    R_c = fitted.R_c + theory.theory_R_c
-
+    Gamma_had = f.Gamma_Z - 2 * f.Gamma_e - f.Gamma_tau - 3 * f.Gamma_nu
+    R_l = Gamma_had / f.Gamma_e + theory.theory_R_l
+    R_tau = Gamma_had / f.Gamma_tau + theory.theory_R_l
+    R_u, R_c = f.Gamma_u / Gamma_had, f.R_c + theory.theory_R_c
     # fmt: off
-    return Electroweak(
-        mW=mW, Gamma_W=Gamma_W,
-        BR_W_l=BR_W_l, BR_W_e=BR_W_l, BR_W_mu=BR_W_l, BR_W_tau=BR_W_l, BR_W_had=1 - 3 * BR_W_l,
-        R_Wc=0.5, R_W_mu_e=1.0, R_W_tau_mu=1.0,
-        Gamma_Z=Gamma_Z + theory.theory_Gamma_Z, Gamma_had=Gamma_had, Gamma_inv=3 * Gamma_nu,
-        Gamma_l=Gamma_e, Gamma_e=Gamma_e, Gamma_mu=Gamma_e, Gamma_tau=Gamma_tau, Gamma_nu=Gamma_nu,
-        Gamma_u=Gamma_u, Gamma_d=Gamma_d, Gamma_s=Gamma_d,
-        Gamma_c=fitted.Gamma_c, Gamma_b=fitted.Gamma_b,
-        sigma_had=fitted.sigma_had + theory.theory_sigma_had,
-        R_l=R_e, R_l_averaged=(2 * R_e + R_tau) / 3, R_e=R_e, R_mu=R_e, R_tau=R_tau,
-        R_u=R_u, R_d=R_d, R_s=R_d, R_c=R_c, R_b=fitted.R_b + theory.theory_R_b,
-        R_uc=(R_u + R_c) / 2,
-        A_l=A_l, A_e=A_l, A_mu=A_l, A_tau=A_l, A_u=A_u, A_d=A_d, A_s=A_d, A_c=A_u, A_b=A_b,
-        AFB_l=beam * A_l, AFB_e=beam * A_l, AFB_mu=beam * A_l, AFB_tau=beam * A_l,
-        AFB_u=beam * A_u, AFB_d=beam * A_d, AFB_s=beam * A_d, AFB_c=beam * A_u, AFB_b=beam * A_b,
-        sin2_l=sin2_l, sin2_e=sin2_l, sin2_mu=sin2_l, sin2_tau=sin2_l,
-        sin2_nu=fitted.sin2_nu,
-        sin2_u=sin2_u, sin2_d=sin2_d, sin2_s=sin2_d, sin2_c=sin2_u, sin2_b=sin2_b,
+    return ZBoson(
+        Gamma_Z=f.Gamma_Z + theory.theory_Gamma_Z, Gamma_had=Gamma_had, Gamma_inv=3 * f.Gamma_nu,
+        sigma_had=f.sigma_had + theory.theory_sigma_had,
+        R_l=R_l, R_tau=R_tau, R_l_averaged=(2 * R_l + R_tau) / 3,
+        R_u=R_u, R_c=R_c, R_uc=(R_u + R_c) / 2, R_d=f.Gamma_d / Gamma_had,
+        R_b=f.R_b + theory.theory_R_b,
+        sin2_l=sin2_l, sin2_u=sin2_u, sin2_d=sin2_d, sin2_b=sin2_b,
+        A_l=A_l, A_u=A_u, A_d=A_d, A_b=A_b,
+        AFB_l=beam * A_l, AFB_u=beam * A_u, AFB_d=beam * A_d, AFB_b=beam * A_b,
     )
     # fmt: on
 
 
+@formula
+def by_flavour(w: WBoson, z: ZBoson, f: Fitted) -> Electroweak:
+    """Says which observables are equal. It computes nothing, so it serves for names as well."""
+    lepton = (f.Gamma_e, z.R_l, z.A_l, z.AFB_l, z.sin2_l)
+    tau = (f.Gamma_tau, z.R_tau, z.A_l, z.AFB_l, z.sin2_l)
+    up = (f.Gamma_u, z.R_u, z.A_u, z.AFB_u, z.sin2_u)
+    charm = (f.Gamma_c, z.R_c, z.A_u, z.AFB_u, z.sin2_u)
+    down = (f.Gamma_d, z.R_d, z.A_d, z.AFB_d, z.sin2_d)
+    bottom = (f.Gamma_b, z.R_b, z.A_b, z.AFB_b, z.sin2_b)
+    decays = (w.BR_W_l, w.BR_W_l, w.BR_W_l, w.BR_W_l, w.BR_W_had, 0.5, 1.0, 1.0)
+    totals = (z.Gamma_Z, z.Gamma_had, z.Gamma_inv, f.Gamma_nu, f.sin2_nu, z.sigma_had)
+    means = (z.R_l_averaged, z.R_uc)
+    fermions = lepton + lepton + lepton + tau + up + charm + down + down + bottom
+    return Electroweak(w.mW, w.Gamma_W, *decays + totals + means + fermions)
+
+
 def electroweak(inputs: Inputs, theory: TheoryErrors) -> Electroweak:
     """The predictions of the published formulas, in one call."""
-    return observables(inputs, published(inputs, heavy_higgs_gains(inputs)), theory)
+    log_mH = log(inputs.mH)
+    f = published(inputs, log_mH, remote_higgs(inputs, log_mH))
+    return by_flavour(w_observables(inputs, f, theory), z_observables(f, theory), f)

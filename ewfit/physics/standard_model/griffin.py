@@ -10,9 +10,15 @@ from math import pi
 from ewfit.compiled.formula import formula, log
 from ewfit.physics.standard_model import griffin_coefficients as c
 from ewfit.physics.standard_model import z_pole
-from ewfit.physics.standard_model.griffin_terms import Eleven, Polynomials, clipped, terms
+from ewfit.physics.standard_model.griffin_terms import (
+    Eleven,
+    Polynomials,
+    clipped,
+    clipped_log,
+    terms,
+)
 from ewfit.physics.standard_model.parameters import Inputs
-from ewfit.physics.standard_model.published import Fitted, heavy_higgs_gains, published
+from ewfit.physics.standard_model.published import Fitted, published, remote_higgs
 from ewfit.physics.standard_model.w_boson import w_mass
 
 NANOBARN = 389379.3721  # (hbar c)^2, in nb GeV^2
@@ -33,10 +39,11 @@ def polynomial(a: tuple[Eleven, ...], x: tuple[Eleven, ...]) -> float:
 
 
 @formula
-def beyond_box(inputs: Inputs) -> Polynomials:
+def beyond_box(inputs: Inputs, log_mH: float) -> Polynomials:
     """The change of the published formulas from the nearest point of the box. Inside it is zero."""
-    near = clipped(inputs)
-    a, b = published(inputs, heavy_higgs_gains(inputs)), published(near, heavy_higgs_gains(near))
+    near, near_log = clipped(inputs), clipped_log(log_mH)
+    a = published(inputs, log_mH, remote_higgs(inputs, log_mH))
+    b = published(near, near_log, remote_higgs(near, near_log))
     # Exactly zero, however the two are rounded.
     gap = abs(inputs.mZ - near.mZ) + abs(inputs.mH - near.mH) + abs(inputs.mt - near.mt)
     gap += abs(inputs.alpha_s - near.alpha_s) + abs(inputs.dalpha_had5 - near.dalpha_had5)
@@ -54,15 +61,15 @@ def beyond_box(inputs: Inputs) -> Polynomials:
 @formula
 def griffin_w_mass(inputs: Inputs) -> float:
     """The mW of `griffin` alone."""
-    near = clipped(inputs)
-    beyond = w_mass(inputs, log(inputs.mH)) - w_mass(near, log(near.mH))
-    return polynomial(c.MW, terms(near)) + beyond
+    log_mH = log(inputs.mH)
+    beyond = w_mass(inputs, log_mH) - w_mass(clipped(inputs), clipped_log(log_mH))
+    return polynomial(c.MW, terms(inputs, log_mH)) + beyond
 
 
 @formula
-def griffin(inputs: Inputs, beyond: Polynomials) -> Fitted:
+def griffin(inputs: Inputs, log_mH: float, beyond: Polynomials) -> Fitted:
     """`beyond` is `beyond_box`, which most fits never need to compute."""
-    x = terms(clipped(inputs))
+    x = terms(inputs, log_mH)
     angle, electron = polynomial(c.SIN2_L, x), polynomial(c.GAMMA_E, x)
     up = polynomial(c.GAMMA_U, x)
     Gamma_e, Gamma_u = electron + beyond.Gamma_e, up + beyond.Gamma_u
@@ -81,7 +88,7 @@ def griffin(inputs: Inputs, beyond: Polynomials) -> Fitted:
         sin2_u=angle + group_sum(c.SIN2_U[0], x[0]) + beyond.sin2_u,
         sin2_d=angle + group_sum(c.SIN2_D[0], x[0]) + beyond.sin2_d,
         # GRIFFIN defines none, and no other observable depends on it.
-        sin2_nu=z_pole.light_angle_fit(z_pole.NEUTRINOS, inputs, log(inputs.mH)),
+        sin2_nu=z_pole.light_angle_fit(z_pole.NEUTRINOS, inputs, log_mH),
         Gamma_e=Gamma_e, Gamma_tau=Gamma_tau, Gamma_nu=Gamma_nu, Gamma_u=Gamma_u, Gamma_c=Gamma_c,
         Gamma_d=Gamma_d, Gamma_b=Gamma_b, Gamma_Z=Gamma_Z,
         sigma_had=12 * pi * NANOBARN * Gamma_e * Gamma_had / (inputs.mZ * Gamma_Z) ** 2,

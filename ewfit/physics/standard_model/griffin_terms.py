@@ -8,6 +8,7 @@ from ewfit.physics.standard_model.parameters import Inputs
 # The range of GRIFFIN's own tables.
 LOW = Inputs(91.15, 25.1, 156.0, 0.105, 0.0255)
 HIGH = Inputs(91.23, 224.8, 194.0, 0.132, 0.0295)
+LOW_LOG, CENTRE_LOG, HIGH_LOG = log(LOW.mH), log(125.2), log(HIGH.mH)
 
 Eleven = tuple[float, ...]
 
@@ -46,12 +47,18 @@ def clipped(x: Inputs) -> Inputs:
 
 
 @formula
-def terms(x: Inputs) -> tuple[Eleven, Eleven, Eleven, Eleven]:
-    """Those 44 of the 126 terms up to fourth order that lower the residuals most.
+def clipped_log(log_mH: float) -> float:
+    return min(max(log_mH, LOW_LOG), HIGH_LOG)
 
-    A group of eleven fits into the processor's registers.
+
+@formula
+def terms(inputs: Inputs, log_mH: float) -> tuple[Eleven, Eleven, Eleven, Eleven]:
+    """Those 44 of the 126 terms up to fourth order that lower the residuals most, in four groups.
+
+    They are taken at the nearest point of the box.
     """
-    Z, L, T = (x.mZ - 91.1876) / 0.04, log(x.mH / 125.2), (x.mt - 172.6) / 20
+    x = clipped(inputs)
+    Z, L, T = (x.mZ - 91.1876) / 0.04, clipped_log(log_mH) - CENTRE_LOG, (x.mt - 172.6) / 20
     S, E = (x.alpha_s - 0.118) / 0.013, (x.dalpha_had5 - 0.0276) / 0.002
     LL, TT, LT, TS, SS, ZL = L * L, T * T, L * T, T * S, S * S, Z * L
     LLL = LL * L

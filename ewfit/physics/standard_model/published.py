@@ -5,13 +5,16 @@ from typing import NamedTuple
 from ewfit.compiled.formula import formula, log
 from ewfit.physics.standard_model import z_pole
 from ewfit.physics.standard_model.parameters import Inputs
-from ewfit.physics.standard_model.w_boson import w_mass
+from ewfit.physics.standard_model.w_boson import BLEND_TO, SET_B, light_higgs_gain, w_mass_fit
 from ewfit.physics.standard_model.z_pole import angle_fit, light_angle_fit, width_fit, width_gain
 
+NEAR_HIGGS = (BLEND_TO, z_pole.HEAVY)
 
-class Widths(NamedTuple):
-    """What has a fit of the widths' form. Widths are in GeV, and sigma_had is in nb."""
 
+class Gains(NamedTuple):
+    """What is added for a Higgs mass far from the measured one, in GeV and nb."""
+
+    mW: float
     Gamma_e: float
     Gamma_tau: float
     Gamma_nu: float
@@ -48,11 +51,18 @@ class Fitted(NamedTuple):
 
 
 @formula
-def heavy_higgs_gains(inputs: Inputs) -> Widths:
-    """What they gain as mH grows past `z_pole.HEAVY`. Up to there it is zero."""
-    x = z_pole.deviations(inputs, log(inputs.mH))
+def higgs_logarithm(inputs: Inputs) -> float:
+    """It has a stage of its own, as the long sums would otherwise wait for it."""
+    return log(inputs.mH)
+
+
+@formula
+def remote_higgs(inputs: Inputs, log_mH: float) -> Gains:
+    """The terms that are zero for an mH within `NEAR_HIGGS`."""
+    x = z_pole.deviations(inputs, log_mH)
     # fmt: off
-    return Widths(
+    return Gains(
+        light_higgs_gain(inputs, log_mH),
         width_gain(z_pole.GAMMA_E, x), width_gain(z_pole.GAMMA_TAU, x),
         width_gain(z_pole.GAMMA_NU, x), width_gain(z_pole.GAMMA_U, x),
         width_gain(z_pole.GAMMA_C, x), width_gain(z_pole.GAMMA_D, x),
@@ -63,13 +73,12 @@ def heavy_higgs_gains(inputs: Inputs) -> Widths:
 
 
 @formula
-def published(inputs: Inputs, gains: Widths) -> Fitted:
-    """`gains` are the `heavy_higgs_gains`, which most fits never need to compute."""
-    log_mH = log(inputs.mH)
+def published(inputs: Inputs, log_mH: float, gains: Gains) -> Fitted:
+    """`gains` are those of `remote_higgs`, which most fits never need to compute."""
     x = z_pole.deviations(inputs, log_mH)
     held = z_pole.held_at_heavy(x)
     return Fitted(
-        mW=w_mass(inputs, log_mH),
+        mW=w_mass_fit(SET_B, inputs, log_mH) + gains.mW,
         sin2_l=angle_fit(z_pole.LEPTONS, x),
         sin2_b=angle_fit(z_pole.BOTTOM, x),
         sin2_u=light_angle_fit(z_pole.UP_TYPE, inputs, log_mH),

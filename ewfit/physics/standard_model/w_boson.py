@@ -24,8 +24,9 @@ LIGHT_HIGGS_TERM = log(1 + (23 / 125.2) ** 2)
 
 
 @formula
-def w_mass_fit(c: tuple[float, ...], inputs: Inputs, dH: float) -> float:
-    """hep-ph/0311148, eq. (6), with dH = ln(mH / 100 GeV)."""
+def w_mass_fit(c: tuple[float, ...], inputs: Inputs, log_mH: float) -> float:
+    """hep-ph/0311148, eq. (6)."""
+    dH = log_mH - log(100.0)
     dh = (inputs.mH / 100) ** 2
     dt = (inputs.mt / 174.3) ** 2 - 1
     dZ = inputs.mZ / 91.1875 - 1
@@ -51,10 +52,16 @@ def w_mass_slope(mH: float) -> float:
 
 
 @formula
+def light_higgs_gain(inputs: Inputs, log_mH: float) -> float:
+    """What blending in set A adds to set B."""
+    difference = w_mass_fit(SET_A, inputs, log_mH) - w_mass_fit(SET_B, inputs, log_mH)
+    return (1 - weight_of_set_b(inputs.mH)) * difference
+
+
+@formula
 def w_mass(inputs: Inputs, log_mH: float) -> float:
     """Set A blended into set B."""
-    weight, dH = weight_of_set_b(inputs.mH), log_mH - log(100.0)
-    return (1 - weight) * w_mass_fit(SET_A, inputs, dH) + weight * w_mass_fit(SET_B, inputs, dH)
+    return w_mass_fit(SET_B, inputs, log_mH) + light_higgs_gain(inputs, log_mH)
 
 
 @formula

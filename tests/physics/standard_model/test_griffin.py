@@ -93,7 +93,8 @@ def test_the_script_recovers_the_coefficients_from_a_table_made_with_them(tmp_pa
         writer = csv.writer(file)
         writer.writerow(["region", *Inputs._fields, *Polynomials._fields])
         for point in map(Inputs._make, points.tolist()):
-            fitted = griffin(point, beyond_box(point))._asdict()
+            log_mH = np.log(point.mH)
+            fitted = griffin(point, log_mH, beyond_box(point, log_mH))._asdict()
             writer.writerow(["wide", *point, *map(fitted.get, Polynomials._fields)])
     fit_griffin.main([str(tmp_path / "table.csv"), "--output", str(tmp_path / "made.py")])
     made = runpy.run_path(str(tmp_path / "made.py"))
