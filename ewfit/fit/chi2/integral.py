@@ -5,6 +5,7 @@ at its minimum; by quadrature in one awkward parameter, with that for the others
 its evidence. All nodes are fixed, so the same point always has the same value.
 """
 
+import copy
 import functools
 import math
 from contextlib import suppress
@@ -27,6 +28,7 @@ WANTED_ERROR = 0.003  # in ln L
 # A Gaussian is cut by a bound that is nearer than so many of its widths.
 CLEARANCE = 3.5
 QUADRATURE_TOLERANCE = 0.003
+FAR_ABOVE = 45.0
 
 
 class Integrals(NamedTuple):
@@ -117,6 +119,19 @@ class Integrator:
         found.values[is_finite] += self.held_priors(inputs[is_finite])
         return found
 
+    def roughly(self, lowest: Lowest, values: Floats | None, best: Floats) -> Integrals:
+        """For the nodes of a quadrature, by Gaussians alone, and with the given priors left in.
+
+        Far above the `best` chi2, a node only has to show which way the curve runs.
+        """
+        is_far = lowest.chi2 > best + FAR_ABOVE
+        near = lowest._replace(chi2=np.where(is_far, np.inf, lowest.chi2))
+        found, todo, inputs, _ = self.if_gaussian(near, values, self.free)
+        rough = np.union1d(np.flatnonzero(is_far), todo)
+        volume = np.log(math.sqrt(2 * math.pi) * self.minimiser.scales[self.free]).sum()
+        found.values[rough] = self.log_integrand(inputs[rough]) + volume
+        return found
+
     def if_gaussian(
         self, lowest: Lowest, values: Floats | None, free: Integers
     ) -> tuple[Integrals, Integers, Floats, Booleans]:
@@ -178,14 +193,12 @@ class Integrator:
             held = {each: self.own(inputs[rows], each) for each in self.given} | {name: x}
             values = inputs[rows, size:] if inputs.shape[1] > size else None
             minima = minimiser.minimise(held, values)
-            found, todo, reached, _ = self.if_gaussian(minima, values, self.free[self.free != k])
-            chi2 = minimiser.chi2(reached[todo])
-            is_doubtful[rows[todo[chi2 < lowest[rows[todo]] + 30]]] = True
-            # Far above the minimum, a node only has to show which way the curve runs.
-            found.values[todo] = self.log_integrand(reached[todo]) + np.log(volume)
+            found = inner.roughly(minima, values, lowest[rows])
+            is_doubtful[rows[~found.reliable]] = True
             return -2 * found.values
 
-        volume = math.prod(minimiser.scales[self.free[self.free != k]].tolist()) or 1e-300
+        inner = copy.copy(self)
+        inner.free = self.free[self.free != k]
         nodes = first_nodes(inputs[:, k], minimiser.scales[k], spanning_nodes(minimiser, name))
         curves = trace(height, nodes, QUADRATURE_TOLERANCE)
         values = np.array([np.logaddexp.reduce(curve.log_areas()) for curve in curves])

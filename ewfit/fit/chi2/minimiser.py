@@ -1,6 +1,6 @@
 """The lowest chi2 with some parameters held, for many points or many sets of data at once."""
 
-import functools
+import copy
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -72,6 +72,22 @@ class Minimiser(Surface):
         probes = point + sizes[:, :, None] * np.eye(len(point))
         moves = np.linalg.norm(self.residuals(probes) - self.residuals(point), axis=-1)
         return np.where(moves > 1, np.abs(sizes), SCALE_LADDER[-1] * widths).min(axis=0)
+
+    def within(self, k: int, low: float, high: float) -> "Minimiser":
+        """The same, with the searches in parameter k kept to this part of its range."""
+        other = copy.copy(self)
+        other.lower, other.upper = self.lower.copy(), self.upper.copy()
+        low, high = other.lower[k], other.upper[k] = max(low, self.lower[k]), min(high, self.upper[k])
+        if low < high:
+            other.draws, other.candidates = self.draws.copy(), {}
+            shares = self.prior.marginal(self.names[k]).cdf([low, high])
+            ranks = (self.draws[:, k].argsort().argsort() + 0.5) / PRIOR_DRAWS
+            drawn = self.prior.marginal(self.names[k]).ppf(shares[0] + ranks * np.ptp(shares))
+            other.draws[:, k], other.start = drawn.clip(low, high), self.start.copy()
+            other.start[k] = np.clip(self.start[k], low, high)
+            if other.start[k] != self.start[k]:
+                other.best = Lowest._make(each[0] for each in other.minimise({}))
+        return other
 
     def free_beside(self, held: Sequence[str]) -> Integers:
         return np.flatnonzero([name not in held for name in self.prior.names])
@@ -207,7 +223,7 @@ class Minimiser(Surface):
         inputs[:, free] = found.points
         return inputs, -2 * found.values, found.converged
 
-    @functools.cached_property
+    @property
     def best_fit(self) -> Lowest:
         """`best`, for a caller that cannot do without one."""
         if not np.isfinite(self.best.chi2):

@@ -7,7 +7,8 @@ import numpy as np
 from ewfit.arrays import Floats
 from ewfit.errors import InputError
 from ewfit.fit.chi2.minimiser import Minimiser
-from ewfit.physics.model import Model
+from ewfit.inputs.problem import Problem
+from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
 from ewfit.stats.priors.joint import names_of
 
 
@@ -18,26 +19,36 @@ class StandardFit(NamedTuple):
     expected: Floats
 
 
+def is_standard(problem: Problem, name: str) -> bool:
+    """Whether the Standard Model alone has this parameter or observable."""
+    model = problem.model
+    if name in model.parameters:
+        return name in INPUTS or name in THEORY_PARAMETERS
+    return name not in model.own_observables
+
+
+def standard_problem(problem: Problem) -> Problem | None:
+    """The problem less its scenarios, unless its data or its priors tie it to them."""
+    kinds = {key: {is_standard(problem, name) for name in names_of(key)} for key in problem.priors}
+    is_mixed = any(len(each) > 1 for each in kinds.values())
+    if is_mixed or not all(is_standard(problem, each.quantity) for each in problem.data):
+        return None
+    return problem.replace(
+        models=(),
+        options={},
+        observables=(),
+        priors={key: prior for key, prior in problem.priors.items() if True in kinds[key]},
+        fixed={name: x for name, x in problem.fixed.items() if is_standard(problem, name)},
+    )
+
+
 def standard_fit(minimiser: Minimiser) -> StandardFit:
     problem, terms = minimiser.problem, minimiser.terms
-    standard = Model(theory=problem.theory)
-    known = standard.parameters
-    own = [name for name in problem.model.parameters if name not in known]
-    measured = terms.quantities[: len(problem.data)]
-    is_mixed = any(len({name in known for name in names_of(key)}) > 1 for key in problem.priors)
-    if is_mixed or not all(name in known or standard.predicts(name) for name in measured):
+    standard = standard_problem(problem.replace(priors=dict(minimiser.prior)))
+    if standard is None:
+        own = [name for name in problem.model.parameters if not is_standard(problem, name)]
         return at_defaults(Minimiser(problem, own), own)
-    fit = Minimiser(
-        problem.replace(
-            models=(),
-            options={},
-            observables=(),
-            priors={
-                key: each for key, each in minimiser.prior.items() if names_of(key)[0] in known
-            },
-            fixed={name: value for name, value in problem.fixed.items() if name in known},
-        )
-    )
+    fit = Minimiser(standard)
     found = dict(zip(fit.terms.quantities, fit.expected(fit.best_fit.points), strict=True))
     for name, centre in zip(terms.quantities, terms.values, strict=True):
         if name not in found:  # a Gaussian prior on one of the scenario's parameters

@@ -1,5 +1,6 @@
 """The terms of chi2: the measurements, and then the priors that count as measurements."""
 
+import dataclasses
 import functools
 from collections.abc import Iterator, Sequence
 
@@ -11,6 +12,7 @@ from ewfit.compiled.table import FIRST_FREE_ROW, LOG_LIKELIHOOD
 from ewfit.fit.likelihood import Likelihood, add_chi2, flatten_top, whiten
 from ewfit.fit.toys.pseudo_data import draw_values
 from ewfit.inputs.data import Data
+from ewfit.inputs.problem import Problem
 from ewfit.stats.priors.base import Prior
 from ewfit.stats.priors.correlated import CorrelatedGaussian
 from ewfit.stats.priors.gaussian import Gaussian, SplitGaussian
@@ -95,6 +97,31 @@ class Terms:
         rows, inputs = FIRST_FREE_ROW + np.arange(len(self)), noise.reshape(-1, len(self)).T
         found = self.on_noise.evaluate(rows, inputs, [LOG_LIKELIHOOD])
         return -2 * found.reshape(noise.shape[:-1])
+
+    @functools.cached_property
+    def whitening(self) -> Floats:
+        """Turns the noise into unit Gaussians, as far as a matrix can."""
+        count, correlation = len(self.data), np.eye(len(self))
+        correlation[:count, :count] = self.data.correlation
+        for first, root in self.blocks:
+            block = slice(count + first, count + first + len(root))
+            correlation[block, block] = root @ root.T
+        widths = np.hypot((self.up + self.down) / 2, self.flat / np.sqrt(3))
+        errors = np.append([each.total_error for each in self.data], widths)
+        return np.linalg.inv(np.linalg.cholesky(correlation)) / errors
+
+    def moved(self, problem: Problem, values: Floats) -> Problem:
+        """The problem of these terms, with other values for them."""
+        count, priors = len(self.data), dict(problem.priors)
+        centres = dict(zip(self.quantities[count:], values[count:].tolist(), strict=True))
+        for key, prior in problem.priors.items():
+            if isinstance(prior, CorrelatedGaussian):
+                mu, (low, high) = [centres[name] for name in key], np.transpose(prior.ranges)
+                priors[key] = CorrelatedGaussian(mu, prior.sigma, prior.correlation, low, high)
+            elif prior.is_constraint:
+                centre = "mode" if isinstance(prior, SplitGaussian) else "mu"
+                priors[key] = dataclasses.replace(prior, **{centre: centres[str(key)]})
+        return problem.replace(priors=priors, data=self.data.with_values(values[:count]))
 
     def draw_noise(self, rng: np.random.Generator, n: int) -> Floats:
         """As (pseudo-experiment, term). Its values are the true expectations less this."""

@@ -13,6 +13,7 @@ Heights = Callable[[Integers, Floats], Floats]
 # A stretch that stays this far above a curve's minimum holds no probability worth counting.
 REACH = 25.0
 MOST_ROUNDS = 24
+CROSSING_TOLERANCE = 1e-5
 # Offsets from a point that matters, in units of the parameter's scale.
 LADDER = np.concatenate([[0.0], 3.0 ** np.arange(-1, 14), -(3.0 ** np.arange(-1, 14))])
 
@@ -63,3 +64,33 @@ def trace(function: Heights, nodes: Floats, tolerance: float) -> list[Curve]:
         curves, x = np.insert(curves, halve + 1, curves[halve]), np.insert(x, halve + 1, middles)
     cuts = np.searchsorted(curves, np.arange(1, count))
     return list(map(Curve, np.split(x, cuts), np.split(y, cuts)))
+
+
+def crossings(function: Heights | None, curves: list[Curve]) -> list[dict[int, float]]:
+    """Where each curve passes through zero between finite nodes, by the node before that.
+
+    With its `function` they are exact (the Illinois form of regula falsi), and else interpolated.
+    """
+    brackets = [
+        (index, node, *curve.x[node : node + 2], *curve.y[node : node + 2])
+        for index, curve in enumerate(curves)
+        for node in np.flatnonzero(np.diff(curve.y <= 0))
+        if np.isfinite(curve.y[node : node + 2]).all()
+    ]
+    columns = np.reshape(brackets, (-1, 6)).T
+    (owners, nodes), (a, b, at_a, at_b) = columns[:2].astype(int), columns[2:]
+    x, active = b - at_b * (b - a) / (at_b - at_a), np.arange(len(a))
+    for _ in range(MOST_ROUNDS):
+        if not (function and len(active)):
+            break
+        y = np.minimum(function(owners[active], x[active]), 1e6)
+        has_passed = (y <= 0) != (at_b[active] <= 0)
+        a[active] = np.where(has_passed, b[active], a[active])
+        at_a[active] = np.where(has_passed, at_b[active], at_a[active] / 2)
+        b[active], at_b[active] = x[active], y
+        active = active[np.abs(y) > CROSSING_TOLERANCE]
+        x[active] = (b - at_b * (b - a) / (at_b - at_a))[active]
+    found: list[dict[int, float]] = [{} for _ in curves]
+    for owner, node, zero in zip(owners.tolist(), nodes.tolist(), x.tolist(), strict=True):
+        found[owner][node] = zero
+    return found

@@ -1,0 +1,162 @@
+"""Limits on a parameter, alone or against another."""
+
+import json
+import math
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ewfit.analyses.cautions import issued
+from ewfit.analyses.limit.result import METHODS, WITH_TOYS, LimitAt, Limits
+from ewfit.analyses.limit.task import LimitTask, perform_limit
+from ewfit.errors import InputError, collected_warnings, unknown_name
+from ewfit.fit.parallel.campaign import open_campaign, task_key
+from ewfit.fit.parallel.executors import Scheduler
+from ewfit.inputs.config.editable import Source, load_problem
+from ewfit.inputs.config.grid import make_axis
+from ewfit.inputs.problem import Problem
+from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
+
+Against = str | Mapping[str, str | Iterable[float]]
+"""``"M=geomspace(1, 1000, 50)"``, or a mapping from one parameter to such text or to numbers."""
+
+# Starting a worker takes as long as several limits do, and much longer than one without toys.
+FEWEST_FOR_WORKERS = 8
+HIGHEST_LEVEL = 0.9999
+
+
+def axis_of(problem: Problem, against: Against, name: str) -> tuple[str, list[float]]:
+    if isinstance(against, str):
+        other, equals, text = against.partition("=")
+        if not equals:
+            raise InputError(f'{against!r} has no "="; write it as "M=geomspace(10, 1000, 20)"')
+        against = {other: text}
+    if len(against) != 1:
+        raise InputError("a limit is set against one other parameter; give one name and its values")
+    ((other, values),) = against.items()
+    other = other.strip().removeprefix("parameters.")
+    if other == name:
+        raise InputError(f"the limit is on {name}, so it must be against another parameter")
+    _ = problem.with_prior(other, math.nan).model  # refuses what cannot be set
+    axis = make_axis(f"parameters.{other}", values)
+    if not axis.is_numeric or axis.is_template:
+        raise InputError(f"the values of {other} must be plain numbers, as in {other}=100, 200")
+    return other, [float(value) for value in axis.values]
+
+
+def check_request(problem: Problem, name: str, method: str, level: float, precision: float) -> None:
+    if method not in METHODS:
+        raise unknown_name("method", method, METHODS)
+    if not 0.5 <= level <= HIGHEST_LEVEL:
+        raise InputError(f"the level must be from 0.5 to {HIGHEST_LEVEL}, like 0.95, not {level:g}")
+    if not 1e-4 <= precision <= 0.5:
+        raise InputError(f"the precision must be from 0.0001 to 0.5, like 0.01, not {precision:g}")
+    if name not in problem.model.parameters and problem.model.observable(name):
+        raise InputError(f"{name} is predicted, not a parameter; for its interval use ewfit profile")
+    problem.model.parameter(name)
+    if name not in problem.sampled:
+        raise InputError(
+            f"{name} is fixed, so it has no range to set a limit in; give it one, "
+            f"as with --set 'parameters.{name}=flat(LOW, HIGH)'"
+        )
+    if method == "cls" and (name in INPUTS or name in THEORY_PARAMETERS):
+        raise InputError(
+            f"CLs compares a value with the Standard Model, of which {name} is itself a parameter; "
+            "use the method feldman_cousins"
+        )
+
+
+def cautions(limits: Sequence[LimitAt], name: str, other: str | None, precision: float) -> list[str]:
+    def where(chosen: Iterable[LimitAt]) -> str:
+        values = [f"{each.at:g}" for each in chosen if each.at is not None]
+        return f" at {other} = {', '.join(values[:6])}{', ...' * (len(values) > 6)}" * bool(values)
+
+    found = []
+    if bad := [each for each in limits if not each.converged]:
+        found.append(
+            f"the limit on {name}{where(bad)} has not converged to {100 * precision:g} %; "
+            "narrow the priors of the other parameters, or ask for a lower precision"
+        )
+    if rough := [x for x in limits if x.expected and x.expected.relative_error > precision]:
+        worst = max(each.expected.relative_error for each in rough if each.expected)
+        found.append(f"the expected limit{where(rough)} has a Monte Carlo error of {worst:.1%}")
+    return found
+
+
+def limit(
+    source: Source,
+    name: str,
+    against: Against | None = None,
+    *,
+    method: str = "posterior",
+    level: float = 0.95,
+    expected: bool = False,
+    colliders: Sequence[str] = (),
+    precision: float = 0.01,
+    overrides: Iterable[str] | Mapping[str, Any] = (),
+    campaign: str | os.PathLike[str] | None = None,
+    scheduler: Scheduler = None,
+    threads: int | None = None,
+    force: bool = False,
+    progress: Callable[[float], None] | None = None,
+) -> Limits:
+    """The values of the parameter `name`, within its prior's range, that are not excluded.
+
+    `method` is ``posterior``, ``profile``, ``feldman_cousins`` or ``cls``. `expected` adds the limits
+    for data from the Standard Model, and `colliders` those of future data. `precision` bounds the
+    relative Monte Carlo error. Finished limits are kept in the file `campaign`, and so resume.
+    """
+    problem = load_problem(source, overrides)
+    method = method.lower().replace("-", "_")
+    check_request(problem, name, method, level, precision)
+    other, values = (None, [None]) if against is None else axis_of(problem, against, name)
+    if other is not None and other not in problem.model.parameters:
+        problem = problem.with_prior(other, float(np.asarray(values)[0]))
+    problems = {"": problem}
+    with collected_warnings() as messages:
+        if colliders:
+            from ewfit.analyses.limit.future import future_problems
+
+            problems |= future_problems(problem, colliders)
+        is_quick = method not in WITH_TOYS and not expected
+        if threads is None and (is_quick or len(values) * len(problems) < FEWEST_FOR_WORKERS):
+            threads = 1
+        with open_campaign(campaign, scheduler, threads, force) as running:
+            seed = running.seed(problem.seed)
+            tasks = [
+                LimitTask(each, name, other, at, method, level, expected and not key, precision, seed)
+                for key, each in problems.items()
+                for at in values
+            ]
+            keys = {id(task): task_key("limit", *vars(task).values()) for task in tasks}
+            results = running.run(perform_limit, tasks, lambda task: keys[id(task)], progress)
+            found = [LimitAt.from_json(json.loads(str(each["limit"]))) for each in results]
+    if other is None and found[0].gap:
+        raise InputError(f"there is no limit on {name}: {found[0].gap}; change its other parameters")
+    curves = {key: tuple(found[k * len(values) :][: len(values)]) for k, key in enumerate(problems)}
+    return Limits(
+        problem.name,
+        problem.title,
+        problem.model.parameters[name],
+        problem.model.parameters[other] if other else None,
+        method,
+        level,
+        curves.pop(""),
+        curves,
+        problem.is_projection,
+        seed,
+        (*problem.warnings, *issued([*messages, *cautions(found, name, other, precision)])),
+    )
+
+
+def limits_of(problem: Problem) -> list[Limits]:
+    """For a report: profile limits on each new parameter whose range starts at its SM value."""
+    ranges = {key: prior.ranges[0] for key, prior in problem.priors.items() if isinstance(key, str)}
+    bounded = [
+        name
+        for name, each in problem.model.parameters.items()
+        if name not in INPUTS and each.has_sm_value and each.default in ranges.get(name, ())
+    ]
+    return [limit(problem, name, method="profile") for name in bounded]

@@ -1,0 +1,152 @@
+"""What `limit` finds."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from ewfit.physics.quantity import Parameter
+from ewfit.serialise import jsonable
+
+METHODS = {
+    "posterior": "credible interval",
+    "profile": "profile likelihood",
+    "feldman_cousins": "Feldman-Cousins",
+    "cls": "CLs",
+}
+WITH_TOYS = ("feldman_cousins", "cls")
+REFERENCES = {"feldman_cousins": "arXiv:physics/9711021", "cls": "arXiv:1007.1727"}
+BANDS = (-2, -1, 0, 1, 2)
+"""An expected limit is given at the quantiles of these many standard deviations."""
+
+Cause = Literal["data", "range", "prior", "model"]
+
+
+class End(NamedTuple):
+    """One end of an interval, with its Monte Carlo error. Only the ``data`` set a limit.
+
+    Otherwise it is the end of the parameter's ``range``, a quantile of what is mostly its
+    ``prior``, or where the ``model`` has no formulas or allows nothing more.
+    """
+
+    value: float
+    cause: Cause
+    error: float = 0.0
+
+    @property
+    def limit(self) -> float | None:
+        return self.value if self.cause == "data" else None
+
+
+Piece = tuple[End, End]
+
+
+@dataclass(frozen=True)
+class Expected:
+    """The quantiles `BANDS` of each end for data from the Standard Model; NaN where it has none."""
+
+    lower: tuple[float, ...]
+    upper: tuple[float, ...]
+    relative_error: float
+    """The Monte Carlo error of the median."""
+
+
+@dataclass(frozen=True)
+class LimitAt:
+    """The values that are not excluded, at one value of the other parameter.
+
+    If the model says nothing there, `gap` has the reason. `standard` is where the parameter comes
+    nearest to the Standard Model. `toys` counts the pseudo-data sets that were fitted.
+    """
+
+    at: float | None
+    pieces: tuple[Piece, ...] = ()
+    gap: str = ""
+    best: float = math.nan
+    standard: float = math.nan
+    expected: Expected | None = None
+    prior_limited: bool = False
+    toys: int = 0
+    converged: bool = True
+
+    @property
+    def intervals(self) -> list[tuple[float | None, float | None]] | None:
+        """The pieces as numbers, but None for a gap, and for an end at which the model stops."""
+        ends = [[None if end.cause == "model" else end.value for end in p] for p in self.pieces]
+        return None if self.gap else [(low, high) for low, high in ends]
+
+    def to_json(self) -> dict[str, Any]:
+        found = jsonable(self)
+        del found["pieces"]
+        ends = [[end._asdict() for end in piece] for piece in self.pieces]
+        return {"at": self.at, "intervals": jsonable(self.intervals), "ends": ends} | found
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "LimitAt":
+        def number(value: float | None) -> float:
+            return math.nan if value is None else value
+
+        bands = stored["expected"]
+        return cls(
+            stored["at"],
+            tuple((End(**low), End(**high)) for low, high in stored["ends"]),
+            stored["gap"],
+            number(stored["best"]),
+            number(stored["standard"]),
+            bands
+            and Expected(
+                tuple(map(number, bands["lower"])),
+                tuple(map(number, bands["upper"])),
+                bands["relative_error"],
+            ),
+            stored["prior_limited"],
+            stored["toys"],
+            stored["converged"],
+        )
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Limits on `parameter`: one, or one for each value of the parameter `against`.
+
+    `colliders` has the same for future data that lie on the Standard Model, by the collider's title.
+    """
+
+    name: str
+    title: str
+    parameter: Parameter = field(repr=False)
+    against: Parameter | None = field(repr=False)
+    method: str
+    level: float
+    limits: tuple[LimitAt, ...]
+    colliders: dict[str, tuple[LimitAt, ...]]
+    is_projection: bool
+    seed: int | None
+    warnings: tuple[str, ...]
+
+    @property
+    def converged(self) -> bool:
+        return all(each.converged for curve in self.curves.values() for each in curve)
+
+    @property
+    def curves(self) -> dict[str, tuple[LimitAt, ...]]:
+        return {"Projected" if self.is_projection else "Observed": self.limits, **self.colliders}
+
+    @property
+    def description(self) -> str:
+        kind = "" if self.method == "posterior" else " CL,"
+        return f"{100 * self.level:.6g} %{kind} {METHODS[self.method]}"
+
+    def to_json(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return {
+            "name": self.name,
+            "parameter": self.parameter.name,
+            "against": self.against and self.against.name,
+            "method": self.method,
+            "level": self.level,
+            "limits": [each.to_json() for each in self.limits],
+            "colliders": {k: [each.to_json() for each in v] for k, v in self.colliders.items()},
+            "seed": self.seed,
+            "converged": self.converged,
+            "warnings": list(self.warnings),
+        }

@@ -1,0 +1,151 @@
+"""One limit: a point of an exclusion curve, and what a worker computes."""
+
+import dataclasses
+import json
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtri
+
+from ewfit.analyses.likelihood import status
+from ewfit.analyses.likelihood.function import checked_problem
+from ewfit.analyses.limit import credible
+from ewfit.analyses.limit.expected import expected_limits, shifted_limits
+from ewfit.analyses.limit.result import WITH_TOYS, End, LimitAt, Piece
+from ewfit.analyses.limit.tested import Tested
+from ewfit.analyses.limit.thresholds import AT_TURN, ToyThreshold
+from ewfit.arrays import Floats
+from ewfit.errors import warn
+from ewfit.inputs.problem import Problem
+
+# How near to a band's edge a threshold is computed, in standard deviations.
+AT_BAND = AT_TURN / 3
+
+
+@dataclass(frozen=True)
+class LimitTask:
+    problem: Problem
+    name: str
+    against: str | None
+    at: float | None
+    method: str
+    level: float
+    expected: bool
+    precision: float
+    seed: int
+
+    @property
+    def root(self) -> float:
+        """Of the quantile of chi2 for one degree of freedom."""
+        return float(ndtri((1 + self.level) / 2))
+
+    def gap(self) -> str:
+        """Why the model says nothing at this value of the other parameter, if it declares that."""
+        if self.against is None or self.at is None:
+            return ""
+        model, measured = self.problem.model, [each.quantity for each in self.problem.data]
+        parameter = model.parameters[self.against]
+        ranges = [(parameter.low, parameter.high), model.domain(measured).get(self.against)]
+        ranges += [each.validity.get(self.against) for each in model.parameters.values()]
+        for low, high in filter(None, ranges):
+            if not low <= self.at <= high:
+                return f"the model's formulas hold for {self.against} from {low:g} to {high:g}"
+        gaps = [gap for gap in model.gaps(measured) if gap.parameter == self.against]
+        return next((gap.reason for gap in gaps if gap.covers(self.at)), "")
+
+    def run(self) -> LimitAt:
+        if gap := self.gap():
+            return LimitAt(self.at, gap=gap)
+        problem = self.problem
+        if self.against is not None and self.at is not None:
+            problem = problem.with_prior(self.against, self.at)
+        tested = Tested(checked_problem(problem, spanning=self.name), self.name)
+        minimiser = tested.minimiser
+        if not tested.judge.scenario.holds_for_fixed:
+            return LimitAt(self.at, gap="a fixed parameter is outside the range of the formulas")
+        if np.isinf(minimiser.best.chi2) or minimiser.lower[tested.k] >= minimiser.upper[tested.k]:
+            return LimitAt(self.at, gap="the model allows no point here, or has no prediction")
+        if self.method == "posterior":
+            found = self.by_posterior(tested)
+        else:
+            found = self.by_toys(tested) if self.method in WITH_TOYS else self.by_profile(tested)
+        (curve,) = tested.observed.curves
+        return dataclasses.replace(
+            found,
+            pieces=tuple((checked(tested, low), checked(tested, high)) for low, high in found.pieces),
+            best=float(curve.x[curve.y.argmin()]),
+            standard=tested.standard,
+            converged=found.converged and tested.converged,
+        )
+
+    def by_profile(self, tested: Tested) -> LimitAt:
+        def threshold(x: Floats) -> Floats:
+            return np.full(len(x), self.root)
+
+        def regions(values: Floats) -> list[tuple[Piece, ...]]:
+            return tested.allowed(tested.profiles(values), threshold)
+
+        (pieces,) = tested.allowed(tested.observed, threshold)
+        bands = expected_limits(tested, regions, self.precision, self.seed) if self.expected else None
+        return LimitAt(self.at, pieces, expected=bands)
+
+    def by_toys(self, tested: Tested) -> LimitAt:
+        threshold = ToyThreshold(tested, self.level, self.method == "cls", self.seed)
+        pieces, bands = threshold.precise_intervals(self.precision), None
+
+        def regions(values: Floats) -> list[tuple[Piece, ...]]:
+            return tested.allowed(tested.profiles(values), threshold, threshold.cls)
+
+        if self.expected:
+            for _ in range(3):
+                rough = shifted_limits(tested, regions)
+                ends = [x for x in (*rough.lower, *rough.upper) if np.isfinite(x)]
+                if not threshold.cover(ends, AT_BAND):
+                    break
+            bands = expected_limits(tested, regions, self.precision, self.seed)
+        return LimitAt(
+            self.at, pieces, expected=bands, toys=threshold.toys, converged=threshold.converged
+        )
+
+    def by_posterior(self, tested: Tested) -> LimitAt:
+        verdicts = []
+
+        def by_quadrature(values: Floats) -> list[tuple[Piece, ...]]:
+            curves = credible.densities(tested, values)
+            return [credible.region(tested, curve, self.level) for curve in curves]
+
+        def by_fits(values: Floats) -> list[tuple[Piece, ...]]:
+            settings = self.level, self.precision, self.seed
+            fits = [credible.sampled_region(tested, each, *settings) for each in values]
+            verdicts.extend(converged for _, converged in fits)
+            return [pieces for pieces, _ in fits]
+
+        observed, bands = tested.terms.values[None], None
+        try:
+            (pieces,) = by_quadrature(observed)
+            if self.expected:
+                bands = expected_limits(tested, by_quadrature, self.precision, self.seed)
+        except credible.NotGaussian:
+            (pieces,) = by_fits(observed)
+            bands = shifted_limits(tested, by_fits) if self.expected else None
+        least = ndtri(self.level) ** 2 if self.level > 0.5 else 0.0
+        pieces, is_felt = credible.judged(tested, pieces, tested.observed.curves[0], least)
+        if bands and not (tested.asimov.y[np.isfinite(tested.asimov.y)] > self.root).any():
+            bands = None  # they would be quantiles of the prior
+        return LimitAt(
+            self.at, pieces, expected=bands, prior_limited=is_felt, converged=all(verdicts)
+        )
+
+
+def checked(tested: Tested, end: End) -> End:
+    """A limit counts only where the formulas hold, with the other parameters as they are there."""
+    if end.cause != "data":
+        return end
+    (found,) = tested.judge.statuses(tested.at(np.array([end.value]), tested.terms.values))
+    if found == status.EXTRAPOLATED:
+        warn(f"a limit on {tested.name} has an input outside the range of the SM's formulas")
+    return end._replace(cause="model") if found >= status.NOT_ALLOWED else end
+
+
+def perform_limit(task: LimitTask) -> dict[str, str]:
+    return {"limit": json.dumps(task.run().to_json())}
