@@ -119,6 +119,14 @@ DATA = Kind(
     _text((".yaml", ".yml"), rb"^measurements:"),
     lambda text: b"# %b\n" % text,
 )
+# CSV has no comments to hold a checksum, so a table is known by the columns that ewfit gives it.
+TABLE = Kind(
+    "a table written by ewfit",
+    "CSV",
+    (".csv", ".tsv", ".txt"),
+    _matching(rb"[^\n]*(delta_chi2[^\n]*status|,(Observed|Projected) low)"),
+    is_editable=False,
+)
 # By the suffix. A comment that follows a PDF's table of offsets moves none of them.
 FIGURES = {
     "pdf": Kind(

@@ -12,7 +12,9 @@ from numpy.typing import ArrayLike, NDArray
 from ewfit.analyses.likelihood import status
 from ewfit.arrays import Floats, Integers
 from ewfit.errors import warn
-from ewfit.fit.checks.acceptance import accepted
+from ewfit.fit.checks.acceptance import Check, accepted
+from ewfit.fit.checks.domain_cut import cut_by_domain
+from ewfit.fit.checks.universality import broken_universality
 from ewfit.fit.chi2.integral import Integrator
 from ewfit.fit.chi2.minimiser import Lowest, Minimiser
 from ewfit.fit.chi2.standard_model import standard_fit
@@ -92,7 +94,9 @@ class LikelihoodFunction:
             {name: each.reshape(shape) for name, each in zip(names, columns, strict=True)},
         )
 
-    def log_likelihood(self, points: Points) -> Floats:
+    def log_likelihood(
+        self, points: Points, progress: Callable[[float], None] | None = None
+    ) -> Floats:
         """The normalised ln L, integrated over the priors of the parameters that are not given.
 
         It holds no prior of those that are. It is minus infinity wherever chi2 is not finite.
@@ -104,7 +108,7 @@ class LikelihoodFunction:
         lowest = judge.minimiser.minimise(held)
         statuses = judge.statuses(lowest)
         lowest.chi2[statuses == status.OUTSIDE_RANGE] = np.inf
-        found = self._integrators[key].above(lowest, None)
+        found = self._integrators[key].above(lowest, progress)
         _warn_of(statuses)
         if not found.reliable.all():
             warn("at some points the integral over the other parameters failed, so ln L is NaN")
@@ -143,19 +147,19 @@ def _warn_of(statuses: Integers) -> None:
             warn(f"some points {status.MEANINGS[kind]}; profile() says which")
 
 
-def checked_problem(source: Source, overrides: Iterable[str] | Mapping[str, Any] = ()) -> Problem:
-    """The problem of a config, unless `run` would refuse it."""
+def checked_problem(problem: Problem, *more_checks: Check) -> Problem:
+    """Refuses data that do not suit the model. Gaps in its formulas are marked point by point."""
 
     def fit(problem: Problem) -> Any:
         from ewfit.fit.run import run_unchecked  # few checks need a fit, and samplers load slowly
 
         return run_unchecked(problem)
 
-    return accepted(load_problem(source, overrides), fit)
+    return accepted(problem, fit, (*more_checks, cut_by_domain, broken_universality))
 
 
 def likelihood(
     source: Source, overrides: Iterable[str] | Mapping[str, Any] = ()
 ) -> LikelihoodFunction:
     """The likelihood of a problem, a config or a config's path. `overrides` are as ``--set``."""
-    return LikelihoodFunction(checked_problem(source, overrides))
+    return LikelihoodFunction(checked_problem(load_problem(source, overrides)))

@@ -63,7 +63,9 @@ def region(tested: Tested, density: Curve, level: float) -> tuple[Piece, ...]:
         return ((low, quantile(level)),) if side > 0 else ((quantile(1 - level), high),)
     middles = (fine.y[1:] + fine.y[:-1]) / 2
     order = middles.argsort()
-    cut = np.interp(level, (masses[order].cumsum() - masses[order] / 2) / masses.sum(), middles[order])
+    cut = np.interp(
+        level, (masses[order].cumsum() - masses[order] / 2) / masses.sum(), middles[order]
+    )
     if cut < 0.01:  # on a flat density any region is as good as another
         return ((quantile((1 - level) / 2), quantile((1 + level) / 2)),)
     excess = Curve(density.x, density.y - density.y.min() - cut)

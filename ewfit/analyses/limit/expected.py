@@ -43,11 +43,13 @@ def as_expected(bands: Floats, error: float) -> Expected:
 
 def expected_limits(tested: Tested, regions: Regions, precision: float, seed: int) -> Expected:
     """From lines of pseudo-experiments, as many as the median needs."""
-    rng, limits, weights = np.random.default_rng([seed, 0]), [], []
+    rng, limits, weights = np.random.default_rng([seed, 0]), list[Floats](), list[Floats]()
     while True:
         count = max(GROUPS, sum(map(len, weights)))
         lines = Lines(tested.terms, tested.terms.draw_noise(rng, count), tested.signal, NODES)
-        found = [nearest_ends(tested, each) for each in regions(lines.values(tested.standard_values))]
+        found = [
+            nearest_ends(tested, each) for each in regions(lines.values(tested.standard_values))
+        ]
         on_edges = np.array([lines.on_edges(side, order=1) for side in np.transpose(found)])
         limits.append((on_edges[..., 1:] + on_edges[..., :-1]) / 2)
         weights.append(lines.weights)

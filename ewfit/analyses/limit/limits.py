@@ -54,7 +54,9 @@ def check_request(problem: Problem, name: str, method: str, level: float, precis
     if not 1e-4 <= precision <= 0.5:
         raise InputError(f"the precision must be from 0.0001 to 0.5, like 0.01, not {precision:g}")
     if name not in problem.model.parameters and problem.model.observable(name):
-        raise InputError(f"{name} is predicted, not a parameter; for its interval use ewfit profile")
+        raise InputError(
+            f"{name} is predicted, not a parameter; for its interval use ewfit profile"
+        )
     problem.model.parameter(name)
     if name not in problem.sampled:
         raise InputError(
@@ -68,7 +70,9 @@ def check_request(problem: Problem, name: str, method: str, level: float, precis
         )
 
 
-def cautions(limits: Sequence[LimitAt], name: str, other: str | None, precision: float) -> list[str]:
+def cautions(
+    limits: Sequence[LimitAt], name: str, other: str | None, precision: float
+) -> list[str]:
     def where(chosen: Iterable[LimitAt]) -> str:
         values = [f"{each.at:g}" for each in chosen if each.at is not None]
         return f" at {other} = {', '.join(values[:6])}{', ...' * (len(values) > 6)}" * bool(values)
@@ -104,7 +108,7 @@ def limit(
 ) -> Limits:
     """The values of the parameter `name`, within its prior's range, that are not excluded.
 
-    `method` is ``posterior``, ``profile``, ``feldman_cousins`` or ``cls``. `expected` adds the limits
+    `method` is ``posterior``, ``profile``, ``feldman_cousins`` or ``cls``. `expected` adds limits
     for data from the Standard Model, and `colliders` those of future data. `precision` bounds the
     relative Monte Carlo error. Finished limits are kept in the file `campaign`, and so resume.
     """
@@ -126,7 +130,9 @@ def limit(
         with open_campaign(campaign, scheduler, threads, force) as running:
             seed = running.seed(problem.seed)
             tasks = [
-                LimitTask(each, name, other, at, method, level, expected and not key, precision, seed)
+                LimitTask(
+                    each, name, other, at, method, level, expected and not key, precision, seed
+                )
                 for key, each in problems.items()
                 for at in values
             ]
@@ -134,7 +140,9 @@ def limit(
             results = running.run(perform_limit, tasks, lambda task: keys[id(task)], progress)
             found = [LimitAt.from_json(json.loads(str(each["limit"]))) for each in results]
     if other is None and found[0].gap:
-        raise InputError(f"there is no limit on {name}: {found[0].gap}; change its other parameters")
+        raise InputError(
+            f"there is no limit on {name}: {found[0].gap}; change its other parameters"
+        )
     curves = {key: tuple(found[k * len(values) :][: len(values)]) for k, key in enumerate(problems)}
     return Limits(
         problem.name,

@@ -108,7 +108,7 @@ class LimitAt:
 class Limits:
     """Limits on `parameter`: one, or one for each value of the parameter `against`.
 
-    `colliders` has the same for future data that lie on the Standard Model, by the collider's title.
+    `colliders` has the same for future data that lie on the Standard Model, by their titles.
     """
 
     name: str

@@ -16,6 +16,7 @@ from ewfit.analyses.limit.tested import Tested
 from ewfit.analyses.limit.thresholds import AT_TURN, ToyThreshold
 from ewfit.arrays import Floats
 from ewfit.errors import warn
+from ewfit.fit.checks.formula_gaps import in_gap
 from ewfit.inputs.problem import Problem
 
 # How near to a band's edge a threshold is computed, in standard deviations.
@@ -59,7 +60,9 @@ class LimitTask:
         problem = self.problem
         if self.against is not None and self.at is not None:
             problem = problem.with_prior(self.against, self.at)
-        tested = Tested(checked_problem(problem, spanning=self.name), self.name)
+        # A gap in the parameter's own range splits an interval, but would reshape a posterior.
+        checks = [in_gap] if self.method == "posterior" else []
+        tested = Tested(checked_problem(problem, *checks), self.name)
         minimiser = tested.minimiser
         if not tested.judge.scenario.holds_for_fixed:
             return LimitAt(self.at, gap="a fixed parameter is outside the range of the formulas")
@@ -69,11 +72,12 @@ class LimitTask:
             found = self.by_posterior(tested)
         else:
             found = self.by_toys(tested) if self.method in WITH_TOYS else self.by_profile(tested)
-        (curve,) = tested.observed.curves
         return dataclasses.replace(
             found,
-            pieces=tuple((checked(tested, low), checked(tested, high)) for low, high in found.pieces),
-            best=float(curve.x[curve.y.argmin()]),
+            pieces=tuple(
+                (checked(tested, low), checked(tested, high)) for low, high in found.pieces
+            ),
+            best=float(tested.observed.best[0, 1]),
             standard=tested.standard,
             converged=found.converged and tested.converged,
         )
@@ -86,7 +90,9 @@ class LimitTask:
             return tested.allowed(tested.profiles(values), threshold)
 
         (pieces,) = tested.allowed(tested.observed, threshold)
-        bands = expected_limits(tested, regions, self.precision, self.seed) if self.expected else None
+        bands = (
+            expected_limits(tested, regions, self.precision, self.seed) if self.expected else None
+        )
         return LimitAt(self.at, pieces, expected=bands)
 
     def by_toys(self, tested: Tested) -> LimitAt:
@@ -108,7 +114,7 @@ class LimitTask:
         )
 
     def by_posterior(self, tested: Tested) -> LimitAt:
-        verdicts = []
+        verdicts: list[bool] = []
 
         def by_quadrature(values: Floats) -> list[tuple[Piece, ...]]:
             curves = credible.densities(tested, values)

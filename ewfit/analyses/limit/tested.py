@@ -9,7 +9,7 @@ import numpy as np
 
 from ewfit.analyses.likelihood.status import Judge
 from ewfit.analyses.limit.result import Cause, End, Piece
-from ewfit.arrays import Floats, Integers
+from ewfit.arrays import Booleans, Floats, Integers
 from ewfit.fit.chi2.integral import spanning_nodes
 from ewfit.fit.chi2.minimiser import Lowest, Minimiser
 from ewfit.fit.chi2.standard_model import standard_fit
@@ -26,11 +26,12 @@ Threshold = Callable[[Floats], Floats]
 
 
 class Profiles(NamedTuple):
-    """chi2 along the parameter for sets of data, as (set, term), and each one's minimum."""
+    """chi2 along the parameter for sets of data, as (set, term), and each one's `best_fits`."""
 
     values: Floats
     curves: list[Curve]
     lowest: Floats
+    best: Floats
 
 
 class Tested:
@@ -61,8 +62,39 @@ class Tested:
     def at(self, x: Floats, values: Floats) -> Lowest:
         return self.minimiser.minimise({self.name: x}, values)
 
+    @functools.cached_property
+    def halves(self) -> list[Minimiser]:
+        """For the range below the SM value and above it, if each may hold a minimum."""
+        minimiser, k, middle = self.minimiser, self.k, self.parameter.default
+        is_split = minimiser.is_curved[k] and minimiser.lower[k] < middle < minimiser.upper[k]
+        ranges = [(-math.inf, middle), (middle, math.inf)] * bool(is_split and self.has_sm_value)
+        return [minimiser.within(k, low, high) for low, high in ranges]
+
+    def best_fits(self, values: Floats, hints: Floats | None = None) -> tuple[Lowest, Floats]:
+        """The minima, and the parameter there, as (set, 2).
+
+        Of equally good ones the nearer to the SM counts. The two of an even coupling both do.
+        """
+        if not self.halves:
+            found = self.minimiser.minimise({}, values, hints)
+            return found, found.points[:, [self.k] * 2]
+        below, above = (half.minimise({}, values, hints) for half in self.halves)
+        chi2 = np.column_stack([below.chi2, above.chi2])
+        places = np.column_stack([below.points[:, self.k], above.points[:, self.k]])
+        is_best = chi2 <= chi2.min(axis=1, keepdims=True) + TIE
+        away = np.where(is_best, np.abs(places - self.parameter.default), np.inf)
+        counts = away <= 1.05 * away.min(axis=1, keepdims=True)
+        for kept, other in zip(above, below, strict=True):
+            kept[~counts[:, 1]] = other[~counts[:, 1]]
+        return above, np.where(counts, places, places[:, ::-1])
+
+    def is_beyond(self, places: Floats, x: Floats | float) -> Booleans:
+        """Whether a best fit lies beyond x, seen from the SM."""
+        low, high = places.T
+        return (np.minimum(low, self.standard) <= x) & (x <= np.maximum(high, self.standard))
+
     def profiles(self, values: Floats) -> Profiles:
-        best = self.minimiser.minimise({}, values)
+        best, places = self.best_fits(values)
 
         def chi2(sets: Integers, x: Floats) -> Floats:
             found = self.minimiser.minimise({self.name: x}, values[sets], best.points[sets])
@@ -72,7 +104,11 @@ class Tested:
 
         scale = self.minimiser.scales[self.k]
         curves = trace(chi2, first_nodes(best.points[:, self.k], scale, self.nodes), TOLERANCE)
-        return Profiles(values, curves, np.array([curve.y.min() for curve in curves]))
+        lowest = np.minimum(best.chi2, [curve.y.min() for curve in curves])
+        # The curve has the last word, if it has found a dip that the search missed.
+        for index in np.flatnonzero(lowest < best.chi2 - 10 * TIE):
+            places[index] = curves[index].x[curves[index].y.argmin()]
+        return Profiles(values, curves, lowest, places)
 
     @functools.cached_property
     def observed(self) -> Profiles:
@@ -128,14 +164,13 @@ class Tested:
         cut = (self.minimiser.lower[self.k], self.minimiser.upper[self.k])[bool(index)]
         return "range" if is_outermost and cut == self.stated[bool(index)] else "model"
 
-    def roots(self, profiles: Profiles, sets: Integers, x: Floats, chi2: Floats, cls: bool) -> Floats:
+    def roots(
+        self, profiles: Profiles, sets: Integers, x: Floats, chi2: Floats, cls: bool
+    ) -> Floats:
         """The root of t. For `cls` it is zero where a best fit lies beyond x, seen from the SM."""
         roots = np.sqrt(np.maximum(chi2 - profiles.lowest[sets], 0))
         if cls:
-            fits = [c.x[c.y <= c.y.min() + TIE] for c in profiles.curves]
-            low, high = np.array([(each[0], each[-1]) for each in fits])[sets].T
-            is_between = (np.minimum(low, self.standard) <= x) & (x <= np.maximum(high, self.standard))
-            roots[is_between & np.isfinite(chi2)] = 0.0
+            roots[self.is_beyond(profiles.best[sets], x) & np.isfinite(chi2)] = 0.0
         return roots
 
     def allowed(
@@ -173,5 +208,5 @@ class Tested:
             half = (high.value - low.value) / 2 if low.cause == high.cause == "data" else 0.0
             for end in (low, high):
                 size = min(abs(end.value), abs(end.value - self.standard) or math.inf)
-                errors.append(end.error / max(size, half / 4, 1e-300))
+                errors.append(end.error / max(size, half, 1e-300))
         return max(errors)

@@ -13,7 +13,7 @@ import numpy as np
 from scipy.special import log_ndtr, ndtri
 
 from ewfit.analyses.limit.result import End, Piece
-from ewfit.analyses.limit.tested import TIE, Tested
+from ewfit.analyses.limit.tested import Tested
 from ewfit.arrays import Floats
 from ewfit.fit.chi2.lines import Lines
 
@@ -21,7 +21,9 @@ FIRST_LINES, MOST_LINES = 12, 4096
 # So few lines may miss what is rare, unless they agree as they do for a linear model.
 ENOUGH_LINES, NEGLIGIBLE_SCATTER = 48, 0.1
 # The points of a line that are fitted, in standard deviations to either side.
-NODES = np.concatenate([np.arange(0, 4.1, 0.4), [4.6, 5.3], np.arange(6.2, 12), np.arange(13, 36, 2)])
+NODES = np.concatenate(
+    [np.arange(0, 4.1, 0.4), [4.6, 5.3], np.arange(6.2, 12), np.arange(13, 36, 2)]
+)
 # How near a computed threshold must be, in standard deviations along the parameter, to an end of an
 # interval, and to a dip or a hump of t that comes within CLOSE_CALL of its threshold.
 AT_END, AT_TURN, CLOSE_CALL = 0.015, 0.5, 0.8
@@ -84,7 +86,7 @@ class ToyThreshold:
         return x, way
 
     def place(self, x: Floats | float) -> Floats:
-        return np.interp(x, *self.places)
+        return np.asarray(np.interp(x, *self.places))
 
     @functools.cached_property
     def is_bounded(self) -> bool:
@@ -104,26 +106,20 @@ class ToyThreshold:
         return asymptotic_cls(self.distance(x), self.size, self.is_bounded)
 
     def __call__(self, x: Floats) -> Floats:
-        places, ratios, _ = np.transpose(sorted(self.knots) or [(0, 1, 0)])
+        places, ratios, _ = np.transpose(sorted(self.knots) or [Knot(0, 1, 0)])
         return self.asymptotic(x) * np.interp(self.place(x), places, ratios)
 
     def statistic(self, x: float, lines: Lines, truth: Floats) -> Floats:
         """t along each line."""
         tested, values = self.tested, lines.values(truth)
-        minimiser, k, side = tested.minimiser, tested.k, np.sign(x - tested.standard)
         held = tested.at(np.array([x]), values)
-        free = minimiser.minimise({}, values, held.points)
+        free, places = tested.best_fits(values, held.points)
         self.toys += len(values)
         self.unconverged += int((~(held.converged & free.converged)).sum())
         t = lines.on_edges(np.maximum(held.chi2 - free.chi2, 0), order=3)
         if not self.cls:
             return t
-        is_beyond = side * (free.points[:, k] - x) > 0
-        if minimiser.is_curved[k] and len(rest := np.flatnonzero(~is_beyond)):
-            # An even coupling has two best fits, of which the search may have found the other.
-            beyond = minimiser.within(k, *sorted([x, side * math.inf]))
-            if tested.bounded_side == 0 and beyond.lower[k] < beyond.upper[k]:
-                is_beyond[rest] = beyond.minimise({}, values[rest]).chi2 < free.chi2[rest] + TIE
+        is_beyond = tested.is_beyond(places, x)
         return np.where(lines.on_edges(is_beyond.astype(float), order=1) > 0.5, 0.0, t)
 
     def lines_at(self, x: float, guess: float) -> Lines:
@@ -133,11 +129,13 @@ class ToyThreshold:
             distance = float(self.distance(np.array(x)))
             if self.is_bounded and guess > distance:
                 reach = max(reach, (guess**2 + distance**2) / distance)
-            nodes = np.concatenate([-NODES[NODES < reach + 2][::-1], [0.4, 0.8, 1.4, 2.2, 3.2, 4.6]])
+            nodes = np.concatenate(
+                [-NODES[reach + 2 > NODES][::-1], [0.4, 0.8, 1.4, 2.2, 3.2, 4.6]]
+            )
         else:
             best = tested.minimiser.expected(tested.minimiser.best_fit.points)
             direction = tested.direction(x, tested.terms.values, best)
-            nodes = np.union1d(*np.outer([-1, 1], NODES[NODES < reach + 0.1]))
+            nodes = np.union1d(*np.outer([-1, 1], NODES[reach + 0.1 > NODES]))
         return Lines(tested.terms, self.noise, direction, nodes)
 
     def knot_at(self, x: float) -> Knot:

@@ -8,6 +8,7 @@ its evidence. All nodes are fixed, so the same point always has the same value.
 import copy
 import functools
 import math
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ WANTED_ERROR = 0.003  # in ln L
 CLEARANCE = 3.5
 QUADRATURE_TOLERANCE = 0.003
 FAR_ABOVE = 45.0
+ROWS_AT_ONCE = 2000
 
 
 class Integrals(NamedTuple):
@@ -105,14 +107,25 @@ class Integrator:
         is_out = (varied < minimiser.lower[free]) | (varied > minimiser.upper[free])
         return np.where(is_out.any(axis=-1), -np.inf, values)
 
-    def above(self, lowest: Lowest, values: Floats | None) -> Integrals:
-        """For the minima at rows of the given parameters and, if any, of the terms' values."""
-        free = self.free
-        found, todo, inputs, is_awkward = self.if_gaussian(lowest, values, free)
-        for k in np.unique(is_awkward.argmax(axis=1)) if len(todo) else ():
-            rows = todo[is_awkward[:, k] & (is_awkward.sum(axis=1) == 1)]
-            if len(rows):
-                found.values[rows], found.reliable[rows] = self.along(inputs[rows], int(free[k]))
+    def above(self, lowest: Lowest, progress: Callable[[float], None] | None = None) -> Integrals:
+        """For the minima at rows of the given parameters."""
+        count = len(lowest.chi2)
+        found, size = Integrals(np.empty(count), np.empty(count, bool)), ROWS_AT_ONCE
+        if (curved := self.minimiser.is_curved[self.free].sum()) > 0:
+            size = size // 100 if curved == 1 else 1
+        for first in range(0, count, size):
+            rows = slice(first, first + size)
+            part = self.of_batch(Lowest._make(each[rows] for each in lowest))
+            found.values[rows], found.reliable[rows] = part
+            if progress:
+                progress(min(1, (first + size) / count))
+        return found
+
+    def of_batch(self, lowest: Lowest) -> Integrals:
+        found, todo, inputs, is_awkward = self.if_gaussian(lowest, None, self.free)
+        for k, column in enumerate(self.free.tolist() if len(todo) else ()):
+            if len(rows := todo[is_awkward[:, k] & (is_awkward.sum(axis=1) == 1)]):
+                found.values[rows], found.reliable[rows] = self.along(inputs[rows], column)
         for row in np.flatnonzero(~found.reliable):
             found.values[row], found.reliable[row] = self.as_evidence(inputs[row])
         is_finite = np.isfinite(found.values)
@@ -185,15 +198,14 @@ class Integrator:
 
     def along(self, inputs: Floats, k: int) -> Integrals:
         """Quadrature in parameter k, where a Gaussian can do the others."""
-        minimiser, size = self.minimiser, len(self.minimiser.names)
+        minimiser = self.minimiser
         name, is_doubtful = minimiser.names[k], np.zeros(len(inputs), bool)
         lowest = minimiser.chi2(inputs)
 
         def height(rows: Integers, x: Floats) -> Floats:
             held = {each: self.own(inputs[rows], each) for each in self.given} | {name: x}
-            values = inputs[rows, size:] if inputs.shape[1] > size else None
-            minima = minimiser.minimise(held, values)
-            found = inner.roughly(minima, values, lowest[rows])
+            minima = minimiser.minimise(held)
+            found = inner.roughly(minima, None, lowest[rows])
             is_doubtful[rows[~found.reliable]] = True
             return -2 * found.values
 

@@ -49,6 +49,7 @@ class Minimiser(Surface):
         self.check_plugins(self.draws[:16], every=1)
         self.start = self.default.copy()
         """Where the searches begin in the parameters that are not curved."""
+        self.starts_per_curved = STARTS_PER_CURVED
         self.candidates: dict[bytes, Floats] = {}
         self.slopes: Floats | None = None
         self.responses: dict[bytes, Floats] = {}
@@ -77,7 +78,10 @@ class Minimiser(Surface):
         """The same, with the searches in parameter k kept to this part of its range."""
         other = copy.copy(self)
         other.lower, other.upper = self.lower.copy(), self.upper.copy()
-        low, high = other.lower[k], other.upper[k] = max(low, self.lower[k]), min(high, self.upper[k])
+        low, high = other.lower[k], other.upper[k] = (
+            max(low, self.lower[k]),
+            min(high, self.upper[k]),
+        )
         if low < high:
             other.draws, other.candidates = self.draws.copy(), {}
             shares = self.prior.marginal(self.names[k]).cdf([low, high])
@@ -152,7 +156,7 @@ class Minimiser(Surface):
             lowest = chi2.argsort(axis=1)[:, :LOWEST_CANDIDATES]
             rank = np.where(np.isinf(chi2), CANDIDATES, np.arange(CANDIDATES))
             np.put_along_axis(rank, lowest, -1, axis=1)
-            count = LOWEST_CANDIDATES + min(STARTS_PER_CURVED * len(curved), MOST_STARTS)
+            count = LOWEST_CANDIDATES + min(self.starts_per_curved * len(curved), MOST_STARTS)
             starts = np.take_along_axis(trials, rank.argsort(axis=1)[:, :count, None], axis=1)
         elif self.slopes is not None:
             starts = self.first_guess(inputs, free)[:, None]

@@ -92,7 +92,13 @@ def _refuse_split_numbers(record: dict[str, Node], keys: list[str], others: list
 def _read_decimal_commas(records: list[dict[str, Node]], delimiter: str) -> None:
     """Turn decimal commas into points, unless they might separate thousands."""
     numeric = [(record, key) for record in records for key in record if key not in TEXT_COLUMNS]
-    cells = [record[key] for record, key in numeric]
+    check_decimal_commas([record[key] for record, key in numeric], delimiter)
+    for record, key in numeric:
+        record[key] = Node(re.sub(r"(?<=\d),(?=\d)", ".", record[key].text()), record[key].location)
+
+
+def check_decimal_commas(cells: Cells, delimiter: str) -> None:
+    """Refuse a comma between digits that may not be a decimal mark."""
     commas = [cell for cell in cells if re.search(r"\d,\d", cell.text())]
     if not commas:
         return
@@ -113,8 +119,6 @@ def _read_decimal_commas(records: list[dict[str, Node]], delimiter: str) -> None
             "use a decimal point, and no comma between thousands",
             commas[0].location,
         )
-    for record, key in numeric:
-        record[key] = Node(re.sub(r"(?<=\d),(?=\d)", ".", record[key].text()), record[key].location)
 
 
 def _measurement(record: dict[str, Node], others: list[str]) -> Node:

@@ -19,13 +19,15 @@ MAX_INCLUDED_FILES = 200
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]")
 
 
-def read_text(path: Path, location: Location | None = None) -> str:
+def read_text(
+    path: Path, location: Location | None = None, most_bytes: int = MAX_FILE_BYTES
+) -> str:
     """The text of a UTF-8 file."""
     note_input(path)
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
+        if path.stat().st_size > most_bytes:
             raise InputError(
-                f"the file is larger than the limit of {MAX_FILE_BYTES / 1e6:g} MB; "
+                f"the file is larger than the limit of {most_bytes / 1e6:g} MB; "
                 "check that it is the right one, or split it",
                 Location(str(path)),
             )

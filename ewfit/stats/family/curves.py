@@ -77,7 +77,7 @@ def crossings(function: Heights | None, curves: list[Curve]) -> list[dict[int, f
         for node in np.flatnonzero(np.diff(curve.y <= 0))
         if np.isfinite(curve.y[node : node + 2]).all()
     ]
-    columns = np.reshape(brackets, (-1, 6)).T
+    columns = np.array(brackets, float).reshape(-1, 6).T
     (owners, nodes), (a, b, at_a, at_b) = columns[:2].astype(int), columns[2:]
     x, active = b - at_b * (b - a) / (at_b - at_a), np.arange(len(a))
     for _ in range(MOST_ROUNDS):

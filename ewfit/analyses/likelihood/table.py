@@ -1,0 +1,95 @@
+"""chi2 for each row of a user's table of points."""
+
+import os
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ewfit.analyses.cautions import issued
+from ewfit.analyses.likelihood import status
+from ewfit.analyses.likelihood.function import likelihood
+from ewfit.arrays import Floats
+from ewfit.errors import collected_warnings, warn
+from ewfit.inputs.config.editable import Source
+from ewfit.inputs.number_table import NumberTable, name_and_unit
+from ewfit.inputs.point_table import read_points
+from ewfit.serialise import jsonable
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """`chi2`, `status` and `log_likelihood` have an entry for each row of the `table`."""
+
+    name: str
+    title: str
+    table: NumberTable = field(repr=False)
+    given: tuple[str, ...]
+    profiled: tuple[str, ...]
+    chi2: Floats
+    status: NDArray[np.str_]
+    log_likelihood: Floats | None
+    chi2_min: float
+    chi2_sm: float
+    warnings: tuple[str, ...]
+
+    @property
+    def kept(self) -> list[str]:
+        """The table's own columns, which have no effect on chi2."""
+        return [title for title in self.table.titles if name_and_unit(title)[0] not in self.given]
+
+    @property
+    def converged(self) -> bool:
+        return not (self.status == status.STATUSES[status.NOT_CONVERGED]).any()
+
+    def to_json(self) -> dict[str, Any]:
+        """What `--json` prints."""
+
+        def listed(values: Floats) -> list[float | None]:
+            return list(np.where(np.isfinite(values), values, np.array(None)))
+
+        found = {"chi2": listed(self.chi2), "status": self.status.tolist()}
+        if self.log_likelihood is not None:
+            found["log_likelihood"] = listed(self.log_likelihood)
+        names = ("chi2_sm", "chi2_min", "given", "profiled", "kept", "converged", "warnings")
+        return found | {name: jsonable(getattr(self, name)) for name in names}
+
+
+def evaluate(
+    source: Source,
+    points: str | os.PathLike[str],
+    *,
+    keep: Collection[str] = (),
+    log_likelihood: bool = False,
+    overrides: Iterable[str] | Mapping[str, Any] = (),
+    progress: Callable[[float], None] | None = None,
+) -> Evaluation:
+    """chi2 of each row of the CSV file `points`, profiled in the parameters that it lacks.
+
+    `keep` names columns of the table's own that would be taken for parameters, or misspelt ones.
+    """
+    with collected_warnings() as messages:
+        function = likelihood(source, overrides)
+        table, given = read_points(Path(points), function.problem, keep)
+        found = function.profile(given, progress)
+        for kind, meaning in status.MEANINGS.items():
+            if len(rows := np.flatnonzero(found.status == status.STATUSES[kind])):
+                first = table.lines[rows[0]]
+                warn(f"{len(rows)} of {len(table)} points {meaning} (the first is on line {first})")
+        integrated = function.log_likelihood(given, progress) if log_likelihood else None
+    return Evaluation(
+        function.problem.name,
+        function.problem.title,
+        table,
+        tuple(given),
+        tuple(name for name in function.sampled if name not in given),
+        found.chi2,
+        found.status,
+        integrated,
+        function.chi2_min,
+        function.chi2_sm,
+        (*function.problem.warnings, *issued(m for m in messages if "profile()" not in m)),
+    )
