@@ -12,12 +12,12 @@ from ewfit.analyses.cautions import issued
 from ewfit.analyses.limit.result import METHODS, WITH_TOYS, LimitAt, Limits
 from ewfit.analyses.limit.task import LimitTask, perform_limit
 from ewfit.errors import InputError, collected_warnings, unknown_name
+from ewfit.fit.chi2.surface import standard_parameters
 from ewfit.fit.parallel.campaign import open_campaign, task_key
 from ewfit.fit.parallel.executors import Scheduler
 from ewfit.inputs.config.editable import Source, load_problem
 from ewfit.inputs.config.grid import make_axis
 from ewfit.inputs.problem import Problem
-from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
 
 Against = str | Mapping[str, str | Iterable[float]]
 """``"M=geomspace(1, 1000, 50)"``, or a mapping from one parameter to such text or to numbers."""
@@ -63,11 +63,24 @@ def check_request(problem: Problem, name: str, method: str, level: float, precis
             f"{name} is fixed, so it has no range to set a limit in; give it one, "
             f"as with --set 'parameters.{name}=flat(LOW, HIGH)'"
         )
-    if method == "cls" and (name in INPUTS or name in THEORY_PARAMETERS):
+    if method == "cls" and name in standard_parameters(problem):
         raise InputError(
             f"CLs compares a value with the Standard Model, of which {name} is itself a parameter; "
             "use the method feldman_cousins"
         )
+
+
+def future_problems(problem: Problem, colliders: Sequence[str]) -> dict[str, Problem]:
+    """By each collider's title, the problem with its data, which lie on the Standard Model."""
+    from ewfit.analyses.projection.outlooks import projected  # it loads the samplers
+    from ewfit.inputs.projections.colliders import find_collider
+
+    found = {}
+    for name in [colliders] if isinstance(colliders, str) else dict.fromkeys(colliders):
+        collider = find_collider(name)
+        title = f"{collider.title} ({collider.name})" if collider.title in found else collider.title
+        found[title] = projected(problem, collider, {}, centre="sm")
+    return found
 
 
 def cautions(
@@ -121,8 +134,6 @@ def limit(
     problems = {"": problem}
     with collected_warnings() as messages:
         if colliders:
-            from ewfit.analyses.limit.future import future_problems
-
             problems |= future_problems(problem, colliders)
         is_quick = method not in WITH_TOYS and not expected
         if threads is None and (is_quick or len(values) * len(problems) < FEWEST_FOR_WORKERS):
@@ -165,6 +176,8 @@ def limits_of(problem: Problem) -> list[Limits]:
     bounded = [
         name
         for name, each in problem.model.parameters.items()
-        if name not in INPUTS and each.has_sm_value and each.default in ranges.get(name, ())
+        if name not in standard_parameters(problem)
+        and each.has_sm_value
+        and each.default in ranges.get(name, ())
     ]
     return [limit(problem, name, method="profile") for name in bounded]

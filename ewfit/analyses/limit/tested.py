@@ -13,8 +13,8 @@ from ewfit.arrays import Booleans, Floats, Integers
 from ewfit.fit.chi2.integral import spanning_nodes
 from ewfit.fit.chi2.minimiser import Lowest, Minimiser
 from ewfit.fit.chi2.standard_model import standard_fit
+from ewfit.fit.chi2.surface import standard_parameters
 from ewfit.inputs.problem import Problem
-from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
 from ewfit.stats.family.curves import LADDER, Curve, crossings, first_nodes, trace
 
 TOLERANCE = 0.03  # in chi2; the ends of intervals are then found exactly
@@ -47,7 +47,7 @@ class Tested:
         if valid[0] > minimiser.lower[k] or valid[1] < minimiser.upper[k]:
             self.minimiser = minimiser.within(k, *valid)
         self.terms = minimiser.terms
-        self.is_input = name in INPUTS or name in THEORY_PARAMETERS
+        self.is_input = name in standard_parameters(problem)
         self.has_sm_value = self.parameter.has_sm_value and not self.is_input
         self.converged = True
         """Whether every search on the real data that mattered has reached its minimum."""

@@ -1,25 +1,28 @@
 """Whether a model can be fitted to its data."""
 
+from collections.abc import Callable, Sequence
+
 from ewfit.errors import warn
 from ewfit.fit.checks.domain_cut import cut_by_domain
 from ewfit.fit.checks.formula_gaps import cut_by_bound, in_gap, warn_of_absent_contact_terms
 from ewfit.fit.checks.lifted_directions import lifted_warning, on_lifted_directions
-from ewfit.fit.checks.trial import Fit
+from ewfit.fit.checks.trial import Fit, Objection
 from ewfit.fit.checks.universality import broken_universality
 from ewfit.inputs.problem import Problem
 from ewfit.inputs.repeating_priors import refuse_repeating_priors
 
+Check = Callable[[Problem, Fit], Objection | None]
 CHECKS = (in_gap, cut_by_bound, cut_by_domain, broken_universality)
 
 
-def accepted(problem: Problem, fit: Fit) -> Problem:
+def accepted(problem: Problem, fit: Fit, checks: Sequence[Check] = CHECKS) -> Problem:
     """The problem, unless some of its measurements do not suit its model. `fit` checks nothing.
 
     A projection's measurements are not the user's choice, so it goes on without those.
     """
     # A config has been checked for this, but a problem may have been edited in Python since.
     refuse_repeating_priors(problem.priors, problem.data, {})
-    for check in CHECKS:
+    for check in checks:
         # Without some measurements the posterior is wider, and may then object to others.
         while objection := check(problem, fit):
             if not problem.is_projection:

@@ -7,8 +7,8 @@ import numpy as np
 from ewfit.arrays import Floats
 from ewfit.errors import InputError
 from ewfit.fit.chi2.minimiser import Minimiser
+from ewfit.fit.chi2.surface import standard_parameters
 from ewfit.inputs.problem import Problem
-from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
 from ewfit.stats.priors.joint import names_of
 
 
@@ -23,7 +23,7 @@ def is_standard(problem: Problem, name: str) -> bool:
     """Whether the Standard Model alone has this parameter or observable."""
     model = problem.model
     if name in model.parameters:
-        return name in INPUTS or name in THEORY_PARAMETERS
+        return name in standard_parameters(problem)
     return name not in model.own_observables
 
 

@@ -12,10 +12,16 @@ from ewfit.compiled.table import LOG_LIKELIHOOD, LOG_PRIOR
 from ewfit.fit.chi2.terms import Terms
 from ewfit.fit.objective_priors import resolve_priors
 from ewfit.inputs.problem import Problem
-from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
+from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
+from ewfit.physics.standard_model.scheme import inputs_of
 from ewfit.prediction.plugin_stages import check_compiled
 from ewfit.prediction.predictor import Predictor
 from ewfit.stats.family.least_squares import CHI2, OUTCOME, Search, least_squares
+
+
+def standard_parameters(problem: Problem) -> set[str]:
+    """The inputs and the theory errors: the parameters that no scenario brings."""
+    return {*inputs_of(problem.theory), *THEORY_PARAMETERS}
 
 
 class Descent(NamedTuple):
@@ -72,7 +78,7 @@ class Surface:
         stated = [problem.fixed.get(each.name, each.default) for each in self.parameters]
         self.default = np.clip(stated, self.lower, self.upper)
 
-        pinned = {*INPUTS, *THEORY_PARAMETERS}.intersection(self.terms.quantities)
+        pinned = standard_parameters(problem).intersection(self.terms.quantities)
         straight = {*model.linear_in(measured), *pinned, *THEORY_PARAMETERS}
         self.is_curved = np.array([name not in straight for name in self.names], bool)
         """In these parameters, chi2 may have several minima."""
