@@ -11,12 +11,15 @@ from ewfit.physics.catalogue import PARTS, described, listed_observables, sector
 from ewfit.physics.chain import linear_parameters, pruned
 from ewfit.physics.gaps import Gap
 from ewfit.physics.new_physics import new_physics_sectors
-from ewfit.physics.off_peak.catalogue import AT_LEP2
+from ewfit.physics.off_peak.catalogue import AT_LEP2, OFF_PEAK_PATTERNS
 from ewfit.physics.optional_errors import OPTIONAL_ERRORS
 from ewfit.physics.quantity import Parameter, Quantity
 from ewfit.physics.scenario import Scenario, shipped_names, shipped_scenario
 from ewfit.physics.sector import Outside, Sector, TableSector
+from ewfit.physics.shift_quantities import DIRECT_QUANTITIES, SHIFT_QUANTITIES
 from ewfit.physics.theory import Theory
+
+DIRECT_OFF_PEAK = dict.fromkeys(OFF_PEAK_PATTERNS, "direct shifts say nothing off the Z pole")
 
 
 class Model:
@@ -46,10 +49,11 @@ class Model:
             for each in self.scenarios
         )
         for scenario in self.scenarios:
-            if self.theory.scheme not in scenario.schemes:
+            schemes = ["alpha"] if scenario.is_direct else scenario.schemes
+            if self.theory.scheme not in schemes:
                 raise InputError(
                     f"model {scenario.name} is not defined in the {self.theory.scheme} scheme; "
-                    f"set scheme = {' or '.join(scenario.schemes)} under [theory]",
+                    f"set scheme = {' or '.join(schemes)} under [theory]",
                     locations.get("model"),
                 )
 
@@ -88,12 +92,21 @@ class Model:
         known = {name: each for name, each in listed.items() if not self.refusal(name)}
         return known | self.own_observables
 
+    @functools.cached_property
+    def own_shifts(self) -> dict[str, Quantity]:
+        """The S, T, U, vertex shifts and direct shifts that it gives, unless it has those names."""
+        shifts = dict(SHIFT_QUANTITIES) if self.scenarios else {}
+        shifts |= DIRECT_QUANTITIES if any(each.is_direct for each in self.scenarios) else {}
+        taken = self.parameters.keys() | self.own_observables.keys()
+        return {name: each for name, each in shifts.items() if name not in taken}
+
     def chain(self, names: Iterable[str]) -> list[Sector]:
         """The sectors that these values need, and those that rule points out, in order."""
         names = list(dict.fromkeys(names))
         # A plug-in may have its own quantity under the name of one of these.
         others = [n for n in names if n not in self.own_observables and n not in self.parameters]
-        return pruned([*self.sectors, *sectors_on_demand(others)], self.parameters, names)
+        shifts = TableSector.passing({n: source_of(n) for n in others if n in self.own_shifts})
+        return pruned([*self.sectors, *sectors_on_demand(others), shifts], self.parameters, names)
 
     def gaps(self, names: Iterable[str]) -> list[Gap]:
         """The ranges of parameters in which the formulas of one of these quantities fail."""
@@ -146,7 +159,7 @@ class Model:
     def quantity(self, name: str, location: Location | None = None) -> Quantity:
         """The parameter or observable of this name, if the model predicts it."""
         found = self.parameters.get(name) or self.own_observables.get(name)
-        if found:
+        if found := found or self.own_shifts.get(name):
             return found
         found = self.observable(name)
         if found is None:
@@ -162,10 +175,16 @@ class Model:
     def refusal(self, name: str) -> str | None:
         """Why the model has no prediction for one of the Standard Model's observables."""
         for scenario in self.scenarios:
-            for pattern, reason in scenario.cannot_predict.items():
+            off_peak = DIRECT_OFF_PEAK if scenario.is_direct else {}
+            for pattern, reason in {**off_peak, **scenario.cannot_predict}.items():
                 if fnmatchcase(name, pattern):
                     return f"model {scenario.name} cannot predict {name}: {reason}"
         return None
+
+
+def source_of(shift: str) -> str:
+    """The intermediate value behind one of a model's `own_shifts`."""
+    return shift.replace("shift_", "direct.") if shift in DIRECT_QUANTITIES else f"shifts.{shift}"
 
 
 def scenarios_with_parameter(name: str) -> list[str]:

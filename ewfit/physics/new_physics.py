@@ -7,6 +7,7 @@ from typing import Any
 
 from ewfit.physics.combination import Modifiers, added, combining
 from ewfit.physics.context import Context, context
+from ewfit.physics.direct_shifts import DIRECT, DirectShifts, direct_sectors
 from ewfit.physics.gaps import gap_sectors
 from ewfit.physics.off_peak.contact_terms import CONTACT_ENERGIES, ContactTerms, contact_record
 from ewfit.physics.options import read_options
@@ -88,12 +89,19 @@ def contact_sectors(scenario: Scenario, terms: Callable[..., Any], prefix: str) 
         yield call(scenario, terms, ContactTerms, result, q2, linear_in=scenario.linear)
 
 
+def direct_record(prefix: str) -> Record:
+    return Record(DirectShifts, tuple(prefix + name for name in DIRECT.names))
+
+
 def shift_sectors(scenario: Scenario, setting: Setting) -> Iterator[Sector]:
     """What gives some or all of a scenario's shifts."""
     record = setting.shifts
     yield from gap_sectors(scenario.name, scenario.formula_gaps, setting.prefix)
     if scenario.contact_terms:
         yield from contact_sectors(scenario, scenario.contact_terms, setting.prefix)
+    if function := scenario.direct_shifts:
+        result = direct_record(setting.prefix)
+        yield call(scenario, function, DirectShifts, result, linear_in=scenario.linear)
     if scenario.shifts is not no_shifts:
         steady = set(record.names).difference(record.named(FIRST_ORDER))
         yield call(
@@ -169,7 +177,11 @@ def new_physics_sectors(
     yield TableSector.of(terms)
     if not is_alone:
         yield from combining(records)
-    yield from predicted_sectors(through_shifts, changes, is_linear, theory.scheme)
+    added_last = [direct_record(f"scenario{k}.") for k, s in enumerate(scenarios) if s.is_direct]
+    predicted = Record.of(PREDICTED.kind, "before_direct.") if added_last else PREDICTED
+    yield from predicted_sectors(through_shifts, changes, is_linear, theory.scheme, predicted)
+    if added_last:
+        yield from direct_sectors(added_last, predicted, PREDICTED)
 
 
 def predicted_sectors(
@@ -177,9 +189,10 @@ def predicted_sectors(
     changes: Mapping[str, Mapping[str, float]],
     is_linear: bool,
     scheme: str,
+    predicted: Record,
 ) -> Iterator[Sector]:
-    """`PREDICTED`, from these records of shifts and the terms that are added to each observable."""
-    shifts, result = SHIFTS, PREDICTED
+    """`predicted`, from these records of shifts and the terms that are added to each observable."""
+    shifts, result = SHIFTS, predicted
     if changes:
         # The W and Z observables use none of the fields that multiply.
         fields = zip(Shifts._fields, SHIFTS.names, strict=True)
@@ -188,7 +201,7 @@ def predicted_sectors(
         )
         result = Record.of(PREDICTED.kind, "shifted.") if records else STANDARD
         yield added(records, shifts)
-        names = zip(PREDICTED.kind._fields, PREDICTED.names, result.names, strict=True)
+        names = zip(PREDICTED.kind._fields, predicted.names, result.names, strict=True)
         yield TableSector.of({to: {of: 1.0, **changes.get(name, {})} for name, to, of in names})
     if records:
         # What is kept in full acts on the first-order terms too, and bends them.

@@ -11,6 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from ewfit.physics.direct_shifts import DirectShifts
 from ewfit.physics.gaps import Gap
 from ewfit.physics.off_peak.contact_terms import ContactTerms
 from ewfit.physics.options import read_options
@@ -95,6 +96,8 @@ class Scenario:
     cannot_predict: Mapping[str, str] = field(default_factory=dict)
     #: ``contact_terms(p, sm, q2)``, for data off the Z pole. Without it they are zero.
     contact_terms: Callable[..., ContactTerms] | None = None
+    #: ``direct_shifts(p, sm)``: what is added to the observables themselves.
+    direct_shifts: Callable[..., DirectShifts] | None = None
     #: Ranges of a parameter in which the formulas fail.
     formula_gaps: Sequence[Gap] = ()
     #: A shipped scenario's options: a frozen dataclass, with a field for each key of its section.
@@ -109,6 +112,12 @@ class Scenario:
     #: The parameters that the key ``prior`` of its section switches on.
     basis: Sequence[str] = ()
     conventions: Conventions | None = None
+    #: Whether a shipped scenario's `sectors` give direct shifts.
+    has_direct_sectors: bool = False
+
+    @property
+    def is_direct(self) -> bool:
+        return self.has_direct_sectors or self.direct_shifts is not None
 
     def with_options(self, options: Mapping[str, Any]) -> "Scenario":
         if self.variant is None:
@@ -134,7 +143,15 @@ class Scenario:
 
 
 # A plug-in may use these names for its own ends.
-SHIPPED_ONLY = ("options", "sectors", "schemes", "variant", "basis", "conventions")
+SHIPPED_ONLY = (
+    "options",
+    "sectors",
+    "has_direct_sectors",
+    "schemes",
+    "variant",
+    "basis",
+    "conventions",
+)
 MODULE_VARIABLES = tuple(
     each.name for each in fields(Scenario)[3:] if each.name not in SHIPPED_ONLY
 )

@@ -13,10 +13,11 @@ from typing import Any
 import numpy as np
 
 from ewfit.errors import InputError, Location, unknown_name
+from ewfit.physics.direct_shifts import DirectShifts
 from ewfit.physics.off_peak.contact_terms import ContactTerms
 from ewfit.physics.shifts import Shifts
 
-RESULTS: dict[str, Any] = {"Shifts": Shifts, "ContactTerms": ContactTerms}
+RESULTS: dict[str, Any] = {kind.__name__: kind for kind in (Shifts, ContactTerms, DirectShifts)}
 WANTED = {bool: "True or False", float: "a number"} | {k: f"{n}(...)" for n, k in RESULTS.items()}
 RECORDS = {"Parameters": "parameter", "Context": "field of sm", "Electroweak": "observable"}
 
@@ -80,7 +81,7 @@ def is_bad(value: Any) -> bool:
 
 def bad_part(value: Any) -> str | None:
     """What is not real and finite in a function's result, in words."""
-    if not isinstance(value, Shifts | ContactTerms):
+    if not isinstance(value, Shifts | ContactTerms | DirectShifts):
         return f"the result is {value}" if is_bad(value) else None
     for name, field, default in zip(value._fields, value, type(value)(), strict=True):
         if field != default and is_bad(field):

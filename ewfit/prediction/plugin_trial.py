@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ewfit.physics.direct_shifts import DIRECT
 from ewfit.physics.model import Model
 from ewfit.physics.new_physics import ScenarioFormula
 from ewfit.physics.off_peak.contact_terms import contact_record
@@ -35,5 +36,8 @@ def refuse_plain_mistakes(scenario: Scenario, file: str) -> None:
     model = Model([scenario])
     defaults = {name: each.default for name, each in model.parameters.items()}
     contact_terms = contact_record(0.0).names if scenario.contact_terms else ()
+    direct = DIRECT.names if scenario.is_direct else ()
     with contextlib.suppress(RuledOut):  # the defaults may lie in a gap
-        Plan(model, [*SHIFTS.names, *contact_terms, *model.own_observables]).at(defaults, call)
+        Plan(model, [*SHIFTS.names, *contact_terms, *direct, *model.own_observables]).at(
+            defaults, call
+        )

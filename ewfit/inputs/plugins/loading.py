@@ -39,6 +39,7 @@ EXAMPLES = {
     "together": 'together = ["x", "y"]',
     "unlisted": 'unlisted = {"x": math.inf}',
     "cannot_predict": 'cannot_predict = {"mu_*": "the reason"}',
+    "direct_shifts": "def direct_shifts(p, sm): return DirectShifts(mW=0.01 * p.x)",
     "contact_terms": "def contact_terms(p, sm, q2): return ContactTerms(LL_mu=1 / (q2 - p.M**2))",
     "formula_gaps": 'formula_gaps = [Gap("M", 100, 300, "the reason")]',
 }
@@ -74,6 +75,7 @@ def load_plugin(name: str, source: PluginFile) -> Scenario:
         ],
         observables=[as_observable(each) for each in scenario.observables],
         contact_terms=contract.variables.get("contact_terms"),
+        direct_shifts=contract.variables.get("direct_shifts"),
     )
     scenario = earlier_if_equal(scenario, module)
     refuse_plain_mistakes(scenario, file)
@@ -123,9 +125,10 @@ class Contract:
         self.lines |= {
             node.name: node.lineno for node in tree.body if isinstance(node, ast.FunctionDef)
         }
-        # A plug-in may use this name for its own ends.
-        if "contact_terms" in self.read and "ContactTerms" not in text:
-            self.variables.pop("contact_terms", None)
+        # A plug-in may use these names for its own ends.
+        for name, kind in (("contact_terms", "ContactTerms"), ("direct_shifts", "DirectShifts")):
+            if name in self.read and kind not in text:
+                self.variables.pop(name, None)
 
     def location(self, variable: str) -> Location:
         return Location(self.file, self.lines.get(variable))
@@ -137,9 +140,9 @@ class Contract:
 
     def enforce(self) -> None:
         self.refuse_misspellings()
-        for variable in ("parameters", "shifts"):
-            self.require(variable in self.variables, variable, "defined")
-        for variable in ("shifts", "allowed"):
+        self.require("parameters" in self.variables, "parameters", "defined")
+        self.require(self.variables.keys() & {"shifts", "direct_shifts"}, "shifts", "defined")
+        for variable in ("shifts", "direct_shifts", "allowed"):
             if variable in self.variables:
                 function = self.variables[variable]
                 self.require(takes(function, 2), variable, "a function of (p, sm)")
