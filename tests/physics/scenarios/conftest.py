@@ -6,7 +6,7 @@ import pytest
 
 from ewfit.physics.context import VEV, Context
 from ewfit.physics.new_physics import CONTEXT
-from ewfit.physics.scenario import shipped_scenario
+from ewfit.physics.scenario import no_shifts, shipped_scenario
 from ewfit.physics.sector import Setting, TableSector
 from ewfit.physics.shifted import shifted
 from ewfit.physics.shifts import SHIFTS, Shifts
@@ -51,13 +51,14 @@ class CheckPoint:
     def shifts(self, name, **values):
         scenario = shipped_scenario(name)
         defaults = {each.name: each.default for each in scenario.parameters}
-        if scenario.sectors:
+        if scenario.shifts is no_shifts:
             return self.shifts_of_sectors(scenario, defaults | values)
         return scenario.shifts(scenario.record(**defaults | scenario.unlisted | values), self.sm)
 
     def shifts_of_sectors(self, scenario, values):
         values |= dict(zip(CONTEXT.names, self.sm, strict=True))
-        for sector in scenario.sectors(Setting(scenario.options(), Theory(), SHIFTS, "")):
+        options = scenario.options and scenario.options()
+        for sector in scenario.sectors(Setting(options, Theory(), SHIFTS, "")):
             if isinstance(sector, TableSector):
                 given = sector.matrix @ [values[name] for name in sector.needs]
             else:
