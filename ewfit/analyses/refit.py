@@ -7,8 +7,10 @@ from typing import NamedTuple
 from ewfit.analyses.cautions import Shares, notable
 from ewfit.errors import warn
 from ewfit.fit.result import Result
-from ewfit.fit.run import run_unchecked
+from ewfit.fit.run import Starter, run_unchecked
+from ewfit.fit.sampling.sampler import Start
 from ewfit.fit.summary.marks import marks_of
+from ewfit.fit.warm_start import WarmStart
 from ewfit.inputs.input_priors import priors_as_measurements
 from ewfit.inputs.problem import Problem
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
@@ -49,16 +51,20 @@ def dropped_with(problem: Problem, names: Iterable[str]) -> tuple[str, ...]:
     dropped = list(names)
     kept = {each.quantity for each in everything.dropping(dropped)}
     freed = {each.quantity for each in everything} & set(problem.sampled) - kept
-    bound = {name for name in kept if not freed.isdisjoint(problem.model.domain([name]))}
-    dropped += [each.name for each in everything if each.quantity in bound]
+    if freed and not freed.isdisjoint(problem.model.domain(kept)):
+        bound = {name for name in kept if not freed.isdisjoint(problem.model.domain([name]))}
+        dropped += [each.name for each in everything if each.quantity in bound]
     return tuple(dict.fromkeys(dropped))
 
 
-def leave_out(problem: Problem, names: Iterable[str]) -> Problem:
+def leave_out(
+    problem: Problem, names: Iterable[str], observables: tuple[str, ...] | None = None
+) -> Problem:
     """The problem without these measurements, which may be Gaussian priors on inputs."""
     dropped = dropped_with(problem, names)
     problem = priors_as_measurements(problem, only=dropped)
-    return problem.replace(data=problem.data.dropping(dropped))
+    stored = problem.observables if observables is None else observables
+    return problem.replace(data=problem.data.dropping(dropped), observables=stored)
 
 
 def refit(
@@ -68,17 +74,19 @@ def refit(
     lengths: Lengths = FOR_MOMENTS,
 ) -> Refit:
     """The same fit without these measurements, which stores these observables too."""
-    problem = leave_out(result.problem, without)
-    return quick_fit(problem.replace(observables=tuple(observables), seed=result.seed), lengths)
+    problem = leave_out(result.problem, without, tuple(observables))
+    return quick_fit(problem.replace(seed=result.seed), lengths, WarmStart(result))
 
 
-def quick_fit(problem: Problem, lengths: Lengths = FOR_MOMENTS) -> Refit:
+def quick_fit(
+    problem: Problem, lengths: Lengths = FOR_MOMENTS, start: Starter = Start.afresh
+) -> Refit:
     """A short fit or, if that falls short, longer ones by the problem's own method."""
     method = "tempered" if problem.method == "tempered" else "auto"
     # The theory errors are nearly Gaussian, and mix whenever the other parameters do.
     judged = [name for name in problem.sampled if name not in THEORY_PARAMETERS] or problem.sampled
 
-    short = run_unchecked(problem.replace(method=method, lengths=lengths))
+    short = run_unchecked(problem.replace(method=method, lengths=lengths), start)
     diagnostics = (diagnose(short.draws(name)) for name in judged)
     if not short.search_faults and all(d.converged and d.ess >= ENOUGH_ESS for d in diagnostics):
         return Refit(short, True)

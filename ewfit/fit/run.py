@@ -25,6 +25,7 @@ from ewfit.inputs.config.editable import Source, load_problem
 from ewfit.inputs.problem import Problem
 
 Progress = Callable[[float], None]
+Starter = Callable[[Posterior], Start]
 
 
 @protecting_inputs()
@@ -70,9 +71,9 @@ def checked_posterior(problem: Problem) -> Posterior:
     return Posterior(problem.replace(warnings=kept) if found else problem)
 
 
-def run_unchecked(problem: Problem) -> Result:
+def run_unchecked(problem: Problem, start: Starter = Start.afresh) -> Result:
     """A variation of a fit that has been accepted, into memory."""
-    return Job(Posterior(problem), None, None, None).into_memory()
+    return Job(Posterior(problem), None, None, None).into_memory(start)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -82,8 +83,8 @@ class Job:
     executor: Executor | None
     progress: Progress | None
 
-    def into_memory(self) -> Result:
-        start = Start.afresh(self.posterior)
+    def into_memory(self, starter: Starter = Start.afresh) -> Result:
+        start = starter(self.posterior)
         store = MemoryStore(start.sampler.layout)
         self.sample(start, store, lambda: None)
         return self.result(start, store.read, resumed_from=0)

@@ -22,6 +22,7 @@ from ewfit.stats.priors.placeholders import DeclaredPrior
 
 # The fields that are stored in a form of their own, or not at all. Any other stores itself.
 _BY_HAND = ("models", "priors", "data", "theory", "output", "locations", *option_names(Theory))
+_MAKE_THE_MODEL = frozenset({"models", "priors", "fixed", "theory", "options"})
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,10 @@ class Problem:
 
     def replace(self, **fields: Any) -> "Problem":
         """The problem with other values of these fields."""
-        return dataclasses.replace(self, **fields)
+        edited = dataclasses.replace(self, **fields)
+        if "model" in vars(self) and _MAKE_THE_MODEL.isdisjoint(fields):
+            vars(edited)["model"] = self.model
+        return edited
 
     def without(self, names: str | Iterable[str]) -> "Problem":
         """The problem less these measurements."""

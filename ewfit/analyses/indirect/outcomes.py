@@ -2,19 +2,17 @@
 
 import dataclasses
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ewfit.analyses.cautions import notable
 from ewfit.analyses.indirect.result import Determination
-from ewfit.arrays import Floats
-from ewfit.fit.likelihood import Likelihood
+from ewfit.arrays import Floats, Integers
 from ewfit.fit.result import Result
 from ewfit.fit.summary.marks import marks_of
-from ewfit.inputs.data import Data
-from ewfit.inputs.measurement import Measurement
+from ewfit.stats.proposal.approximation import normalised
 from ewfit.stats.summaries.intervals import LEVEL_68
 
 # A bound cuts a posterior off if this share of the draws is within a tenth of a standard deviation
@@ -33,6 +31,10 @@ class Outcome(NamedTuple):
     determinations: dict[str, Determination]
     covariance: Floats
     """Of the quantities, in their order."""
+
+    @property
+    def converged(self) -> bool:
+        return all(each.converged for each in self.determinations.values())
 
 
 def is_cut_off(draws: Floats, low: float, high: float) -> bool:
@@ -69,19 +71,28 @@ def outcome_of(result: Result, quantities: Sequence[str], converged: bool) -> Ou
     return Outcome(determinations, covariance[:n, :n])
 
 
-def reweighted(ordered: Floats, measurement: Measurement, fit: Determination) -> Outcome | None:
-    """The fit without an uncorrelated measurement, from the ascending draws of its quantity.
+def reweighted(
+    fit: Outcome, draws: Mapping[str, tuple[Floats, Integers]], log_weights: Floats
+) -> Outcome | None:
+    """From the draws of some of the fit's quantities, each with the order that sorts them.
 
-    None if the weights are too uneven for that.
+    None if the weights are too uneven for that. The marks are the fit's.
     """
-    likelihood = Likelihood(Data((measurement,)))
-    logarithms = likelihood.log_likelihood(ordered[None] - measurement.value)
-    weights = np.exp(logarithms.min() - logarithms)
-    weights /= weights.sum()
+    weights = normalised(log_weights)
     if not weights @ weights < 1 / (EVEN_WEIGHTS * len(weights)):
         return None
-    mean = float(weights @ ordered)
-    variance = float(weights @ (ordered - mean) ** 2)
-    low, high = np.interp(TAILS, weights.cumsum(), ordered).tolist()
-    found = dataclasses.replace(fit, mean=mean, sd=math.sqrt(variance), central68=(low, high))
-    return Outcome({measurement.quantity: found}, np.array([[variance]]))
+    own = [fit.determinations[name] for name in draws]
+    # A constant stays exactly what it is.
+    offsets = np.array(
+        [(x - d.mean) * bool(d.sd) for (x, _), d in zip(draws.values(), own, strict=True)]
+    )
+    shifts = offsets @ weights
+    covariance = (offsets * weights) @ offsets.T - np.outer(shifts, shifts)
+    found = {}
+    for k, (name, (_, order)) in enumerate(draws.items()):
+        low, high = np.interp(
+            TAILS, weights[order].cumsum(), own[k].mean + offsets[k, order]
+        ).tolist()
+        mean, sd = own[k].mean + float(shifts[k]), math.sqrt(covariance[k, k])
+        found[name] = dataclasses.replace(own[k], mean=mean, sd=sd, central68=(low, high))
+    return Outcome(found, covariance)

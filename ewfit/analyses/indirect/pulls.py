@@ -1,15 +1,14 @@
 """Each measurement against its prediction from a refit without it."""
 
-import functools
 import math
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 
 import numpy as np
 from scipy import special
 
-from ewfit.analyses.cautions import fit_warnings, issued, refit_warnings
-from ewfit.analyses.indirect.outcomes import Outcome, outcome_of, reweighted
+from ewfit.analyses.cautions import fit_warnings, issued
+from ewfit.analyses.indirect.omissions import Names, Omissions
+from ewfit.analyses.indirect.outcomes import Outcome
 from ewfit.analyses.indirect.result import (
     PULL_DEFINITIONS,
     BlockPull,
@@ -17,21 +16,13 @@ from ewfit.analyses.indirect.result import (
     IndirectEntry,
     PullConvention,
 )
-from ewfit.analyses.refit import dropped_with, refit
 from ewfit.arrays import Floats
 from ewfit.errors import InputError, unknown_name
-from ewfit.fit.result import Result, ResultOrFile, opened
+from ewfit.fit.result import ResultOrFile, opened
 from ewfit.inputs.data import Data
 from ewfit.inputs.input_priors import priors_as_measurements
 from ewfit.inputs.measurement import Measurement
 from ewfit.physics.standard_model.scheme import inputs_of
-
-Names = tuple[str, ...]
-
-# A measurement with less than this share of the weight of those of its quantity cannot decide
-# between modes. The fit's own draws, reweighted, then serve as the fit without it.
-MINOR_SHARE = 0.02
-REWEIGHTED_DRAWS = 20_000
 
 
 def error_towards(measurement: Measurement, value: float) -> float:
@@ -48,48 +39,8 @@ def correlated_blocks(data: Data, inputs: Collection[str]) -> list[Names]:
     return [block for block in blocks if len(block) > 1]
 
 
-class Omissions:
-    """A fit, and the fits without some of its measurements."""
-
-    def __init__(self, result: Result) -> None:
-        self.result, self.data = result, priors_as_measurements(result.problem).data
-        names = self.data.names
-        self.block_of = {names[k]: block for block in self.data.blocks() for k in block}
-        self.fit = outcome_of(result, self.quantities(names), result.summary.converged)
-        self.weights: dict[str, float] = defaultdict(float)
-        for each in self.data:
-            self.weights[each.quantity] += each.total_error**-2
-        self.ordered = functools.cache(
-            lambda name: np.sort(result.points([name], REWEIGHTED_DRAWS)[:, 0])
-        )
-
-    def quantities(self, names: Iterable[str]) -> list[str]:
-        return list(dict.fromkeys(self.data.find(name).quantity for name in names))
-
-    def is_minor(self, names: Names) -> bool:
-        first = self.data.find(names[0])
-        is_alone = len(names) == len(self.block_of[first.name]) == 1 and not first.is_bound
-        return is_alone and first.total_error**-2 < MINOR_SHARE * self.weights[first.quantity]
-
-    def left_out(self, names: Names) -> Names:
-        return names if self.is_minor(names) else dropped_with(self.result.problem, names)
-
-    def given(self, names: Names) -> Names:
-        """The rest of their correlated blocks."""
-        blocks = {k for name in names for k in self.block_of[name]}
-        gone = set(self.left_out(names))
-        return tuple(name for k in sorted(blocks) if (name := self.data.names[k]) not in gone)
-
-    def without(self, names: Names, predicted: list[str] | None = None) -> Outcome:
-        """By default, it predicts what these measurements and those `given` measure."""
-        if predicted is None:
-            predicted = self.quantities([*names, *self.given(names)])
-            if self.is_minor(names):
-                fit = self.fit.determinations[predicted[0]]
-                if found := reweighted(self.ordered(predicted[0]), self.data.find(names[0]), fit):
-                    return found
-        refitted, converged = refit(self.result, names, predicted)
-        return outcome_of(refitted, predicted, converged)
+class Pulls(Omissions):
+    """The measurements against the fits without them."""
 
     def surprise(self, names: Names, outcome: Outcome) -> tuple[Floats, Floats]:
         """These measurements less their expectation in the fit without them, and its covariance.
@@ -128,20 +79,6 @@ class Omissions:
         }
 
 
-def is_converged(outcome: Outcome) -> bool:
-    return all(each.converged for each in outcome.determinations.values())
-
-
-def outcome_warnings(omitted: str, outcome: Outcome) -> list[str]:
-    return [
-        warning
-        for each in outcome.determinations.values()
-        for warning in refit_warnings(
-            f"the fit without {omitted}", each.converged, each.outside_range
-        )
-    ]
-
-
 def indirect(
     result: ResultOrFile,
     *,
@@ -162,7 +99,9 @@ def indirect(
     problem = result.problem
     if not priors_as_measurements(problem).data:
         raise InputError("this fit has no measurements to leave out; add some under [data]")
-    omissions = Omissions(result)
+    if not problem.sampled:
+        raise InputError("this fit samples no parameter, so its summary has the predictions")
+    omissions = Pulls(result)
     data, input_names = omissions.data, inputs_of(problem.theory)
     inputs = tuple(each.name for name in input_names for each in data if each.quantity == name)
     others = tuple(each.name for each in data if each.quantity not in input_names)
@@ -171,22 +110,18 @@ def indirect(
     if blocks:
         left_out |= {name: group for group in groups for name in group}
 
-    wanted = dict.fromkeys((*left_out.values(), *groups))
-    outcomes, warnings = {}, fit_warnings(result)
-    for done, names in enumerate(wanted, 1):
-        outcomes[names] = omissions.without(names)
-        # What only repeats the fit's own marks needs no warning of its own.
-        fails_alone = result.summary.converged and not is_converged(outcomes[names])
-        if fails_alone or not omissions.is_minor(names):
-            omitted = names[0] if len(names) == 1 else f"the block of {names[0]}"
-            warnings += outcome_warnings(omitted, outcomes[names])
-        if progress:
-            progress(done / (len(wanted) + 2 * full))
-    full_fits = []
-    for names, omitted in ((inputs, "the inputs"), (others, "the observables")) if full else ():
-        everything = list(omissions.fit.determinations)
-        full_fits.append(omissions.without(names, everything) if names else omissions.fit)
-        warnings += outcome_warnings(omitted, full_fits[-1])
+    wanted = list(dict.fromkeys((*left_out.values(), *groups)))
+    requests = [
+        (names, omissions.quantities([*names, *omissions.given(names)])) for names in wanted
+    ]
+    everything = list(omissions.fit.determinations)
+    requests += [(inputs, everything), (others, everything)] * full
+    found = omissions.without(requests, progress)
+    outcomes, full_fits = dict(zip(wanted, found, strict=False)), found[len(wanted) :]
+    warnings = fit_warnings(result)
+    subjects = [""] * len(wanted) + ["the inputs", "the observables"] * full
+    for (names, _), outcome, subject in zip(requests, found, subjects, strict=True):
+        warnings += omissions.warnings(names, outcome, subject)
 
     def entry(measurement: Measurement) -> IndirectEntry:
         name, omitted = measurement.quantity, left_out[measurement.name]
@@ -218,6 +153,6 @@ def indirect(
         pull_definition=PULL_DEFINITIONS[pulls],
         indirect={name: entry(data.find(name)) for name in left_out},
         blocks=tuple(omissions.block_pull(group, outcomes[group]) for group in groups),
-        converged=all(map(is_converged, (omissions.fit, *outcomes.values(), *full_fits))),
+        converged=all(each.converged for each in (omissions.fit, *found)),
         warnings=issued(warnings),
     )

@@ -257,7 +257,7 @@ def test_every_output_names_its_convention(run_cli, linear, pulls):
 
 
 def test_a_refit_that_does_not_converge_is_marked(run_cli, linear, monkeypatch):
-    def starved(problem):
+    def starved(problem, *start):
         if "mW.b" not in problem.data.names:
             problem = problem.replace(lengths=refit.Lengths(chains=4, draws=30, burn_in=100))
         return ewfit.run(problem)

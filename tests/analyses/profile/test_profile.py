@@ -9,7 +9,7 @@ from iminuit import Minuit
 from pytest import approx
 
 import ewfit
-from ewfit.analyses.indirect.pulls import Omissions
+from ewfit.analyses.indirect.omissions import Omissions
 from ewfit.analyses.profile import curves
 from ewfit.fit.posterior import Posterior
 from ewfit.inputs.config.editable import load_problem
