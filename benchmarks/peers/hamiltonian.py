@@ -12,7 +12,7 @@ import numpy as np
 
 from benchmarks.common import Timer, ess_timer
 from ewfit.fit.posterior import Posterior
-from ewfit.physics.standard_model import electroweak, w_boson, z_pole
+from ewfit.physics.standard_model import electroweak, published, w_boson, z_pole
 from ewfit.physics.standard_model.parameters import Inputs, TheoryErrors
 from ewfit.stats.proposal.approximation import approximate
 
@@ -37,7 +37,7 @@ def formulas_in_jax():
     """Lets JAX trace ewfit's own formulas, which have no branches."""
     functions = {"log": jnp.log, "sqrt": jnp.sqrt, "min": jnp.minimum, "max": jnp.maximum}
     with contextlib.ExitStack() as stack:
-        for module in (electroweak, w_boson, z_pole):
+        for module in (electroweak, published, w_boson, z_pole):
             stack.enter_context(mock.patch.dict(vars(module), functions))
         yield
 

@@ -20,7 +20,8 @@ from ewfit.inputs.config.editable import Source, load_problem
 from ewfit.inputs.config.grid import MAX_POINTS, Axis, make_axis, too_many_points
 from ewfit.inputs.problem import Problem
 from ewfit.physics.quantity import Quantity
-from ewfit.physics.standard_model.parameters import INPUTS, is_new_physics
+from ewfit.physics.standard_model.parameters import is_new_physics
+from ewfit.physics.standard_model.scheme import inputs_of
 
 Values = str | Iterable[Any]
 
@@ -143,7 +144,7 @@ def main_parameters(problems: Sequence[Problem]) -> list[str]:
     """The sampled parameters of new physics or, if there are none, the sampled inputs."""
     sampled = dict.fromkeys(name for each in problems for name in each.sampled)
     new = list(filter(is_new_physics, sampled))
-    return new or [name for name in sampled if name in INPUTS]
+    return new or [name for name in sampled if name in inputs_of(problems[0].theory)]
 
 
 def fit_point(problem: Problem) -> dict[str, bytes]:
