@@ -4,12 +4,18 @@ from .analyses.budget import error_budget as error_budget
 from .analyses.calibrate.error_rates import calibrate as calibrate
 from .analyses.calibrate.result import Calibration as Calibration
 from .analyses.compare.bayes_factors import compare as compare
+from .analyses.goodness import Goodness as Goodness
+from .analyses.goodness import goodness as goodness
 from .analyses.indirect.pulls import indirect as indirect
 from .analyses.information.divergence import divergences as divergences
 from .analyses.information.gain import information as information
 from .analyses.likelihood.function import LikelihoodFunction as LikelihoodFunction
 from .analyses.likelihood.function import ProfiledPoints as ProfiledPoints
 from .analyses.likelihood.function import likelihood as likelihood
+from .analyses.likelihood.table import Evaluation as Evaluation
+from .analyses.likelihood.table import evaluate as evaluate
+from .analyses.limit.limits import limit as limit
+from .analyses.limit.result import Limits as Limits
 from .analyses.predict import predict as predict
 from .analyses.profile.grids import profile as profile
 from .analyses.profile.grids import profile_2d as profile_2d
@@ -41,6 +47,7 @@ from .report.figures.comparison import plot_prior_width as plot_prior_width
 from .report.figures.comparison import plot_roc as plot_roc
 from .report.figures.distributions import plot_correlation as plot_correlation
 from .report.figures.distributions import plot_triangle as plot_triangle
+from .report.figures.limit import plot_limits as plot_limits
 from .report.figures.off_peak import plot_lep2 as plot_lep2
 from .report.figures.off_peak import plot_running_angle as plot_running_angle
 from .report.figures.off_peak import plot_wy as plot_wy
