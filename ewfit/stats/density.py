@@ -71,6 +71,8 @@ class Density:
     """Called at a point with a NaN density, to raise a better error if it knows one."""
     is_familiar: bool = False
     """Its kind is known to have wide basins, so fewer fresh starts check the search for modes."""
+    softer: tuple["Density", ...] = ()
+    """Forms of it whose sharp edges are ever less blurred. Climbs pass through these first."""
 
     @property
     def dimension(self) -> int:

@@ -152,10 +152,12 @@ def maximise(
     lower: ArrayLike = -np.inf,
     upper: ArrayLike = np.inf,
     iterations: int = 100,
+    creep: float = 0.0,
 ) -> Maxima:
     """Climb from each row of `starts` to a local maximum, between `lower` and `upper`.
 
-    A start at which the function is minus infinity stays where it is, and has not converged.
+    A start at which the function is minus infinity stays where it is, and has not converged. One
+    that gains less than `creep` in `PATIENCE` iterations is on a level ridge, and at rest.
     """
     points = np.array(starts, float, ndmin=2)
     count, dimension = points.shape
@@ -174,7 +176,9 @@ def maximise(
     steps = 1e-4 * np.minimum(width, np.abs(points) + 1e-2)
     idle = np.zeros(count, np.int64)
     group = max(1, LARGEST_CALL // (dimension + 1) ** 3)
-    for _ in range(iterations):
+    earlier = np.full((PATIENCE, count), -np.inf)
+    for iteration in range(iterations):
+        earlier[iteration % PATIENCE] = found.values
         climbing = np.flatnonzero(~found.converged & np.isfinite(found.values))
         if not len(climbing):
             break
@@ -183,4 +187,7 @@ def maximise(
             is_idle, step_was_right = climb(function, found, steps, box, which)
             idle[which] = (idle[which] + 1) * is_idle
             found.converged[which] = (is_idle & step_was_right) | (idle[which] >= PATIENCE)
+            if creep:
+                gains = found.values[which] - earlier[(iteration + 1) % PATIENCE, which]
+                found.converged[which] |= gains < creep
     return found

@@ -1,10 +1,12 @@
 """Fits a mixture to a density, starting from its peaks.
 
 The method is population Monte Carlo (Cappé et al., arXiv:0710.4242): draw from the mixture, weigh
-the draws by the density, and refit by expectation-maximisation. Components split as the sample
-allows. A nearly Gaussian posterior passes the first round unchanged.
+the draws by the density, and refit by expectation-maximisation, in the few coordinates in which the
+density is not Gaussian. Components split where the weights are largest. A nearly Gaussian posterior
+passes the first round unchanged.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -13,33 +15,44 @@ import numpy as np
 from ewfit.arrays import Floats
 from ewfit.stats.chains import Tuning
 from ewfit.stats.density import Density
+from ewfit.stats.proposal.frame import Frame, FramedMixture, find_frame
 from ewfit.stats.proposal.mixture import Mixture
 from ewfit.stats.proposal.peaks import Peak, find_peaks, mixture_of
-from ewfit.stats.proposal.refitting import patched, refitted, split
+from ewfit.stats.proposal.refitting import pruned
+from ewfit.stats.proposal.rounds import ROUND_DRAWS, blanketed, draws_for_refit, improved
+from ewfit.stats.proposal.walls import within
 
 # A mixture this efficient has found a nearly Gaussian density, and is left as it is.
 GAUSSIAN_EFFICIENCY = 0.8
-# Any other density is likely to have more surprises in its tails, so more draws go there.
-WARY_TAIL_SHARE = 0.2
-# Beyond this, more components cost a draw more than they gain, as long as no weight is too large.
-GOOD_EFFICIENCY, TOLERABLE_WEIGHT = 0.45, 24
-# A point with this many times the mean weight marks a region in which a chain would stick.
+# Any other is refitted until it is this efficient and has no gap, in so many rounds running.
+WANTED_EFFICIENCY, CLEAN_ROUNDS = 0.6, 2
+# Beyond this, more components cost a draw more than they gain.
+AMPLE_EFFICIENCY = 0.7
+# Below this, the summary says that the tuning fell short.
+GOOD_EFFICIENCY = 0.45
+# A point with this many times the mean weight marks a gap, in which a chain would stick.
 LARGE_WEIGHT = 12
+# After so many rounds, no whole region is left to find, and only a larger weight counts as a gap.
+STRICT_ROUNDS, TOLERABLE_WEIGHT = 8, 30
 # Enough to measure an efficiency to a few per cent, which is all that a Gaussian density needs.
 FIRST_DRAWS = 4096
-# The most in a round: 64 for each entry of a covariance, within these limits.
-MOST_DRAWS = (16384, 32768)
-# These bound the time of tuning. The chains are exact with any mixture: a poor one slows them down,
+# This bounds the time of tuning. The chains are exact with any mixture: a poor one slows them down,
 # which their diagnostics show.
-MOST_ROUNDS, MOST_PATCHES = 24, 12
+MOST_ROUNDS = 32
 # The fit has stalled if so many rounds gain less than this factor, which is the noise of a round.
-PATIENCE, LEAST_GAIN = 4, 1.05
+PATIENCE, LEAST_GAIN = 5, 1.05
 # The components settle before any is split, and the halves before a gap counts as real.
-ROUNDS_BEFORE_SPLITS, ROUNDS_BEFORE_PATCHES = 2, 4
-# More steps on one sample would fit its noise.
-EM_ITERATIONS = 2
+ROUNDS_BEFORE_SPLITS, ROUNDS_BEFORE_PATCHES = 1, 2
+# The frame is found again once the points have spread.
+FRAMING_ROUNDS = (1, 4)
+# A ridge has a peak for each climb, and most of those are alike.
+MOST_PEAK_COMPONENTS = 16
 # With fewer points of non-zero density for each parameter, the mixture is far too wide to refit.
-FEWEST_POINTS, SHRINKAGE = 10, 3
+FEWEST_POINTS, SHRINKAGE, MOST_SHRINKINGS = 10, 3, 12
+# A refit uses the draws of so many rounds. Those under this share of the mean weight are thinned.
+POOLED_ROUNDS, THINNED_WEIGHT = 3, 0.5
+# Kept draws for each independent one that the repeats of a step aim at, and the most repeats.
+WANTED_CORRELATION_TIME, MOST_REPEATS = 1.5, 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,16 +66,23 @@ class Approximation:
     """The effective share of the mixture's draws, as an importance sample of the density."""
     log_mean_weight: float
     """Of density over mixture in that sample, which is a rough ln Z."""
+    repeats: int = 1
+    """The independence steps after which a chain has nearly forgotten where it was."""
 
     def to_tuning(self) -> Tuning:
-        return {
+        mixture, framing = self.mixture, {}
+        if isinstance(mixture, FramedMixture):
+            framing = {"frame_centre": mixture.frame.centre, "frame": mixture.frame.matrix}
+            mixture = mixture.inner
+        return framing | {
             "modes": self.modes,
-            "weights": self.mixture.weights,
-            "means": self.mixture.means,
-            "factors": self.mixture.factors,
-            "tail_share": np.array(self.mixture.tail_share),
+            "weights": mixture.weights,
+            "means": mixture.means,
+            "factors": mixture.factors,
+            "tail_share": np.array(mixture.tail_share),
             "efficiency": np.array(self.efficiency),
             "log_mean_weight": np.array(self.log_mean_weight),
+            "repeats": np.array(float(self.repeats)),
         }
 
     @classmethod
@@ -70,8 +90,12 @@ class Approximation:
         mixture = Mixture(
             tuning["weights"], tuning["means"], tuning["factors"], tuning["tail_share"].item()
         )
-        numbers = (float(tuning[name].item()) for name in ("efficiency", "log_mean_weight"))
-        return cls(tuning["modes"], mixture, *numbers)
+        if "frame" in tuning:
+            frame = Frame(tuning["frame_centre"], tuning["frame"], mixture.dimension)
+            mixture = frame.expanded(mixture)
+        efficiency, log_mean = (tuning[name].item() for name in ("efficiency", "log_mean_weight"))
+        repeats = int(tuning["repeats"].item()) if "repeats" in tuning else 1
+        return cls(tuning["modes"], mixture, efficiency, log_mean, repeats)
 
 
 def normalised(log_weights: Floats) -> Floats:
@@ -114,9 +138,25 @@ class Trial(NamedTuple):
         return effective_size(self.log_weights) / self.size
 
     @property
-    def largest_weight(self) -> float:
-        """Over the mean weight."""
-        return float(normalised(self.log_weights).max() * len(self.points))
+    def spans_space(self) -> bool:
+        """There are enough points for a covariance."""
+        return len(self.points) > 2 * self.points.shape[1] + 2
+
+    @property
+    def weights(self) -> Floats:
+        """Over their mean among the points that are kept."""
+        return normalised(self.log_weights) * len(self.points)
+
+    @property
+    def repeats(self) -> int:
+        """A chain leaves a point of weight w with the probability E min(1, w'/w) at each step."""
+        weights = np.sort(self.weights).clip(min=1e-300)
+        leaving = (np.cumsum(weights) / weights + np.arange(len(weights))[::-1]) / self.size
+        for repeats in range(1, MOST_REPEATS):
+            staying = (1 - leaving) ** repeats
+            if np.mean(weights * (1 + staying) / (1 - staying)) < WANTED_CORRELATION_TIME:
+                return repeats
+        return MOST_REPEATS
 
 
 def has_stalled(efficiencies: list[float]) -> bool:
@@ -124,54 +164,92 @@ def has_stalled(efficiencies: list[float]) -> bool:
     return len(earlier) > PATIENCE and max(recent) < LEAST_GAIN * max(earlier)
 
 
-def improved(mixture: Mixture, trial: Trial, splits: bool, patches: bool) -> Mixture:
-    """The mixture after one round."""
-    # A refit needs some fifty effective points for each parameter.
-    weights = flattened(trial.log_weights, 50 * mixture.dimension + 100)
-    if splits:
-        mixture = split(mixture, trial.points, weights)
-    for _ in range(EM_ITERATIONS):
-        mixture = refitted(mixture, trial.points, weights)
-    if patches:
-        mixture = patched(mixture, trial.points[weights.argmax()])
-    return replace(mixture, tail_share=WARY_TAIL_SHARE)
+def pooled(trials: list[Trial], wanted: float, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    """The trials' points, with weights that leave a `wanted` effective number. Few are light."""
+    weights = np.concatenate(
+        [flattened(each.log_weights, wanted) * each.efficiency * each.size for each in trials]
+    )
+    least = THINNED_WEIGHT * weights.mean()
+    is_kept = weights > least * rng.random(len(weights))
+    weights = np.maximum(weights[is_kept], least)
+    return np.vstack([each.points for each in trials])[is_kept], weights / weights.sum()
 
 
-def draws_for_refit(mixture: Mixture, efficiency: float) -> int:
-    """Enough for eight effective points on each entry of each covariance, and 500 to spare."""
-    entries = mixture.dimension**2
-    wanted = len(mixture.weights) * (500 + 4 * entries) / max(efficiency, 0.01)
-    return int(np.clip(wanted, 2 * FIRST_DRAWS, np.clip(64 * entries, *MOST_DRAWS)))
+def overlapping(
+    density: Density, mixture: Mixture, modes: Floats, rng: np.random.Generator
+) -> tuple[Mixture, Trial]:
+    """The mixture of some peaks, drawn in until enough of its draws have a density, and those."""
+    best = mixture = within(mixture, density.lower, density.upper)
+    fullest = Trial.of(density, mixture, rng, FIRST_DRAWS)
+    for _ in range(MOST_SHRINKINGS):
+        if len(fullest.points) >= FEWEST_POINTS * density.dimension:
+            break
+        means = modes + (mixture.means - modes) / SHRINKAGE
+        mixture = replace(mixture, means=means, factors=mixture.factors / SHRINKAGE)
+        trial = Trial.of(density, mixture, rng, FIRST_DRAWS)
+        # At the tip of a cone, shrinking gains nothing, and would go on to a point.
+        if len(trial.points) > 2 * len(fullest.points) + 4:
+            best, fullest = mixture, trial
+    if len(fullest.points) < FEWEST_POINTS * density.dimension:
+        fullest = Trial.of(density, best, rng, 4 * ROUND_DRAWS[1])
+    return best, fullest
+
+
+def refits(
+    density: Density, mixture: Mixture, trial: Trial, rng: np.random.Generator
+) -> Iterator[tuple[Mixture, Trial]]:
+    """Ever better proposals, each with an importance sample, for as long as those have points."""
+    whole, trials = mixture, [trial]
+    frame = Frame(mixture.means[0], mixture.inverse_factors[0], 0)
+    for rounds in range(1, MOST_ROUNDS):
+        if rounds in FRAMING_ROUNDS:
+            points, weights = pooled(trials, 20 * density.dimension + 100, rng)
+            found = find_frame(density, whole, points, weights, rng)
+            # A sharp edge shows only in the slopes beyond it, which a better sample no longer has.
+            frame = found if found.varied >= frame.varied else frame
+            mixture = frame.reduced(whole)
+            mixture = pruned(mixture, MOST_PEAK_COMPONENTS) if rounds == 1 else mixture
+        # A refit needs some fifty effective points for each coordinate.
+        points, weights = pooled(trials, 50 * frame.varied + 100, rng)
+        count = (trial.weights > LARGE_WEIGHT).sum() * (rounds > ROUNDS_BEFORE_PATCHES)
+        gaps = frame.coordinates(trial.points[np.argsort(-trial.log_weights)[:count]])
+        splits = rounds > ROUNDS_BEFORE_SPLITS and (
+            trial.efficiency < AMPLE_EFFICIENCY or count > 0
+        )
+        mixture = improved(mixture, frame.coordinates(points), weights, gaps, splits)
+        whole = frame.expanded(mixture)
+        proposal = blanketed(density, frame, mixture, points, weights)
+        trial = Trial.of(density, proposal, rng, draws_for_refit(mixture, trial.efficiency))
+        if not trial.spans_space:
+            return
+        trials = [*trials, trial][-POOLED_ROUNDS:]
+        yield proposal, trial
 
 
 def fitted(density: Density, peaks: list[Peak], rng: np.random.Generator) -> Approximation:
     """The mixture of the peaks, after as many refits as help."""
-    modes, mixture = np.array([peak.point for peak in peaks]), mixture_of(peaks)
-    size, patches = FIRST_DRAWS, 0
-    efficiencies: list[float] = []
-    while True:
-        trial = Trial.of(density, mixture, rng, size)
-        efficiencies.append(efficiency := trial.efficiency)
-        if (rounds := len(efficiencies)) == MOST_ROUNDS:
+    modes, first = np.array([peak.point for peak in peaks]), mixture_of(peaks)
+    trial = Trial.of(density, first, rng, FIRST_DRAWS)
+    if trial.efficiency > GAUSSIAN_EFFICIENCY and trial.weights.max() <= LARGE_WEIGHT:
+        return Approximation(modes, first, trial.efficiency, trial.log_mean_weight)
+    proposal, trial = overlapping(density, first, modes, rng)
+    if not trial.spans_space:
+        return Approximation(modes, proposal, trial.efficiency, trial.log_mean_weight, MOST_REPEATS)
+
+    efficiencies, repeats, clean = [trial.efficiency], [trial.repeats], 0
+    for rounds, refit in enumerate(refits(density, proposal, trial, rng), 1):
+        proposal, trial = refit
+        efficiencies.append(trial.efficiency)
+        repeats.append(trial.repeats)
+        is_strict = rounds < STRICT_ROUNDS
+        has_gap = trial.weights.max() > (LARGE_WEIGHT if is_strict else TOLERABLE_WEIGHT)
+        clean = clean + 1 if trial.efficiency > WANTED_EFFICIENCY and not has_gap else 0
+        is_done = clean >= CLEAN_ROUNDS and rounds >= FRAMING_ROUNDS[-1]
+        if is_done or (has_stalled(efficiencies) and not has_gap):
             break
-        if len(trial.points) < FEWEST_POINTS * density.dimension:
-            mixture = replace(mixture, factors=mixture.factors / SHRINKAGE)
-            continue
-        has_gap = trial.largest_weight > LARGE_WEIGHT
-        if efficiency > GAUSSIAN_EFFICIENCY and not has_gap:
-            return Approximation(modes, mixture, efficiency, trial.log_mean_weight)
-        mixture = replace(mixture, tail_share=WARY_TAIL_SHARE)
-        if efficiency > GOOD_EFFICIENCY and trial.largest_weight < TOLERABLE_WEIGHT:
-            return Approximation(modes, mixture, efficiency, trial.log_mean_weight)
-        can_patch = has_gap and patches < MOST_PATCHES
-        if has_stalled(efficiencies) and not can_patch:
-            break
-        adds_patch = can_patch and rounds > ROUNDS_BEFORE_PATCHES
-        mixture = improved(mixture, trial, rounds > ROUNDS_BEFORE_SPLITS, adds_patch)
-        patches += adds_patch
-        size = draws_for_refit(mixture, efficiency)
-    # One large weight can spoil the efficiency of a single round.
-    return Approximation(modes, mixture, float(np.median(efficiencies[-3:])), trial.log_mean_weight)
+    # One large weight can spoil a single round.
+    efficiency, repeat = float(np.median(efficiencies[-3:])), int(np.median(repeats[-3:]))
+    return Approximation(modes, proposal, efficiency, trial.log_mean_weight, repeat)
 
 
 def approximate(

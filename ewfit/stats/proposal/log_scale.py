@@ -92,6 +92,7 @@ class LogScale:
             start=None if original.start is None else self.forth(original.start),
             explain=lambda point: original.fail_at(self.back(np.array([*point.values()]))),
             is_familiar=original.is_familiar,
+            softer=tuple(LogScale(each, self.positions).density for each in original.softer),
         )
 
 

@@ -19,8 +19,13 @@ from ewfit.compiled.table import BLOCK, new_table
 from ewfit.stats.deviates import fill_exponential, fill_normal, fill_uniform
 
 TAIL_SHARE = 0.04
+# Of the coordinates of a `Frame` in which the density was found to be Gaussian.
+REST_TAIL_SHARE = 0.02
+LEAST_EXPONENT = -600.0
 # So many numbers stay in the processor's cache.
 CACHED_FLOATS = 2**15
+# Up to this many components, all are applied to every lane, which keeps the products vectorised.
+MOST_MASKED = 3
 
 
 class Proposal(NamedTuple):
@@ -35,6 +40,13 @@ class Proposal(NamedTuple):
     log_height: float
     tail_share: float
     tail_height: float
+    step_factors: Floats
+    """The components' factors in the parameters themselves, which shape random-walk steps."""
+    centre: Floats
+    into_frame: Floats
+    out_of_frame: Floats
+    """Empty, or the components are in the first coordinates of a `Frame`."""
+    rest_tail_height: float
     work: Floats
 
 
@@ -83,7 +95,12 @@ class Mixture:
             float(self.log_heights.max()),
             self.tail_share,
             self.tail_share * math.gamma(self.dimension / 2 + 1),
-            new_table(2 * self.dimension + 3),
+            np.array(self.factors, order="C"),
+            np.zeros(self.dimension),
+            np.zeros((0, 0)),
+            np.zeros((0, 0)),
+            0.0,
+            new_table(3 * self.dimension + 4),
         )
 
     def sample(self, rng: np.random.Generator, n: int) -> tuple[Floats, Floats]:
@@ -121,88 +138,158 @@ class Mixture:
 def pick_component(proposal: Proposal, uniform: float) -> int:
     """The component that a uniform deviate selects."""
     k = 0
-    while k < len(proposal.means) - 1 and uniform >= proposal.cumulative_weights[k]:
-        k += 1
+    for i in range(len(proposal.means) - 1):
+        k += uniform >= proposal.cumulative_weights[i]
     return k
 
 
 @routine
-def add_product(factor: Floats, source: Floats, target: Floats, n: int) -> None:
-    """Add (lower triangular) factor times source to target, in each of the first n lanes."""
+def add_product(factor: Floats, source: Floats, target: Floats, n: int, above: int) -> None:
+    """Add factor times source to target, in the first n lanes.
+
+    The factor has `above` diagonals above the main one: 0 if it is lower triangular.
+    """
     for i in range(len(factor)):
+        terms = min(i + 1 + above, len(factor))
         # Four terms at a time spare most loads and stores of the target.
-        in_fours = (i + 1) // 4 * 4
+        in_fours = terms // 4 * 4
         for j in range(0, in_fours, 4):
             a, b, c, d = factor[i, j], factor[i, j + 1], factor[i, j + 2], factor[i, j + 3]
             w, x, y, z = source[j], source[j + 1], source[j + 2], source[j + 3]
             for lane in range(n):
                 total = target[i, lane] + a * w[lane] + b * x[lane]
                 target[i, lane] = total + c * y[lane] + d * z[lane]
-        for j in range(in_fours, i + 1):
+        for j in range(in_fours, terms):
             entry = factor[i, j]
             for lane in range(n):
                 target[i, lane] += entry * source[j, lane]
 
 
 @routine
-def propose_block(proposal: Proposal, rng: np.random.Generator, points: Floats, n: int) -> None:
-    """Draw the first n columns of `points`, which is (parameter, lane)."""
-    components, dimension = proposal.means.shape
+def draw_components(proposal: Proposal, points: Floats, n: int) -> None:
+    """Turn the work table's deviates into draws of the components that its `choice` selects."""
+    (components, varied), dimension = proposal.means.shape, len(proposal.centre)
     work = proposal.work
-    normal, own = work[:dimension], work[dimension : 2 * dimension]
-    choice, scale, mixing = work[2 * dimension], work[2 * dimension + 1], work[2 * dimension + 2]
-    for i in range(0, dimension, 2):
-        fill_normal(rng, work[i], work[i + 1], n)  # an odd dimension spills into `own`
-    fill_uniform(rng, choice, n)
-    fill_uniform(rng, scale, n)
-    fill_exponential(rng, mixing, n)
-    tail_share = proposal.tail_share
-    for lane in range(n):
-        scale[lane] = 1 / sqrt(mixing[lane] if scale[lane] < tail_share else 1.0)
-    for i in range(dimension):
+    own, choice = work[dimension : 2 * dimension], work[3 * dimension]
+    if components > MOST_MASKED:
+        for lane in range(n):
+            k = pick_component(proposal, choice[lane])
+            for i in range(varied):
+                total = proposal.means[k, i]
+                for j in range(i + 1):
+                    total += proposal.factors[k, i, j] * work[j, lane]
+                points[i, lane] = total
+        return
+    for i in range(varied):
         for lane in range(n):
             points[i, lane] = 0.0
-    # Masking, unlike looking up each lane's factor, keeps the products vectorised.
     high = 0.0
     for k in range(components):
         low, high = high, proposal.cumulative_weights[k] if k < components - 1 else 1.0
-        for i in range(dimension):
+        for i in range(varied):
             mean = proposal.means[k, i]
             for lane in range(n):
                 is_own = (low <= choice[lane]) & (choice[lane] < high)
-                own[i, lane] = normal[i, lane] * scale[lane] * is_own
+                own[i, lane] = work[i, lane] * is_own
                 points[i, lane] += mean * is_own
-        add_product(proposal.factors[k], own, points, n)
+        add_product(proposal.factors[k], own, points, n, np.int64(0))
+
+
+@routine
+def add_tails(
+    rng: np.random.Generator, share: float, normal: Floats, spare: Floats, n: int
+) -> None:
+    """Stretch a share of the lanes of some unit normals, so that those follow Student's t."""
+    scale, mixing = spare[0], spare[1]
+    fill_uniform(rng, scale, n)
+    fill_exponential(rng, mixing, n)
+    for lane in range(n):
+        scale[lane] = 1 / sqrt(mixing[lane] if scale[lane] < share else 1.0)
+    for i in range(len(normal)):
+        for lane in range(n):
+            normal[i, lane] *= scale[lane]
+
+
+@routine
+def propose_block(proposal: Proposal, rng: np.random.Generator, points: Floats, n: int) -> None:
+    """Draw the first n columns of `points`, which is (parameter, lane)."""
+    varied, dimension, work = proposal.means.shape[1], len(proposal.centre), proposal.work
+    for i in range(0, dimension, 2):
+        fill_normal(rng, work[i], work[i + 1], n)  # an odd dimension spills into a spare row
+    fill_uniform(rng, work[3 * dimension], n)
+    spare = work[3 * dimension + 1 :]
+    add_tails(rng, proposal.tail_share, work[:varied], spare, n)
+    draw_components(proposal, points, n)
+    if len(proposal.out_of_frame):
+        add_tails(rng, REST_TAIL_SHARE, work[varied:dimension], spare, n)
+        for i in range(varied):
+            copy_lanes(points[i], work[i], n)
+        for i in range(dimension):
+            for lane in range(n):
+                points[i, lane] = proposal.centre[i]
+        add_product(proposal.out_of_frame, work, points, n, dimension)
+
+
+@routine
+def add_shape(white: Floats, core: float, tail: float, spare: Floats, n: int) -> None:
+    """Add a Gaussian and a t of these heights at whitened points to the first spare row."""
+    total, square, base, power = spare[0], spare[1], spare[2], spare[3]
+    for lane in range(n):
+        square[lane] = 0.0
+    for i in range(len(white)):
+        for lane in range(n):
+            square[lane] += white[i, lane] ** 2
+    # The t is base^(d/2 + 1). Squaring gives that several times as fast as a logarithm does.
+    for lane in range(n):
+        base[lane], power[lane] = 1 / (1 + square[lane] / 2), tail
+    if len(white) % 2:
+        for lane in range(n):
+            power[lane] *= sqrt(base[lane])
+    exponent = len(white) // 2 + 1
+    while exponent:
+        is_odd, exponent = exponent % 2 == 1, exponent // 2
+        for lane in range(n):
+            power[lane] *= base[lane] if is_odd else 1.0
+            base[lane] *= base[lane]
+    for lane in range(n):
+        # Far below the t, the Gaussian is kept from underflowing, which takes a slow path.
+        total[lane] += core * exp(max(-square[lane] / 2, LEAST_EXPONENT)) + power[lane]
+
+
+@routine
+def centre_lanes(points: Floats, centre: Floats, centred: Floats, zeroed: Floats, n: int) -> None:
+    for i in range(len(centre)):
+        value = centre[i]
+        for lane in range(n):
+            centred[i, lane] = points[i, lane] - value
+            zeroed[i, lane] = 0.0
 
 
 @routine
 def proposal_density(proposal: Proposal, points: Floats, n: int, result: Floats) -> None:
     """Write the log-density of the first n columns of `points` to `result`."""
-    components, dimension = proposal.means.shape
+    (components, varied), dimension = proposal.means.shape, len(proposal.centre)
     work = proposal.work
-    centred, white = work[:dimension], work[dimension : 2 * dimension]
-    square, total = work[2 * dimension + 1], work[2 * dimension + 2]
+    centred, white = work[:dimension], work[dimension : dimension + varied]
+    framed, spare = work[2 * dimension : 3 * dimension], work[3 * dimension :]
+    total = spare[0]
     for lane in range(n):
-        total[lane] = 0.0
+        result[lane], total[lane] = proposal.log_height, 0.0
+    if len(proposal.into_frame):
+        centre_lanes(points, proposal.centre, centred, framed, n)
+        add_product(proposal.into_frame, centred, framed, n, dimension)
+        add_shape(framed[varied:], 1 - REST_TAIL_SHARE, proposal.rest_tail_height, spare, n)
+        for lane in range(n):
+            result[lane], total[lane] = result[lane] + log(total[lane]), 0.0
+        points = framed
     for k in range(components):
-        for i in range(dimension):
-            mean = proposal.means[k, i]
-            for lane in range(n):
-                centred[i, lane] = points[i, lane] - mean
-                white[i, lane] = 0.0
-        add_product(proposal.inverse_factors[k], centred, white, n)
-        for lane in range(n):
-            square[lane] = 0.0
-        for i in range(dimension):
-            for lane in range(n):
-                square[lane] += white[i, lane] ** 2
+        centre_lanes(points, proposal.means[k], centred, white, n)
+        add_product(proposal.inverse_factors[k], centred, white, n, np.int64(0))
         height = proposal.heights[k]
-        for lane in range(n):
-            core = (1 - proposal.tail_share) * exp(-square[lane] / 2)
-            tail = proposal.tail_height * exp(-(dimension / 2 + 1) * log(1 + square[lane] / 2))
-            total[lane] += height * (core + tail)
+        core, tail = height * (1 - proposal.tail_share), height * proposal.tail_height
+        add_shape(white, core, tail, spare, n)
     for lane in range(n):
-        result[lane] = proposal.log_height + log(total[lane])
+        result[lane] += log(total[lane])
 
 
 @kernel

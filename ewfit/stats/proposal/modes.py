@@ -12,16 +12,13 @@ from ewfit.arrays import Floats, Integers
 from ewfit.stats.density import Density
 from ewfit.stats.proposal.approximation import Approximation, Trial, normalised
 from ewfit.stats.proposal.mixture import Mixture
+from ewfit.stats.proposal.peaks import PATH_FRACTIONS, VALLEY_DEPTH, are_joined
 from ewfit.stats.proposal.search import MISSED_SHARE
 
-# How far the log-density may dip below the lower end of a straight path.
-VALLEY_DEPTH = 1.0
 # The paths between all pairs of these draws cost about as much as a default run.
 STEPPING_STONES = 160
 # The lowest draws lie in the valleys, and would join what is separate.
 LOWEST_SHARE = 0.1
-# Coarse to fine, so that most closed paths are dropped at the first point.
-PATH_FRACTIONS = (1 / 2, 1 / 4, 3 / 4, 1 / 8, 3 / 8, 5 / 8, 7 / 8, 1 / 16, 15 / 16)
 LABELLED_AT_ONCE = 16384
 # These put sixteen points on a share of a thousandth.
 WEIGHING_DRAWS = 16384
@@ -63,12 +60,9 @@ def connected_groups(density: Density, points: Floats) -> Integers:
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    values = density(points)
     i, j = np.triu_indices(len(points), 1)
-    for fraction in PATH_FRACTIONS:
-        between = density(points[i] + fraction * (points[j] - points[i]))
-        is_open = between > np.minimum(values[i], values[j]) - VALLEY_DEPTH
-        i, j = i[is_open], j[is_open]
+    is_open = are_joined(density, points, i, j)
+    i, j = i[is_open], j[is_open]
     graph = coo_array((np.ones(len(i)), (i, j)), shape=(len(points),) * 2)
     return connected_components(graph, directed=False)[1]
 

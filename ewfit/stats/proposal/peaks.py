@@ -1,10 +1,11 @@
 """Finds a density's peaks from scattered starts, and the Gaussian that describes each."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from ewfit.arrays import Floats
+from ewfit.arrays import Booleans, Floats, Integers
 from ewfit.errors import InputError
 from ewfit.stats.density import Density
 from ewfit.stats.optimise import Maxima, maximise
@@ -14,13 +15,22 @@ from ewfit.stats.proposal.mixture import Mixture
 FIRST_STARTS = 32
 # Where there are two peaks, a third is likely.
 STARTS_FOR_SEVERAL_PEAKS = 128
-# On a flat ridge every climb ends at a new peak, so the search has to stop somewhere. What these
-# limits leave out, the fresh starts find.
+# What these limits leave out, the fresh starts find.
 MOST_STARTS, MOST_PEAKS = 512, 128
 # In floats. It bounds the search for starts where the density is zero over most of the prior.
 MOST_PRIOR_DRAWS = 2**20
 # A smooth peak takes about ten.
 NEWTON_STEPS = 50
+# From the peak of one blurred form of a density to that of the next.
+SHARPENING_STEPS = 3
+# In ln, over five steps. Creeping further along a level ridge would take most of the search's time.
+CREEP = 0.02
+# How far the log-density may dip below the lower end of a straight path.
+VALLEY_DEPTH = 1.0
+# Coarse to fine, so that most closed paths are dropped at the first point.
+PATH_FRACTIONS = (1 / 2, 1 / 4, 3 / 4, 1 / 8, 3 / 8, 5 / 8, 7 / 8, 1 / 16, 15 / 16)
+# A peak on a ridge has a straight path to one of so many nearest higher ones.
+NEIGHBOURS = 8
 # A peak with less than exp(-NEGLIGIBLE) of the largest mass is dropped.
 NEGLIGIBLE = 20.0
 # In ln, for each parameter: no peak makes up for its height by being over 10^11 times as wide.
@@ -116,7 +126,42 @@ def merged(peaks: list[Peak]) -> list[Peak]:
 
 def climb(density: Density, starts: Floats, steps: int = NEWTON_STEPS) -> Maxima:
     """The search takes derivatives nowhere else."""
-    return maximise(lambda points, _: density(points), starts, density.lower, density.upper, steps)
+    if density.softer:
+        # The curvature at a sharp edge would say nothing of the peak's width.
+        widest = maxima = climb(density.softer[0], starts, steps)
+        for each in (*density.softer[1:], replace(density, softer=())):
+            maxima = climb(each, maxima.points, SHARPENING_STEPS)
+        return widest._replace(points=maxima.points, values=maxima.values)
+    bounds = density.lower, density.upper
+    return maximise(lambda points, _: density(points), starts, *bounds, steps, CREEP)
+
+
+def are_joined(density: Density, points: Floats, i: Integers, j: Integers) -> Booleans:
+    """For each pair of the points, whether the straight path between them crosses no valley."""
+    values, is_open = density(points), np.ones(len(i), bool)
+    lowest = np.minimum(values[i], values[j]) - VALLEY_DEPTH
+    for fraction in PATH_FRACTIONS:
+        start, end = points[i[is_open]], points[j[is_open]]
+        is_open[is_open] = density(start + fraction * (end - start)) > lowest[is_open]
+    return is_open
+
+
+def arrivals_by_hill(density: Density, peaks: list[Peak]) -> list[int]:
+    """The climbs that ended on each separate hill, for peaks given highest first.
+
+    On a level ridge every climb ends at a new peak, but all are on one hill.
+    """
+    if len(peaks) == 1:
+        return [peaks[0].arrivals]
+    points, pairs = np.array([peak.point for peak in peaks]), []
+    for k, peak in enumerate(peaks):
+        offsets = points[:k] - peak.point
+        distances = np.vecdot(offsets, np.linalg.solve(peak.covariance, offsets.T).T)
+        pairs += [(k, higher) for higher in np.argsort(distances)[:NEIGHBOURS]]
+    links, hills = np.array(pairs), np.arange(len(peaks))
+    for k, higher in links[are_joined(density, points, *links.T)]:
+        hills[hills == hills[k]] = hills[higher]
+    return [int(n) for n in np.bincount(hills, [peak.arrivals for peak in peaks]) if n]
 
 
 def lowest_that_matters(highest: float, dimension: int) -> float:
@@ -132,9 +177,9 @@ def climb_from(density: Density, starts: Floats) -> list[Peak]:
 
 
 def find_peaks(density: Density, rng: np.random.Generator, hints: Floats | None) -> list[Peak]:
-    """Climb from ever more starts, for as long as some peak has been reached only once.
+    """Climb from ever more starts, for as long as some hill has been reached only once.
 
-    Such peaks measure the chance that another start finds a new one (Good, Biometrika 40 (1953)
+    Such hills measure the chance that another start finds a new one (Good, Biometrika 40 (1953)
     237).
     """
     known = [np.atleast_2d(points) for points in (density.start, hints) if points is not None]
@@ -147,8 +192,8 @@ def find_peaks(density: Density, rng: np.random.Generator, hints: Floats | None)
         )
     peaks, tried = merged(climb_from(density, starts)), FIRST_STARTS
     while tried < MOST_STARTS and len(peaks) < MOST_PEAKS:
-        is_searched = len(peaks) == 1 or tried >= STARTS_FOR_SEVERAL_PEAKS
-        if is_searched and min(peak.arrivals for peak in peaks) > 1:
+        arrivals = arrivals_by_hill(density, peaks)
+        if (len(arrivals) == 1 or tried >= STARTS_FOR_SEVERAL_PEAKS) and min(arrivals) > 1:
             break
         if len(starts := scattered_starts(density, rng, tried)):
             peaks = merged(peaks + climb_from(density, starts))

@@ -21,6 +21,7 @@ from ewfit.stats.proposal.mixture import Mixture
 from ewfit.stats.proposal.peaks import (
     NEWTON_STEPS,
     Peak,
+    arrivals_by_hill,
     climb,
     find_peaks,
     gaussian_at,
@@ -181,7 +182,8 @@ def searched(density: Density, rng: np.random.Generator, hints: Floats | None = 
     (fresh,) = rng.spawn(1)
     starts, finished, missed = 0, 0, 0.0
     for check in range(1, MOST_CHECKS + 1):
-        points = scattered_starts(density, fresh, fresh_start_count(density, len(peaks)))
+        hills = len(arrivals_by_hill(density, peaks))
+        points = scattered_starts(density, fresh, fresh_start_count(density, hills))
         if not len(points):
             break
         found, at_rest = new_peaks(density, climb_to_rest(density, points), peaks)

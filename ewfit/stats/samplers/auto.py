@@ -31,7 +31,10 @@ from ewfit.stats.samplers.metropolis import (
 )
 
 # (Least efficiency of the mixture, independence steps between walks, random-walk steps in a walk).
-SCHEDULES = ((0.9, BLOCK, 1), (0.7, 64, 1), (0.3, 8, 1), (0.1, 2, 2), (0.03, 1, 4), (0.0, 1, 16))
+# A random-walk step is not vectorised, and so costs as much as five to ten independence steps.
+SCHEDULES = ((0.9, BLOCK, 1), (0.3, 64, 1), (0.1, 16, 2), (0.03, 4, 4), (0.01, 1, 4), (0.0, 1, 16))
+# For each draw, a compiled density is evaluated at most about so often, and one in Python.
+MOST_EVALUATIONS, MOST_PYTHON_EVALUATIONS = 32, 4
 
 # Where density over mixture is this many times its mean, independence steps alone would stick.
 GAP_WEIGHT = 6
@@ -102,7 +105,7 @@ def walk(
     accepted = 0
     for _ in range(steps):
         # The component is chosen blind to the state, so the proposal is symmetric.
-        factor = proposal.factors[pick_component(proposal, rng.random())]
+        factor = proposal.step_factors[pick_component(proposal, rng.random())]
         propose_walk(target, 0, state, factor, math.exp(state[LOG_SCALE]), rng)
         outcome = metropolis_step(target, state, 0.0, rng)
         if outcome == NOT_A_NUMBER:
@@ -222,7 +225,7 @@ def advance_auto(
 
 @dataclass(frozen=True)
 class AutoKernel:
-    """One step is an independence step, and the walk that its turn in the schedule calls for."""
+    """One step is as many independence steps as the mixture needs, and their turns' walks."""
 
     density: Density
     approximation: Approximation
@@ -245,6 +248,9 @@ class AutoKernel:
         target, proposal = self.density.target(), self.approximation.mixture.proposal()
         spare = new_table(dimension + 1)
         gap = self.approximation.log_mean_weight + math.log(GAP_WEIGHT)
+        most = MOST_EVALUATIONS if self.density.pipeline.is_compiled else MOST_PYTHON_EVALUATIONS
+        affordable = max(1, most // (1 + schedule[1] // schedule[0]))
+        thin *= min(self.approximation.repeats, affordable)
         if not advance_auto(target, proposal, schedule, gap, spare, state, rng, draws, thin, adapt):
             self.density.fail_at(state[:dimension])
 
