@@ -149,9 +149,11 @@ class Rounded(Cell):
 
     value: float
     error: float
+    noise: float = 0.0
+    """The Monte Carlo error. No digit below it is written."""
 
     def text(self) -> str:
-        (value,), exponent = round_to_error([self.value], self.error)
+        (value,), exponent = round_to_error([self.value], self.error, self.noise)
         return "n/a" if math.isnan(self.value) else value + _power(exponent)
 
     def latex(self) -> str:
@@ -171,6 +173,8 @@ class Estimate(Cell):
     value: float
     error: float
     error_down: float | None = None
+    noise: float = 0.0
+    """As for `Rounded`."""
 
     def _written(self, symmetric: str, asymmetric: str) -> str:
         if math.isnan(self.value):
@@ -179,7 +183,7 @@ class Estimate(Cell):
         if all(is_negligible(error, self.value) for error in errors):
             return Rounded(self.value, max(errors)).text()
         smaller = min((error for error in errors if error > 0), default=0.0)
-        (value, up, down), exponent = round_to_error([self.value, *errors], smaller)
+        (value, up, down), exponent = round_to_error([self.value, *errors], smaller, self.noise)
         written = (symmetric if up == down else asymmetric).format(value, up, down)
         return f"({written}){_power(exponent)}" if exponent else written
 
@@ -204,6 +208,8 @@ class Interval(Cell):
 
     pieces: Sequence[Sequence[float | None]]
     error: float | None = None
+    noise: Sequence[Sequence[float]] = ()
+    """The Monte Carlo error of each end of each piece. No digit below it is written."""
 
     def _ends(self) -> list[tuple[float, float]]:
         return [
@@ -214,15 +220,19 @@ class Interval(Cell):
     def _written(self) -> list[str]:
         written = []
         narrowest = min((high - low for low, high in self._ends() if high > low), default=0.0)
-        for low, high in self._ends():
+        for k, (low, high) in enumerate(self._ends()):
             ends = [end for end in (low, high) if math.isfinite(end)]
+            both = zip((low, high), self.noise[k] if self.noise else (0.0, 0.0), strict=True)
+            noise = [each for end, each in both if math.isfinite(end)]
             error = min(self.error or math.inf, narrowest / 2)
             if math.isinf(error):
                 error = abs(sum(ends)) / 100
             # The lower end of a range over decades would be rounded away.
             spans_decades = 0 < 10 * low < high < math.inf
             errors = [min(error, low / 5), error] if spans_decades else [error, error]
-            shown = [Rounded(end, scale).text() for end, scale in zip(ends, errors, strict=False)]
+            if len(ends) == 2 and not spans_decades:
+                noise = [max(noise)] * 2
+            shown = [Rounded(*each).text() for each in zip(ends, errors, noise, strict=False)]
             if len(ends) == 1:
                 written.append(f"{'>' if math.isfinite(low) else '<'} {shown[0]}")
             else:

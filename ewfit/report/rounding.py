@@ -32,13 +32,18 @@ def is_negligible(error: float, value: float) -> bool:
     return abs(error) <= 1e-13 * abs(value)
 
 
-def round_to_error(numbers: Sequence[float], error: float) -> Digits:
-    """Round `numbers` as a value with this error is. Without a usable error, keep eight digits."""
+def round_to_error(numbers: Sequence[float], error: float, noise: float = 0.0) -> Digits:
+    """Round `numbers` as a value with this error is. Without a usable error, keep eight digits.
+
+    A place below their Monte Carlo error `noise` is dropped, unless it is the error's first.
+    """
     if not (0 < error < math.inf and all(map(math.isfinite, numbers))):
         return Digits(tuple(f"{number:.8g}" for number in numbers), 0)
     if is_negligible(error, max(map(abs, numbers))):
         return Digits(tuple(f"{number:.15g}" for number in numbers), 0)
     place = last_place(error)
+    if 0 < noise < math.inf:
+        place = max(place, min(math.ceil(math.log10(noise)), _decimal(error).adjusted()))
     rounded = [_decimal(x).quantize(Decimal(1).scaleb(place), context=_EXACT) for x in numbers]
     size = max(number.adjusted() for number in rounded)
     exponent = size if size < -4 or (size > 5 and place > 0) else 0

@@ -107,6 +107,9 @@ class Seeds:
     def modes(self) -> np.random.Generator:
         return self.stream(3)
 
+    def limits(self) -> np.random.Generator:
+        return self.stream(40)
+
 
 @dataclass
 class Chain:

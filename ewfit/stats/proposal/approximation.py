@@ -148,6 +148,10 @@ class Trial(NamedTuple):
         return normalised(self.log_weights) * len(self.points)
 
     @property
+    def largest_weight(self) -> float:
+        return float(self.weights.max())
+
+    @property
     def repeats(self) -> int:
         """A chain leaves a point of weight w with the probability E min(1, w'/w) at each step."""
         weights = np.sort(self.weights).clip(min=1e-300)
@@ -230,7 +234,7 @@ def fitted(density: Density, peaks: list[Peak], rng: np.random.Generator) -> App
     """The mixture of the peaks, after as many refits as help."""
     modes, first = np.array([peak.point for peak in peaks]), mixture_of(peaks)
     trial = Trial.of(density, first, rng, FIRST_DRAWS)
-    if trial.efficiency > GAUSSIAN_EFFICIENCY and trial.weights.max() <= LARGE_WEIGHT:
+    if trial.efficiency > GAUSSIAN_EFFICIENCY and trial.largest_weight <= LARGE_WEIGHT:
         return Approximation(modes, first, trial.efficiency, trial.log_mean_weight)
     proposal, trial = overlapping(density, first, modes, rng)
     if not trial.spans_space:
@@ -242,7 +246,7 @@ def fitted(density: Density, peaks: list[Peak], rng: np.random.Generator) -> App
         efficiencies.append(trial.efficiency)
         repeats.append(trial.repeats)
         is_strict = rounds < STRICT_ROUNDS
-        has_gap = trial.weights.max() > (LARGE_WEIGHT if is_strict else TOLERABLE_WEIGHT)
+        has_gap = trial.largest_weight > (LARGE_WEIGHT if is_strict else TOLERABLE_WEIGHT)
         clean = clean + 1 if trial.efficiency > WANTED_EFFICIENCY and not has_gap else 0
         is_done = clean >= CLEAN_ROUNDS and rounds >= FRAMING_ROUNDS[-1]
         if is_done or (has_stalled(efficiencies) and not has_gap):

@@ -112,7 +112,7 @@ def find_frame(
 ) -> Frame:
     """From weighted points that span the density. If in doubt, every coordinate is varied."""
     dimension, (mean, factor) = density.dimension, moments(points, weights)
-    whiten = np.linalg.inv(factor)
+    whiten = np.asarray(np.linalg.inv(factor), float)
     probes = points[np.unique(rng.choice(len(points), PROBES + 4 * dimension, p=weights))]
     slopes = gradients(density, mixture, probes)
     is_finite = np.isfinite(slopes).all(axis=1)

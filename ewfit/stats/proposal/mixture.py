@@ -22,6 +22,8 @@ TAIL_SHARE = 0.04
 # Of the coordinates of a `Frame` in which the density was found to be Gaussian.
 REST_TAIL_SHARE = 0.02
 LEAST_EXPONENT = -600.0
+# As a plain 0, Numba would compile `add_product` a second time for it.
+TRIANGULAR = np.int64(0)
 # So many numbers stay in the processor's cache.
 CACHED_FLOATS = 2**15
 # Up to this many components, all are applied to every lane, which keeps the products vectorised.
@@ -144,13 +146,13 @@ def pick_component(proposal: Proposal, uniform: float) -> int:
 
 
 @routine
-def add_product(factor: Floats, source: Floats, target: Floats, n: int, above: int) -> None:
+def add_product(factor: Floats, source: Floats, target: Floats, n: int, above: np.int64) -> None:
     """Add factor times source to target, in the first n lanes.
 
-    The factor has `above` diagonals above the main one: 0 if it is lower triangular.
+    The factor has `above` diagonals above the main one.
     """
     for i in range(len(factor)):
-        terms = min(i + 1 + above, len(factor))
+        terms = min(i + 1 + int(above), len(factor))
         # Four terms at a time spare most loads and stores of the target.
         in_fours = terms // 4 * 4
         for j in range(0, in_fours, 4):
@@ -192,7 +194,7 @@ def draw_components(proposal: Proposal, points: Floats, n: int) -> None:
                 is_own = (low <= choice[lane]) & (choice[lane] < high)
                 own[i, lane] = work[i, lane] * is_own
                 points[i, lane] += mean * is_own
-        add_product(proposal.factors[k], own, points, n, np.int64(0))
+        add_product(proposal.factors[k], own, points, n, TRIANGULAR)
 
 
 @routine
@@ -227,7 +229,7 @@ def propose_block(proposal: Proposal, rng: np.random.Generator, points: Floats, 
         for i in range(dimension):
             for lane in range(n):
                 points[i, lane] = proposal.centre[i]
-        add_product(proposal.out_of_frame, work, points, n, dimension)
+        add_product(proposal.out_of_frame, work, points, n, np.int64(dimension))
 
 
 @routine
@@ -277,14 +279,14 @@ def proposal_density(proposal: Proposal, points: Floats, n: int, result: Floats)
         result[lane], total[lane] = proposal.log_height, 0.0
     if len(proposal.into_frame):
         centre_lanes(points, proposal.centre, centred, framed, n)
-        add_product(proposal.into_frame, centred, framed, n, dimension)
+        add_product(proposal.into_frame, centred, framed, n, np.int64(dimension))
         add_shape(framed[varied:], 1 - REST_TAIL_SHARE, proposal.rest_tail_height, spare, n)
         for lane in range(n):
             result[lane], total[lane] = result[lane] + log(total[lane]), 0.0
         points = framed
     for k in range(components):
         centre_lanes(points, proposal.means[k], centred, white, n)
-        add_product(proposal.inverse_factors[k], centred, white, n, np.int64(0))
+        add_product(proposal.inverse_factors[k], centred, white, n, TRIANGULAR)
         height = proposal.heights[k]
         core, tail = height * (1 - proposal.tail_share), height * proposal.tail_height
         add_shape(white, core, tail, spare, n)

@@ -8,7 +8,7 @@ from ewfit.arrays import Floats
 from ewfit.compiled.formula import exp
 from ewfit.compiled.pipeline import copy_lanes, kernel
 from ewfit.compiled.table import BLOCK, new_table
-from ewfit.stats.proposal.mixture import Mixture, add_product, centre_lanes
+from ewfit.stats.proposal.mixture import TRIANGULAR, Mixture, add_product, centre_lanes
 
 # Shared among the components, so that each is still tried after a round in which it had no points.
 # It also makes the light ones, which lie in the tails, heavier than the density asks for.
@@ -57,7 +57,7 @@ def add_sums(
         for k in range(components):
             white, share = whites[k * dimension :], shares[k]
             centre_lanes(block, means[k], centred, white, n)
-            add_product(inverse_factors[k], centred, white, n, np.int64(0))
+            add_product(inverse_factors[k], centred, white, n, TRIANGULAR)
             for lane in range(n):
                 share[lane] = log_heights[k]
             for i in range(dimension):
@@ -95,9 +95,11 @@ def sums_over(mixture: Mixture, points: Floats, weights: Floats, needs: Floats) 
     components, dimension = mixture.means.shape
     vector, matrix = (components, dimension), (components, dimension, dimension)
     sums = Sums(*map(np.zeros, [components] * 3 + [vector, matrix, matrix]))
-    arrays = mixture.means, mixture.inverse_factors, mixture.log_heights, points.T, weights, needs
+    means, inverses, columns = map(
+        np.ascontiguousarray, (mixture.means, mixture.inverse_factors, points.T)
+    )
     work = new_table((components + 2) * (dimension + 1))
-    add_sums(*(np.array(each, order="C") for each in arrays), work, sums)
+    add_sums(means, inverses, mixture.log_heights, columns, weights, needs, work, sums)
     return sums
 
 
