@@ -6,6 +6,7 @@ from .analyses.calibrate.result import Calibration as Calibration
 from .analyses.compare.bayes_factors import compare as compare
 from .analyses.goodness import Goodness as Goodness
 from .analyses.goodness import goodness as goodness
+from .analyses.impacts import impacts as impacts
 from .analyses.indirect.pulls import indirect as indirect
 from .analyses.information.divergence import divergences as divergences
 from .analyses.information.gain import information as information
@@ -34,6 +35,7 @@ from .inputs.datafiles.files import read_data as read_data
 from .inputs.datafiles.files import write_data as write_data
 from .inputs.measurement import Measurement as Measurement
 from .inputs.problem import Problem as Problem
+from .physics.direct_shifts import DirectShifts as DirectShifts
 from .physics.gaps import Gap as Gap
 from .physics.off_peak.contact_terms import ContactTerms as ContactTerms
 from .physics.quantity import Parameter as Parameter
@@ -47,6 +49,7 @@ from .report.figures.comparison import plot_prior_width as plot_prior_width
 from .report.figures.comparison import plot_roc as plot_roc
 from .report.figures.distributions import plot_correlation as plot_correlation
 from .report.figures.distributions import plot_triangle as plot_triangle
+from .report.figures.impacts import plot_impacts as plot_impacts
 from .report.figures.limit import plot_limits as plot_limits
 from .report.figures.off_peak import plot_lep2 as plot_lep2
 from .report.figures.off_peak import plot_running_angle as plot_running_angle
