@@ -88,6 +88,7 @@ class Reader:
             )
             if "prior_cuts" not in found["summary"]:
                 found["summary"]["prior_cuts"] = prior_cuts(problem.models)
+            found["summary"].setdefault("theory", problem.theory)
             summary = TypeAdapter(Summary).validate_python(found["summary"])
             if int(file.attrs["seed"]) != summary.seed:
                 raise ValueError("its two records of the seed differ")

@@ -94,6 +94,7 @@ def summarise(
         flat_directions=marks.flat.directions,
         outside_range=marks.outside_range,
         prior_cuts=prior_cuts(problem.models),
+        theory=problem.theory,
         search=SearchSummary(
             search.starts,
             search.finished,

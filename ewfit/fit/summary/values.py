@@ -1,9 +1,10 @@
 """What a fit found, as plain values. A number that does not exist is NaN, and null in JSON."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ewfit.display import Displayed
+from ewfit.physics.theory import Theory
 from ewfit.serialise import jsonable
 from ewfit.stats.summaries.diagnostics import Diagnostics
 from ewfit.stats.summaries.intervals import Marginal
@@ -120,6 +121,7 @@ class Summary(Displayed):
     """Where a model's `allowed` cuts the prior, in words."""
     search: SearchSummary | None = None
     """None in a result whose modes were not checked against fresh starts."""
+    theory: Theory = field(default_factory=Theory)
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""

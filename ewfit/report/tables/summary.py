@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from ewfit.fit.summary.descriptions import MOST_POINTS
 from ewfit.fit.summary.values import MeasurementSummary, QuantitySummary, SearchSummary, Summary
+from ewfit.inputs.datafiles.rows import split_name
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS, is_new_physics
 from ewfit.report.cells import Content, Estimate, Interval, Label, Marked, Number, Rounded
 from ewfit.report.table import Section, Table
@@ -69,7 +70,7 @@ def posterior_table(summary: Summary) -> Table:
     def row(name: str, measured: MeasurementSummary | None) -> list[Content]:
         quantity = summary.quantities[name]
         has_several = measured is not None and len(quantity.measurements) > 1
-        tag = measured.name.partition(".")[2] if measured and has_several else ""
+        tag = split_name(measured.name)[1] if measured and has_several else ""
         inflation = measured.inflation if measured else None
         return [
             quantity_label(summary, name, tag),
@@ -89,6 +90,7 @@ def posterior_table(summary: Summary) -> Table:
         *_shape_notes(summary, [*parameters, *observables]),
         *(f"{m.name} also has a flat error of ± {m.flat_error:g}." for m in flat),
         *_prior_notes(summary),
+        f"Theory: {summary.theory.description}.",
         *fit_notes(summary),
     ]
     title = summary.title or summary.name
