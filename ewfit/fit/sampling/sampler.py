@@ -15,7 +15,7 @@ from ewfit.compiled.table import BLOCK
 from ewfit.fit.misfit import refuse_misfit
 from ewfit.fit.parallel.executors import executor_for
 from ewfit.fit.posterior import Posterior
-from ewfit.fit.sampling.methods import method_for
+from ewfit.fit.sampling.methods import method_for, refuse_too_many
 from ewfit.fit.storage.draws import BURN_IN, POSTERIOR, SAMPLE_STATS, Group, Piece, Store
 from ewfit.stats.chains import (
     LONGEST_CALL,
@@ -29,8 +29,8 @@ from ewfit.stats.chains import (
     run_rounds,
     take_segments,
 )
+from ewfit.stats.linear.verdicts import is_linear, search_faults
 from ewfit.stats.proposal.approximation import Approximation
-from ewfit.stats.proposal.search import ModeSearch
 
 logger = logging.getLogger(__name__)
 
@@ -67,13 +67,16 @@ class Sampler:
     @property
     def search_faults(self) -> tuple[str, ...]:
         """Why the search for modes may have missed part of the posterior."""
-        search = ModeSearch.from_tuning(self.tuning)
-        return search.faults if search else ()
+        return search_faults(self.tuning)
 
     def values_at_landmarks(self) -> list[float]:
         """Numbers that change if a formula does, be it in a module that a plug-in imports."""
-        posterior, mixture = self.posterior, Approximation.from_tuning(self.tuning).mixture
-        points = np.vstack([mixture.means, mixture.means + mixture.factors.sum(axis=2) / 4])
+        posterior = self.posterior
+        if is_linear(self.tuning):
+            points = self.tuning["landmarks"][:2]
+        else:
+            mixture = Approximation.from_tuning(self.tuning).mixture
+            points = np.vstack([mixture.means, mixture.means + mixture.factors.sum(axis=2) / 4])
         points = posterior.scale.back(points)
         predicted = posterior.predict(points, posterior.stored)
         return np.append(predicted, posterior.density.parts(points)).tolist()
@@ -153,6 +156,7 @@ class Start:
     @classmethod
     def afresh(cls, posterior: Posterior) -> "Start":
         seeds = Seeds.given_or_new(posterior.problem.seed)
+        refuse_too_many(posterior)
         refuse_misfit(posterior)
         is_shipped = all(source.text is None for source in posterior.problem.models)
         density = replace(posterior.density, is_familiar=is_shipped)

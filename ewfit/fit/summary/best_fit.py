@@ -31,9 +31,14 @@ class BestFit:
     ml_point: Floats
     chi2_min: float
     dof: int
-    p_value: float
     is_reached: bool
     """Whether chi2 had stopped falling within the limit on Newton steps."""
+
+    @property
+    def p_value(self) -> float:
+        from scipy.special import chdtrc
+
+        return float(chdtrc(self.dof, self.chi2_min)) if self.dof > 0 else math.nan
 
 
 def minimise_chi2(posterior: Posterior, starts: Floats) -> Maxima:
@@ -87,19 +92,21 @@ def constrained_directions(posterior: Posterior, measured: list[str], draws: Flo
     return int(np.median(ranks))
 
 
+def fitted_terms(posterior: Posterior, draws: Floats) -> tuple[int, int]:
+    """The number of terms in chi2, and of the combinations of parameters that they depend on."""
+    # A flat window has no residual to add to chi2.
+    measured = [each.quantity for each in posterior.problem.data if not each.is_window]
+    terms = len(measured) + posterior.prior.constraints
+    return terms, constrained_directions(posterior, measured, draws)
+
+
 def best_fit(posterior: Posterior, starts: Floats, draws: Floats) -> BestFit:
     """Climb from `starts`: the known modes, then the best draw. Points are (point, parameter)."""
-    from scipy.special import chdtrc
-
     density = posterior.density
     peaks = maximise(lambda x, _: density(x), starts, density.lower, density.upper)
     ml_point, chi2_min, is_reached = lowest_chi2(posterior, peaks.points)
     if posterior.chi2(starts[-1]) < chi2_min:  # the prior has drawn every climb away from it
         ml_point, chi2_min, is_reached = lowest_chi2(posterior, starts[-1])
-    # A flat window has no residual to add to chi2.
-    measured = [each.quantity for each in posterior.problem.data if not each.is_window]
-    terms = len(measured) + posterior.prior.constraints
-    dof = terms - constrained_directions(posterior, measured, draws)
-    p_value = float(chdtrc(dof, chi2_min)) if dof > 0 else math.nan
+    terms, rank = fitted_terms(posterior, draws)
     map_point = peaks.points[peaks.values.argmax()]
-    return BestFit(map_point, ml_point, chi2_min, dof, p_value, is_reached)
+    return BestFit(map_point, ml_point, chi2_min, terms - rank, is_reached)

@@ -28,6 +28,8 @@ NOTICEABLE_INPUT = 0.5
 NOTICEABLE_VARIANCE = 0.1
 # The distance between the projectors on two directions that are six degrees apart.
 ALIKE = 0.15
+# A longer list says less than that of the constrained directions does.
+MOST_NAMED = 12
 
 
 @dataclass(frozen=True)
@@ -86,10 +88,10 @@ def most_typical(candidates: list[Linearisation]) -> Linearisation:
 
     The first is at the posterior's median. Where ridges cross, that lies along none of them.
     """
-    projectors = np.array(
-        [each.axes[each.is_flat].T @ each.axes[each.is_flat] for each in candidates]
-    )
-    distances = np.linalg.norm(projectors[:, None] - projectors, axis=(2, 3))
+    bases = [each.axes[each.is_flat] for each in candidates]
+    projectors = np.array([(basis.T @ basis).ravel() for basis in bases])
+    overlaps = projectors @ projectors.T
+    distances = np.sqrt(np.abs(overlaps.diagonal() + overlaps.diagonal()[:, None] - 2 * overlaps))
     is_alike = np.median(distances[0]) < ALIKE
     return candidates[0 if is_alike else np.sqrt(distances).sum(axis=1).argmin()]
 
@@ -134,8 +136,10 @@ def flat_directions(posterior: Posterior, points: Floats) -> FlatDirections:
     count = counts[len(counts) // 3] if counts else 0
     if not count:
         return FlatDirections()
-    typical = most_typical([each for each in local.values() if each.is_flat.sum() == count])
-    directions = typical.named(free_names, inputs)
+    directions: tuple[dict[str, float], ...] = ()
+    if count <= MOST_NAMED:
+        typical = most_typical([each for each in local.values() if each.is_flat.sum() == count])
+        directions = typical.named(free_names, inputs)
     flat_parts, rests = np.stack([each.variances(slopes[:, k]) for k, each in local.items()], 1)
     votes = np.mean(flat_parts > NOTICEABLE_VARIANCE * rests, axis=0)
     # An observable's variance also has the part that the constrained parameters bring.

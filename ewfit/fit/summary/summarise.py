@@ -10,9 +10,9 @@ from ewfit.fit.misfit import misfit_warnings
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.prior_cuts import prior_cuts
 from ewfit.fit.summary.advice import convergence_faults, edge_warnings, result_faults
-from ewfit.fit.summary.best_fit import best_fit
 from ewfit.fit.summary.descriptions import DescribedDraws, describe_result
 from ewfit.fit.summary.domain_edges import domain_faults
+from ewfit.fit.summary.exploration import explore_linear, explore_mixture
 from ewfit.fit.summary.inflation import error_inflations
 from ewfit.fit.summary.marks import Marks, marks_at
 from ewfit.fit.summary.sampled_fit import SampledFit
@@ -25,36 +25,33 @@ from ewfit.fit.summary.values import (
     Summary,
 )
 from ewfit.stats.chains import Seeds, Tuning
-from ewfit.stats.evidence.bridge import LARGEST_ERROR, estimate_evidence
+from ewfit.stats.evidence.bridge import LARGEST_ERROR, Evidence
+from ewfit.stats.linear.verdicts import is_linear, search_faults
 from ewfit.stats.priors.joint import names_of
-from ewfit.stats.proposal.approximation import GOOD_EFFICIENCY, Approximation
-from ewfit.stats.proposal.modes import Visits, visits_of
+from ewfit.stats.proposal.approximation import GOOD_EFFICIENCY
+from ewfit.stats.proposal.modes import Visits
 from ewfit.stats.proposal.search import ModeSearch
-
-# The minimiser starts from this many of the highest peaks, and from the best draw.
-MOST_STARTS = 16
 
 
 def summarise(
     posterior: Posterior, tuning: Tuning, result: SampledFit, resumed_from: int, threads: int | None
 ) -> Summary:
-    problem, density, scale = result.problem, posterior.density, posterior.scale
+    problem, density = result.problem, posterior.density
     draws = describe_result(result, threads)
     points = draws.chains.reshape(-1, density.dimension)
-    approximation = Approximation.from_tuning(tuning)
     search = ModeSearch.from_tuning(tuning)
     assert search is not None  # every method of a fit searches
 
     best_draw = points[result.statistic("log_likelihood")[:, :: draws.step].argmax()]
-    peaks = scale.back(approximation.modes[:MOST_STARTS])
-    best = best_fit(posterior, np.vstack([peaks, best_draw]), points)
-    chains, seeds = scale.forth(draws.chains), Seeds(result.seed)
-    evidence = summarise_evidence(posterior, approximation, chains, seeds)
-    visits = visits_of(scale.density, approximation, chains, seeds.modes())
+    explore = explore_linear if is_linear(tuning) else explore_mixture
+    best, found, visits, efficiency = explore(
+        posterior, tuning, draws.chains, best_draw, Seeds(result.seed)
+    )
+    evidence = summarise_evidence(posterior, found)
     marks = marks_at(posterior, result, points)
     quantities = summarise_quantities(result, draws, marks)
 
-    faults = [*search.faults, *convergence_faults(problem, quantities, visits.is_complete)]
+    faults = [*search_faults(tuning), *convergence_faults(problem, quantities, visits.is_complete)]
     if not faults:
         faults += result_faults(evidence, best, posterior.log_prior_norm_error)
     cut_off = dict(domain_faults(posterior, points))
@@ -68,6 +65,7 @@ def summarise(
     remarks += marks.warnings
     remarks += misfit_warnings(posterior, best.ml_point, best.chi2_min)
 
+    conventions = problem.conventions
     return Summary(
         name=problem.name,
         title=problem.title,
@@ -95,12 +93,14 @@ def summarise(
         outside_range=marks.outside_range,
         prior_cuts=prior_cuts(problem.models),
         theory=problem.theory,
+        conventions=dict(conventions.values) if conventions else None,
+        conventions_text=conventions.sentence if conventions else "",
         search=SearchSummary(
             search.starts,
             search.finished,
             search.smallest_basin,
-            approximation.efficiency,
-            approximation.efficiency < GOOD_EFFICIENCY,
+            efficiency,
+            efficiency < GOOD_EFFICIENCY,
         ),
     )
 
@@ -149,11 +149,6 @@ def summarise_modes(posterior: Posterior, visits: Visits) -> tuple[ModeSummary, 
     return tuple(sorted(found, key=lambda mode: -mode.weight))
 
 
-def summarise_evidence(
-    posterior: Posterior, approximation: Approximation, chains: Floats, seeds: Seeds
-) -> EvidenceSummary:
-    """The chains are given in the coordinates of the posterior's `scale`."""
-    density = posterior.scale.density
-    evidence = estimate_evidence(density, approximation.mixture, seeds.evidence(), chains)
+def summarise_evidence(posterior: Posterior, evidence: Evidence) -> EvidenceSummary:
     error = math.hypot(evidence.error, posterior.log_prior_norm_error)
     return EvidenceSummary(evidence.value, error, bool(evidence.reliable and error < LARGEST_ERROR))

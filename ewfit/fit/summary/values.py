@@ -122,6 +122,9 @@ class Summary(Displayed):
     search: SearchSummary | None = None
     """None in a result whose modes were not checked against fresh starts."""
     theory: Theory = field(default_factory=Theory)
+    conventions: dict[str, Any] | None = None
+    """The options without which a scenario's parameters have no meaning, such as their scale."""
+    conventions_text: str = ""
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""

@@ -9,6 +9,7 @@ from ewfit.inputs.datafiles.rows import split_name
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS, is_new_physics
 from ewfit.report.cells import Content, Estimate, Interval, Label, Marked, Number, Rounded
 from ewfit.report.table import Section, Table
+from ewfit.report.tables.grouping import grouped
 
 PRIOR_DRIVEN = "* The data leave it free along a flat direction, so it depends on the prior."
 EXTRAPOLATED = "‡ It rests on formulas outside their range, in over 1 % of the posterior."
@@ -80,7 +81,7 @@ def posterior_table(summary: Summary) -> Table:
         ]
 
     rows: list[Sequence[Content] | Section] = []
-    for heading, names in (("Parameters", parameters), ("Observables", observables)):
+    for heading, names in [("Parameters", parameters), *grouped("Observables", observables)]:
         rows += [Section(heading)] if names else []
         for name in names:
             rows += [row(name, each) for each in summary.quantities[name].measurements or [None]]
@@ -91,6 +92,7 @@ def posterior_table(summary: Summary) -> Table:
         *(f"{m.name} also has a flat error of ± {m.flat_error:g}." for m in flat),
         *_prior_notes(summary),
         f"Theory: {summary.theory.description}.",
+        *[f"{summary.conventions_text}."] * bool(summary.conventions_text),
         *fit_notes(summary),
     ]
     title = summary.title or summary.name

@@ -1,0 +1,1 @@
+"""Posteriors that are linear, or nearly so, in many parameters: Gaussians cut by a box."""
