@@ -11,12 +11,17 @@ from pathlib import Path
 from validation.calibration import calibration
 from validation.common import ROOT
 from validation.evidences import evidences
+from validation.formulas import left_out_rows, projected_errors
 from validation.predictions import flavio, griffin, hepfit
 from validation.published import published
+from validation.smeft import smeft
 
 SECTIONS = {
     section.__name__: section
-    for section in (griffin, hepfit, flavio, published, evidences, calibration)
+    for section in (
+        *(griffin, left_out_rows, hepfit, flavio, smeft),
+        *(published, projected_errors, evidences, calibration),
+    )
 }
 PAGE = ROOT / "docs" / "validation.md"
 

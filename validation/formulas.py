@@ -1,8 +1,12 @@
-"""The fit to GRIFFIN's output, at points that it has left out."""
+"""The fit to GRIFFIN's output, at points that it has left out, and projected errors of S and T."""
 
 import csv
+import math
 from pathlib import Path
 
+import ewfit
+from ewfit.errors import collected_warnings
+from ewfit.inputs.config.editable import load_problem
 from ewfit.physics.model import Model
 from ewfit.physics.standard_model.parameters import Inputs
 from ewfit.physics.theory import Theory
@@ -24,6 +28,35 @@ ALLOWED = {
 }
 
 
+def as_in_reference(errors: str, *parameters: str) -> list[str]:
+    """The reference has no errors of extraction, and no asymmetries AFB_b and AFB_c."""
+    theory = [f"theory.errors={errors}", "theory.extraction=none"]
+    data = ["projection.collider=fcc_ee_2025", "data.exclude=AFB_b, AFB_c"]
+    return [*theory, *data, *(f"parameters.theory_{each}" for each in parameters)]
+
+
+def quark_angles(width: float) -> list[str]:
+    return [f"sin2_{quark}=gaussian(0, {width})" for quark in "qb"]
+
+
+# The settings of st.cfg, and sigma(S) and sigma(T) from a calculation that is not published.
+PROJECTED = {
+    "`fcc_ee`, `future`": (["projection.collider=fcc_ee"], (0.0079, 0.0057)),
+    "`fcc_ee_2025`, `future`": (
+        as_in_reference("future", "sigma_had=0", "R_c=0"),
+        (0.0058, 0.0048),
+    ),
+    "`fcc_ee_2025`, `conservative`": (
+        as_in_reference("conservative", *quark_angles(7e-6)),
+        (0.0037, 0.0035),
+    ),
+    "`fcc_ee_2025`, `aggressive`": (
+        as_in_reference("aggressive", *quark_angles(6e-7)),
+        (0.0011, 0.0010),
+    ),
+}
+
+
 def left_out_rows(table: Path = LEFT_OUT) -> list[Comparison]:
     lines = table.read_text(encoding="utf-8").splitlines()
     model = Model(theory=Theory(formulas="griffin"))
@@ -39,3 +72,20 @@ def left_out_rows(table: Path = LEFT_OUT) -> list[Comparison]:
         cells = [f"{number:.1e}" for pair in pairs for number in pair]
         rows.append(Row([labelled(name), *cells], all(found <= most for found, most in pairs)))
     return [Comparison(["Observable", "Core", "Allowed", "Wide", "Allowed"], rows)]
+
+
+def projected_row(scenario: str, draws: int = 25_000) -> Row:
+    settings, expected = PROJECTED[scenario]
+    settings = [*settings, "sampler.seed=1", f"sampler.draws={draws}"]
+    with collected_warnings():  # that some errors are recalled
+        result = ewfit.run(load_problem("st", settings).replace(output=None))
+    found = [float(result.draws(name).std()) for name in "ST"]
+    pairs = list(zip(found, expected, strict=True))
+    # Half the reference's last digit, and four Monte Carlo errors of a standard deviation.
+    agrees = all(abs(a - b) <= 5e-5 + 4 * b / math.sqrt(2 * 4 * draws) for a, b in pairs)
+    return Row([scenario, *(text for a, b in pairs for text in (f"{a:.5f}", f"{b:.4f}"))], agrees)
+
+
+def projected_errors() -> list[Comparison]:
+    columns = ["Scenario", "σ(S)", "Reference", "σ(T)", "Reference"]
+    return [Comparison(columns, [projected_row(name) for name in PROJECTED])]

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from validation import calibration, evidences, published
+from validation import calibration, evidences, formulas, published
 from validation.__main__ import PAGE, SECTIONS, main
 from validation.common import ROOT, Comparison, Row
 
@@ -29,6 +29,11 @@ def test_predictions(section):
 @pytest.mark.parametrize("config", [slow_unless(c in QUICK_FITS, c) for c in published.FITS])
 def test_published_fits(config):
     assert failures(published.compare_fit(config).rows) == []
+
+
+@pytest.mark.parametrize("name", [slow_unless("conservative" in n, n) for n in formulas.PROJECTED])
+def test_projected_errors_of_s_and_t(name):
+    assert failures([formulas.projected_row(name, draws=5000)]) == []
 
 
 def test_a_fit_with_the_other_definition_of_R_l_fails():
@@ -73,7 +78,7 @@ def test_the_page_has_every_section_and_no_failure():
 
 
 def test_the_tables_of_predictions_are_current(tmp_path):
-    assert main(["griffin", "flavio", "-o", str(tmp_path / "page.md")]) == 0
+    assert main(["griffin", "left_out_rows", "flavio", "-o", str(tmp_path / "page.md")]) == 0
     assert (tmp_path / "page.md").read_bytes() == PAGE.read_bytes()
 
 
