@@ -43,10 +43,8 @@ def measure() -> list[Ratio]:
     largest = max(run_ewfit(f"configs/{name}", repeats=2).megabytes for name in LARGER_FITS)
     return [
         Ratio("The default run, in seconds", default.seconds),
-        Ratio("The default run over the imports", default.seconds / imports, at_most=3),
-        Ratio(
-            "The first run, which compiles, over the imports", cold.seconds / imports, at_most=20
-        ),
+        Ratio("The default run over the imports", default.seconds / imports, at_most=1.5),
+        Ratio("The first run, which compiles, over the imports", cold.seconds / imports, at_most=8),
         Ratio("The default run's worst ESS among the inputs", default_ess, at_least=20_000),
         Ratio("The default run's memory, in MB", default.megabytes, at_most=500),
         Ratio("The first run's memory, in MB", cold.megabytes, at_most=500),
@@ -54,7 +52,7 @@ def measure() -> list[Ratio]:
         Ratio(
             "A million draws: ESS per second over emcee's sampling alone",
             ess / million.cpu_seconds * emcee,
-            at_least=50,
+            at_least=430,
         ),
         Ratio(
             "Ten million draws over one million", ten_million.seconds / million.seconds, None, 11

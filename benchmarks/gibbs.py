@@ -36,7 +36,7 @@ def measure() -> list[Ratio]:
     if shutil.which("jags"):
         # JAGS at its best: with centred predictors, and with or without its block updates.
         least = min(over_jags(ours, x - x.mean(axis=0), y, modules) for modules in ("", "glm"))
-        ratios.append(Ratio("regression: over JAGS", least, at_least=10))
+        ratios.append(Ratio("regression: over JAGS", least, at_least=12))
 
     posterior = posterior_of("smeft.cfg")
     run = functools.partial(sample, posterior.density, draws=DRAWS // 4, seed=1, threads=1)

@@ -22,9 +22,9 @@ def measure() -> list[Ratio]:
     unit = plain.seconds
     return [
         Ratio("The indirect table over a plain run", singly.seconds / unit, at_most=3),
-        Ratio("The same with `--full`", table.seconds / unit, at_most=3),
+        Ratio("The same with `--full`", table.seconds / unit, at_most=2),
         Ratio("The indirect table's memory, in MB", table.megabytes, at_most=1000),
         Ratio("The report of the SM and STU fits, in seconds", report.seconds),
-        Ratio("The report over a plain run", report.seconds / unit, at_most=15),
+        Ratio("The report over a plain run", report.seconds / unit, at_most=6),
         Ratio("The report's memory, in MB", report.megabytes, at_most=1000),
     ]

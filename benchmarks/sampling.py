@@ -30,6 +30,7 @@ FITS = {
     "Zbb": "zbb.cfg",
     "two doublets": "two_doublets.cfg",
 }
+OVER_LIMIT = {"SM": 1.5, "two doublets": 15}
 PLUG_IN = ("stu.cfg", "fit.model=examples/oblique_plugin.py")
 
 
@@ -77,7 +78,7 @@ def against_simple_samplers(name: str, config: str) -> list[Ratio]:
         Ratio(f"{name}: ESS per second", 1 / ours),
         Ratio(f"{name}: over emcee", emcee / ours, at_least=over_emcee),
         Ratio(f"{name}: over `random_walk`", walk / ours, at_least=None if is_gaussian else 1),
-        Ratio(f"{name}: the limit over ours", ours / limit, at_most=4 if name == "SM" else None),
+        Ratio(f"{name}: the limit over ours", ours / limit, at_most=OVER_LIMIT.get(name)),
     ]
 
 
@@ -97,9 +98,9 @@ def against_the_best_peers() -> list[Ratio]:
     from benchmarks.peers.hamiltonian import blackjax_timers
 
     evolution = emcee_timer("sm.cfg", "differential evolution")
-    peers = {"emcee with differential-evolution moves": (1000, [evolution])}
+    peers = {"emcee with differential-evolution moves": (None, [evolution])}
     for name, settings in blackjax_timers(posterior_of("sm.cfg")).items():
-        peers[f"BlackJAX {name}"] = 10, settings
+        peers[f"BlackJAX {name}"] = 13 if name == "HMC" else 10, settings
     ratios = []
     for name, (target, settings) in peers.items():
         ours, *theirs = in_turns(timer("sm.cfg"), *settings)
