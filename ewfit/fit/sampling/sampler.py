@@ -17,6 +17,7 @@ from ewfit.fit.parallel.executors import executor_for
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.sampling.methods import method_for, refuse_too_many
 from ewfit.fit.storage.draws import BURN_IN, POSTERIOR, SAMPLE_STATS, Group, Piece, Store
+from ewfit.fit.windows import softened
 from ewfit.stats.chains import (
     LONGEST_CALL,
     STATISTICS,
@@ -159,7 +160,8 @@ class Start:
         refuse_too_many(posterior)
         refuse_misfit(posterior)
         is_shipped = all(source.text is None for source in posterior.problem.models)
-        density = replace(posterior.density, is_familiar=is_shipped)
+        softer = tuple(each.density for each in softened(posterior))
+        density = replace(posterior.density, is_familiar=is_shipped, softer=softer)
         sampler = Sampler(posterior, method_for(posterior).tune(density, seeds.tuning()))
         indices = range(sampler.lengths.chains)
         return cls(seeds.seed, sampler, [Chain.start(sampler.kernel, seeds, k) for k in indices])

@@ -9,9 +9,6 @@ from ewfit.inputs.problem import Problem
 from ewfit.stats.evidence.bridge import LARGEST_ERROR
 from ewfit.stats.summaries.diagnostics import MAX_R_HAT, MIN_ESS
 
-# The density at a bound, over the highest, from which a posterior counts as piled against it.
-PILED = 0.1
-
 
 def convergence_faults(
     problem: Problem, quantities: Mapping[str, QuantitySummary], modes_communicate: bool
@@ -59,15 +56,4 @@ def result_faults(evidence: EvidenceSummary, best: BestFit, share_error: float) 
         yield (
             "chi2 was still falling at the limit on Newton steps, so chi2_min is too high; "
             "narrow the priors, or fix a parameter that the data leave free"
-        )
-
-
-def edge_warnings(
-    name: str, bounds: tuple[float, float], heights: tuple[float, float]
-) -> Iterator[str]:
-    if edges := [bound for bound, height in zip(bounds, heights, strict=True) if height > PILED]:
-        yield (
-            f"the posterior of {name} is piled against the edge of its prior at "
-            f"{' and '.join(f'{edge:.10g}' for edge in edges)}; "
-            "widen the prior, unless that bound is physical"
         )

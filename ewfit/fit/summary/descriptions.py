@@ -56,7 +56,7 @@ def describe_draws(draws: Floats, low: float, high: float) -> Description:
     if ordered[-1] - ordered[0] < ROUNDING * abs(ordered[0]):
         ordered[:] = ordered[len(ordered) // 2]
     diagnostics = diagnose(draws, ordered=ordered)
-    shape = Shape(ordered, low, high, diagnostics.ess)
+    shape = Shape(ordered, low, high, diagnostics.ess, diagnostics.ess_tail)
     return Description(shape.marginal(), diagnostics, 1 - draws.size / size, shape.edge_heights())
 
 

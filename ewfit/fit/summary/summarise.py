@@ -9,12 +9,13 @@ from ewfit.arrays import Floats
 from ewfit.fit.misfit import misfit_warnings
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.prior_cuts import prior_cuts
-from ewfit.fit.summary.advice import convergence_faults, edge_warnings, result_faults
+from ewfit.fit.summary.advice import convergence_faults, result_faults
 from ewfit.fit.summary.descriptions import DescribedDraws, describe_result
 from ewfit.fit.summary.domain_edges import domain_faults
 from ewfit.fit.summary.exploration import explore_linear, explore_mixture
 from ewfit.fit.summary.inflation import error_inflations
 from ewfit.fit.summary.marks import Marks, marks_at
+from ewfit.fit.summary.physical_bounds import edge_warnings
 from ewfit.fit.summary.sampled_fit import SampledFit
 from ewfit.fit.summary.values import (
     EvidenceSummary,
@@ -58,9 +59,9 @@ def summarise(
     faults += cut_off.values()
     remarks = [
         warning
-        for name, bounds in result.ranges.items()
+        for name in result.ranges
         if name not in marks.prior_driven and name not in cut_off
-        for warning in edge_warnings(name, bounds, draws.descriptions[name].edge_heights)
+        for warning in edge_warnings(posterior, points, name, draws.descriptions[name].edge_heights)
     ]
     remarks += marks.warnings
     remarks += misfit_warnings(posterior, best.ml_point, best.chi2_min)

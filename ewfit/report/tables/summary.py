@@ -7,8 +7,9 @@ from ewfit.fit.summary.descriptions import MOST_POINTS
 from ewfit.fit.summary.values import MeasurementSummary, QuantitySummary, SearchSummary, Summary
 from ewfit.inputs.datafiles.rows import split_name
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS, is_new_physics
-from ewfit.report.cells import Content, Estimate, Interval, Label, Marked, Number, Rounded
+from ewfit.report.cells import Content, Estimate, Label, Marked, Number, Rounded
 from ewfit.report.table import Section, Table
+from ewfit.report.tables import sampled_cells
 from ewfit.report.tables.grouping import grouped
 
 PRIOR_DRIVEN = "* The data leave it free along a flat direction, so it depends on the prior."
@@ -145,7 +146,9 @@ def new_physics_table(summary: Summary) -> Table:
 
 def modes_table(summary: Summary) -> Table:
     shown, others = summary.modes[:MOST_MODE_COLUMNS], summary.modes[MOST_MODE_COLUMNS:]
-    rows: list[list[Content]] = [["Weight", *(Number(mode.weight, ".3f") for mode in shown)]]
+    rows: list[list[Content]] = [
+        ["Weight", *(sampled_cells.mode_weight(summary, mode.weight) for mode in shown)]
+    ]
     for name in main_parameters(summary):
         # The spread over all modes would leave too few digits to tell them apart.
         quantity = summary.quantities[name]
@@ -156,7 +159,7 @@ def modes_table(summary: Summary) -> Table:
     at_least = "at least " * (summary.chains * summary.draws > MOST_POINTS and summary.jumps > 0)
     notes = [f"The chains jumped between modes {at_least}{summary.jumps:,} times."]
     if others:
-        weight = Number(sum(mode.weight for mode in others), ".3f")
+        weight = sampled_cells.mode_weight(summary, sum(mode.weight for mode in others))
         notes.append(f"The other {len(others):,} modes weigh {weight} together; see --json.")
     notes += _marks(summary, main_parameters(summary))
     title = "Modes of the posterior"
@@ -167,8 +170,8 @@ def intervals_table(summary: Summary) -> Table:
     rows = [
         [
             quantity_label(summary, name),
-            Interval([quantity.central68], quantity.sd),
-            Interval([quantity.central95], quantity.sd),
+            sampled_cells.central_interval(quantity, 68),
+            sampled_cells.central_interval(quantity, 95),
             _highest_density(quantity, 68),
             _highest_density(quantity, 95),
         ]
@@ -184,9 +187,10 @@ def intervals_table(summary: Summary) -> Table:
 def points_table(summary: Summary) -> Table:
     rows: list[list[Content]] = []
     for name, quantity in summary.quantities.items():
-        points = [quantity.mean, quantity.median, quantity.mode]
-        points += [point.get(name, math.nan) for point in (summary.map_point, summary.ml_point)]
-        cells = [_marked(quantity, Rounded(x, quantity.sd)) for x in points]
+        points = [sampled_cells.point_estimate(quantity, k) for k in ("mean", "median", "mode")]
+        peaks = (summary.map_point, summary.ml_point)
+        points += [Rounded(peak.get(name, math.nan), quantity.sd) for peak in peaks]
+        cells = [_marked(quantity, point) for point in points]
         rows.append([quantity_label(summary, name), *cells])
     columns = ["Quantity", "Mean", "Median", "Mode", "MAP", "ML"]
     notes = [
@@ -262,19 +266,11 @@ def _search_notes(search: SearchSummary | None) -> list[str]:
 
 
 def _posterior(quantity: QuantitySummary) -> Content:
-    if quantity.sd == 0:
-        return _marked(quantity, Rounded(quantity.mean, 0))
-    return _marked(quantity, Estimate(quantity.mean, quantity.sd))
+    return _marked(quantity, sampled_cells.mean_and_sd(quantity))
 
 
 def _highest_density(quantity: QuantitySummary, percent: int) -> Content:
-    pieces, limit = (
-        (quantity.hdi68, quantity.limit68) if percent == 68 else (quantity.hdi95, quantity.limit95)
-    )
-    if limit is None:
-        return _marked(quantity, Interval(pieces, quantity.sd))
-    ends = (None, limit.value) if limit.side == "upper" else (limit.value, None)
-    return _marked(quantity, Interval([ends], quantity.sd))
+    return _marked(quantity, sampled_cells.highest_density(quantity, percent))
 
 
 def _marked(quantity: QuantitySummary, content: Content) -> Content:
@@ -321,7 +317,7 @@ def _symbols(summary: Summary, names: Sequence[str]) -> list[Label]:
 
 
 def _correlations(summary: Summary, name: str, others: Sequence[str]) -> list[Content]:
-    return [Number(summary.correlation[name][other]) for other in others]
+    return [sampled_cells.correlation(summary, name, other) for other in others]
 
 
 def _ratios(direction: dict[str, float]) -> str:
