@@ -12,7 +12,8 @@ from typing import NamedTuple
 from ewfit.errors import InputError, Location, unknown_name
 from ewfit.files.writing import note_input
 from ewfit.inputs.data import Data
-from ewfit.inputs.parsing.text import MAX_ENTRIES, Node, composed, read_text, too_many
+from ewfit.inputs.parsing.foreign import read_own_text
+from ewfit.inputs.parsing.text import MAX_ENTRIES, Node, composed, too_many
 from ewfit.physics.scenario import shipped_names
 
 # The keys of these sections, and of a scenario's own, are options, in any letter case.
@@ -169,4 +170,4 @@ def entry_text(key: str, value: str) -> str:
 
 def read_layer(path: Path, location: Location | None = None) -> Layer:
     note_input(path)
-    return parse_layer(read_text(path, location), str(path), path.parent)
+    return parse_layer(read_own_text(path, location), str(path), path.parent)

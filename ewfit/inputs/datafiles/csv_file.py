@@ -9,7 +9,8 @@ from pathlib import Path
 from ewfit.errors import InputError, Location, unknown_name
 from ewfit.inputs.datafiles.csv_rows import TEXT_COLUMNS, Cells, table_rows
 from ewfit.inputs.parsing.correlation import MAX_MATRIX_SIZE, matrix_too_large
-from ewfit.inputs.parsing.text import Node, read_text
+from ewfit.inputs.parsing.foreign import read_own_text
+from ewfit.inputs.parsing.text import Node
 
 _SHARED = "shared_errors."
 MAX_COLUMNS = 1_000
@@ -17,7 +18,7 @@ MAX_COLUMNS = 1_000
 
 def read_csv(path: Path, columns: Collection[str]) -> Node:
     """The table in a file. Besides `columns`, one named after a measurement holds correlations."""
-    return parse_csv(read_text(path), str(path), columns)
+    return parse_csv(read_own_text(path), str(path), columns)
 
 
 def parse_csv(text: str, file: str, columns: Collection[str]) -> Node:

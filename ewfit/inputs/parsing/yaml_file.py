@@ -10,7 +10,8 @@ from yaml import events
 
 from ewfit.errors import InputError, Location
 from ewfit.inputs.parsing.correlation import MAX_MATRIX_SIZE, matrix_too_large
-from ewfit.inputs.parsing.text import MAX_ENTRIES, Node, read_text, too_many
+from ewfit.inputs.parsing.foreign import read_own_text
+from ewfit.inputs.parsing.text import MAX_ENTRIES, Node, too_many
 
 MAX_DEPTH = 20
 MAX_ALIASES = 1_000
@@ -24,7 +25,7 @@ _SINGLE_QUOTES = "put text that has a backslash in 'single quotes'"
 
 def read_yaml(path: Path, until: Collection[str] = ()) -> Node:
     """The document in a file, or only as much as comes before one of the keys `until`."""
-    return parse_yaml(read_text(path), str(path), until)
+    return parse_yaml(read_own_text(path), str(path), until)
 
 
 def parse_yaml(text: str, file: str, until: Collection[str] = ()) -> Node:

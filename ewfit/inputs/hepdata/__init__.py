@@ -1,0 +1,1 @@
+"""Reads the tables of HEPData, and makes measurements of their rows."""
