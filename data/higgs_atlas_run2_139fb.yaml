@@ -31,8 +31,8 @@ measurements:
   - {observable: mu_ZH_bb, label: atlas, value: 1.0008, error_up: 0.2459, error_down: 0.2256, shared_errors: {sm_ZH: 0.0368}}
   - {observable: mu_ttH+tH_bb, label: atlas, value: 0.34799, error_up: 0.34131, error_down: 0.32988, shared_errors: {sm_ttH: 0.0858}}
   - {observable: mu_ggF+VBF+bbH_bb, label: atlas, value: 0.98031, error_up: 0.37558, error_down: 0.36282, shared_errors: {sm_ggF: 0.0523}}
-  - {observable: mu_ggF+bbH+ttH_mumu, label: atlas, value: 0.53722, error_up: 0.8908, error_down: 0.88495, shared_errors: {sm_ggF: 0.0607}}
-  - {observable: mu_VBF+VH_mumu, label: atlas, value: 2.3139, error_up: 1.33, error_down: 1.2576, shared_errors: {sm_VBF: 0.0241}}
+  - {observable: mu_ggF+bbH+ttH_mumu, label: atlas, value: 0.53722, error_up: 0.8908, error_down: 0.88495, shared_errors: {sm_ggF: 0.0607}, contains: [ATLAS Run 2 H to muons]}
+  - {observable: mu_VBF+VH_mumu, label: atlas, value: 2.3139, error_up: 1.33, error_down: 1.2576, shared_errors: {sm_VBF: 0.0241}, contains: [ATLAS Run 2 H to muons]}
 correlation:
   - [    1, -0.15, -0.04, -0.04,  0.05,  0.01,  0.06,     0, -0.01,     0,   0.1,    0,  0.01,  0.01,  0.01,  0.08, -0.06, -0.01,     0,  0.01,  0.01, 0.01, 0.01, -0.01,     0]
   - [-0.15,     1,     0, -0.01,  0.04, -0.03,     0,  0.06,  0.01,     0,     0, 0.16,     0,     0,  0.01, -0.04,  0.29,  0.03,     0,     0,  0.01, 0.01, 0.01, -0.01,  0.03]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from ewfit.errors import warn
+from ewfit.fit.checks.common_strength import unequal_rates
 from ewfit.fit.checks.domain_cut import cut_by_domain
 from ewfit.fit.checks.formula_gaps import cut_by_bound, in_gap, warn_of_absent_contact_terms
 from ewfit.fit.checks.lifted_directions import lifted_warning, on_lifted_directions
@@ -12,7 +13,7 @@ from ewfit.inputs.problem import Problem
 from ewfit.inputs.repeating_priors import refuse_repeating_priors
 
 Check = Callable[[Problem, Fit], Objection | None]
-CHECKS = (in_gap, cut_by_bound, cut_by_domain, broken_universality)
+CHECKS = (in_gap, cut_by_bound, cut_by_domain, broken_universality, unequal_rates)
 
 
 def accepted(problem: Problem, fit: Fit, checks: Sequence[Check] = CHECKS) -> Problem:

@@ -21,6 +21,7 @@ DECAY_TEX = {
     "cc": r"c\bar{c}",
     "ss": r"s\bar{s}",
     "gamgam": r"\gamma\gamma",
+    "all": r"\mathrm{all}",
     "Zgam": r"Z\gamma",
 }
 

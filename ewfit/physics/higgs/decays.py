@@ -84,6 +84,8 @@ class Decays(NamedTuple):
     linear_ZZ: float
     ratio_VV: float
     linear_VV: float
+    ratio_all: float
+    linear_all: float
 
 
 @formula
@@ -172,4 +174,5 @@ def decays(inputs: Inputs, k: Shifts) -> Decays:
         *outcome(ww, total),
         *outcome(zz, total),
         *outcome(vv, total)[2:],
+        *outcome(seen, total)[2:],
     )

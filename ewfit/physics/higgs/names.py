@@ -14,7 +14,7 @@ MODES = ("ggF", "VBF", "WH", "ZH", "ttH", "tH", "bbH")
 CHANNELS = ("bb", "tautau", "mumu", "cc", "ss", "gg", "gamgam", "Zgam", "WW", "ZZ")
 # What a name may hold, with the modes or channels that it stands for.
 PRODUCTIONS = {mode: (mode,) for mode in MODES} | {"VH": ("WH", "ZH"), "inclusive": MODES}
-DECAYS = {channel: (channel,) for channel in CHANNELS} | {"VV": ("WW", "ZZ")}
+DECAYS = {channel: (channel,) for channel in CHANNELS} | {"VV": ("WW", "ZZ"), "all": CHANNELS}
 
 ENERGY_SUFFIX = r"(?:_(?P<energy>\d+(?:\.\d+)?)TeV)?"
 SIGNAL_STRENGTH = re.compile(rf"mu_(?P<production>[^_]+)_(?P<decay>[^_]+){ENERGY_SUFFIX}")
