@@ -32,14 +32,20 @@ def solved(data: Data, right: Floats) -> Floats:
     return weights
 
 
-def variances_by_source(data: Data, weights: Floats) -> Variances:
-    """`weights` is (measurement) or (measurement, sum)."""
+def shifts_by_source(data: Data) -> dict[str, Floats]:
+    """How each named source moves every measurement, under the first spelling of its name."""
     names: dict[str, str] = {}
     shifts: dict[str, Floats] = {}
     for index, each in enumerate(data):
         for source, shift in each.shared_errors:
             name = names.setdefault(folded(source), source)
             shifts.setdefault(name, np.zeros(len(data)))[index] = shift
+    return shifts
+
+
+def variances_by_source(data: Data, weights: Floats) -> Variances:
+    """`weights` is (measurement) or (measurement, sum)."""
+    shifts = shifts_by_source(data)
     unshared = covariance_of(data) - sum(np.outer(each, each) for each in shifts.values())
     shared = {name: (each @ weights) ** 2 for name, each in shifts.items()}
     return Variances(weights * (unshared @ weights), shared)

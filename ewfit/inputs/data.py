@@ -220,6 +220,16 @@ class Data:
             pairs[first, second] = rho
         return Data(tuple(new if each is old else each for each in self), pairs)
 
+    def relabelled(self, labels: Mapping[str, str]) -> "Data":
+        """The data with new labels for the measurements of exactly these names."""
+        rows = [dataclasses.replace(m, label=labels.get(m.name, m.label)) for m in self]
+        names = {old: row.name for old, row in zip(self.names, rows, strict=True)}
+        pairs = {
+            (min(names[a], names[b]), max(names[a], names[b])): rho
+            for (a, b), rho in self.correlated_pairs.items()
+        }
+        return Data(tuple(rows), pairs)
+
     def differences(self, other: "Data") -> list[str]:
         """In words, how the likelihood of `other` differs. Order and citations do not count."""
         found = [f"measurement {n} is removed" for n in self.names if n not in other._indices]

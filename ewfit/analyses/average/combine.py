@@ -2,6 +2,7 @@
 
 import logging
 import math
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +12,12 @@ from ewfit.analyses.average import models
 from ewfit.analyses.average.error_parts import ErrorParts, split_errors
 from ewfit.analyses.average.result import Average, AveragedMeasurement, AverageValue
 from ewfit.analyses.average.selection import measurements_of
+from ewfit.analyses.average.sources import Source, correlated_outside, joined, refuse_shared_results
+from ewfit.analyses.average.weights import error_by_source, shared_shifts, weights_of
 from ewfit.analyses.cautions import issued
 from ewfit.arrays import Floats
 from ewfit.errors import InputError
 from ewfit.inputs.data import Data
-from ewfit.inputs.datafiles.files import read_data
 from ewfit.inputs.measurement import Measurement
 from ewfit.stats.chains import Lengths
 from ewfit.stats.errors_on_errors import error_inflation, inflation, student_dof
@@ -33,16 +35,18 @@ LENGTHS = Lengths(burn_in=256)
 
 
 def average(
-    data: Data | str | Path,
+    data: Source | Sequence[Source],
     observable: str | None = None,
     *,
+    exclude: str | Sequence[str] = (),
     error_on_error: float | None = None,
     common_systematic: float = 0.0,
     scale_prior: tuple[float, float] = DEFAULT_SCALE_PRIOR,
     seed: int = 1,
 ) -> Average:
-    """Average the measurements of `observable`, in a data file or a shipped set.
+    """Average the measurements of `observable`, in one or more data files or shipped sets.
 
+    `exclude` leaves out rows, by name or by label.
     `error_on_error` is given to every measurement. Without it they keep their own, and if none has
     one, all get 0.2. It acts on the independent part of a correlated error. `common_systematic` is
     one more error, which they all share and which is never inflated. `scale_prior` holds the shape
@@ -52,7 +56,12 @@ def average(
         raise InputError(f"the common systematic must be 0 or positive, not {common_systematic:g}")
     if seed < 0:
         raise InputError(f"the seed must be 0 or positive, not {seed}")
-    data, unit = measurements_of(data if isinstance(data, Data) else read_data(data), observable)
+    everything, source_of = joined(
+        [data] if isinstance(data, Data | str | Path) else data,
+        [exclude] if isinstance(exclude, str) else exclude,
+    )
+    data, unit = measurements_of(everything, observable)
+    refuse_shared_results(data, source_of)
     data, warnings = as_gaussian(data)
     parts = with_errors_on_errors(data, error_on_error)
     dof, (shape, scale) = len(data) - 1, scale_prior
@@ -72,22 +81,30 @@ def average(
     warnings += shape_warnings("hierarchical", hierarchical, tail_dofs[1])
     warnings += ["the chains of the Bayesian averages have not converged"] * (not converged)
 
-    def averaged(whole: Measurement, part: Measurement) -> AveragedMeasurement:
+    def averaged(whole: Measurement, part: Measurement, weight: float) -> AveragedMeasurement:
         if part.error == whole.error:
             factor = error_inflation((own - whole.value) / whole.error, part.error_on_error)
         else:
             excess = samples.draws(models.factor_name(part)) - 1
             factor = float(np.sqrt(1 + excess * (part.error / whole.error) ** 2).mean())
         errors = whole.error, part.error, part.error_on_error
-        return AveragedMeasurement(whole.name, whole.label, whole.value, *errors, factor)
+        return AveragedMeasurement(whole.name, whole.label, whole.value, *errors, factor, weight)
+
+    weights = weights_of(data)
+    rows = tuple(map(averaged, data, parts.own, weights.tolist()))
+    inflated = weights_of(data, [each.inflation for each in rows])
 
     return Average(
         observable=data.measurements[0].quantity,
         unit=unit,
-        measurements=tuple(map(averaged, data, parts.own)),
+        measurements=rows,
         contains=tuple(dict.fromkeys(result for m in data for result in m.contains)),
         common_systematic=common_systematic,
         weighted=gaussian_value(mean, math.hypot(sd, common_systematic)),
+        error_sources=error_by_source(data, weights, common_systematic),
+        shared_errors=shared_shifts(data, weights),
+        hierarchical_shared_errors=shared_shifts(data, inflated),
+        correlated_with=correlated_outside(everything, data),
         chi2=chi2,
         dof=dof,
         p_value=float(special.chdtrc(dof, chi2)),

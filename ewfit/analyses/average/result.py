@@ -6,10 +6,12 @@ from typing import Any
 
 from ewfit.errors import InputError, unknown_name
 from ewfit.inputs.data import Data
+from ewfit.inputs.datafiles.rows import split_name
 from ewfit.inputs.measurement import Measurement
 from ewfit.serialise import jsonable
 
 KINDS = ("weighted", "pdg", "common_scale", "hierarchical")
+MOST_SHARED = 0.999
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ class AveragedMeasurement:
     error_on_error: float
     inflation: float
     """The posterior mean of the factor on its whole error."""
+    weight: float
+    """Its share of the weighted average. Strong correlations can make it negative."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,14 @@ class Average:
     common_systematic: float
     weighted: AverageValue
     """The standard weighted average, with correlations."""
+    error_sources: dict[str, float]
+    """The parts of its error, which add in quadrature."""
+    shared_errors: dict[str, float]
+    """Its signed shift by each named source."""
+    hierarchical_shared_errors: dict[str, float]
+    """The same for the hierarchical average, with each error at its mean inflation."""
+    correlated_with: tuple[tuple[str, str], ...]
+    """Each averaged row that is correlated with a row of another observable, and that row."""
     chi2: float
     dof: int
     p_value: float
@@ -73,6 +85,12 @@ class Average:
         """One of the averages as a Gaussian measurement, for a fit."""
         if kind not in KINDS:
             raise unknown_name("average", kind, KINDS)
+        for ours, other in self.correlated_with[:1]:
+            raise InputError(
+                f"{ours} is correlated with {other}, and an average would drop that correlation; "
+                "fit the measurements themselves or, if the other observable is not to be "
+                f"fitted, leave it out with --exclude {split_name(other)[0]}"
+            )
         estimate: AverageValue = getattr(self, kind)
         if math.isinf(estimate.sd):
             raise InputError(
@@ -88,6 +106,10 @@ class Average:
         digits = 3 - math.floor(math.log10(estimate.sd))
         value, error = round(estimate.mean, digits), round(estimate.sd, digits)
         sources = ", ".join(each.name for each in self.measurements)
+        shifts = self.hierarchical_shared_errors if kind == "hierarchical" else self.shared_errors
+        # A Bayesian error can be the smaller, and no part may exceed the whole.
+        share = MOST_SHARED * error / max(math.hypot(*shifts.values()), MOST_SHARED * error)
+        shared = [(source, round(share * shift, digits + 1)) for source, shift in shifts.items()]
         combined = Measurement(
             self.observable,
             value,
@@ -96,6 +118,7 @@ class Average:
             label="average",
             reference=f"ewfit, {kind} average of {sources}",
             contains=self.contains,
+            shared_errors=tuple(each for each in shared if each[1]),
             stated_unit=self.unit or None,
         )
         return Data((combined,))

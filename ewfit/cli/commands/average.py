@@ -4,6 +4,7 @@ Shows the weighted average, the PDG's scale factor, a Bayesian common scale, and
 average, in which each measurement's error has an error of its own. For example:
 
   ewfit average mW_measurements mW -o mW_average.yaml
+  ewfit average mW_lep mW_cms_2024 mW_lhcb mine.yaml --exclude mW.old
 """
 
 import argparse
@@ -12,13 +13,24 @@ from typing import Any
 
 from ewfit.cli.messages import say
 from ewfit.cli.output import add_output_arguments, exit_status, show
-from ewfit.errors import InputError, Location
+from ewfit.errors import InputError, Location, unknown_name
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("data", metavar="DATA", help="a data file, or a shipped data set")
-    add("name", metavar="NAME", nargs="?", help="the observable, if the file has several")
+    add(
+        "data",
+        nargs="+",
+        metavar="DATA",
+        help="data files or shipped sets, and last the observable's name, if they have several",
+    )
+    add(
+        "--exclude",
+        action="append",
+        default=[],
+        metavar="ROWS",
+        help="names or labels of rows to leave out, with commas between (repeatable)",
+    )
     add(
         "--error-on-error",
         metavar="R",
@@ -53,9 +65,11 @@ def run(arguments: argparse.Namespace) -> int:
     output = arguments.output
     if arguments.write and not output:
         raise InputError("--write chooses what goes into a file; name that file with -o")
+    sources, name = sources_and_name(arguments.data)
     if output:
-        check_output(output, DATA, force=arguments.force, inputs=[find_data(arguments.data)])
-    result = average(arguments.data, arguments.name, **options(arguments))
+        check_output(output, DATA, force=arguments.force, inputs=list(map(find_data, sources)))
+    exclude = [key.strip() for text in arguments.exclude for key in text.split(",") if key.strip()]
+    result = average(sources, name, exclude=exclude, **options(arguments))
     if output and result.converged:
         data = result.to_data(arguments.write or "hierarchical")
         write_data(data, output, f"Average of {result.observable}", force=arguments.force)
@@ -64,6 +78,27 @@ def run(arguments: argparse.Namespace) -> int:
         say(f"{output} is not written, since the averages have not converged")
     show(arguments, result.to_json(), average_tables(result))
     return exit_status(result.converged)
+
+
+def sources_and_name(words: list[str]) -> tuple[list[str], str | None]:
+    """In ``average mW.yaml mW`` the last word is an observable, though it would find a file too."""
+    from ewfit.inputs.datafiles.files import read_data
+    from ewfit.inputs.shipped import find_data, shipped_data
+
+    *sources, last = words
+    observables = {
+        n for data in map(read_data, sources) for m in data for n in (m.observable, m.quantity)
+    }
+    if last in observables:
+        return sources, last
+    try:
+        find_data(last)
+    except InputError:
+        if not sources or Path(last).suffix[1:].isalpha():
+            raise
+        known = [*observables, *shipped_data()]
+        raise unknown_name("observable or data set", last, known) from None
+    return words, None
 
 
 def options(arguments: argparse.Namespace) -> dict[str, Any]:

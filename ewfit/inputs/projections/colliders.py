@@ -5,7 +5,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
@@ -130,23 +130,17 @@ def read_collider(path: Path) -> Collider:
     data = data_from(Node(content, document.location), title)
 
     replaces = {n.text(): n.location for n in (file.replaces.items() if file.replaces else [])}
-    is_shipped, renamed = path.parent.resolve() == COLLIDER_FOLDER, {}
+    labels = {}
     for row, each, node in zip(rows, data, nodes, strict=True):
-        joins = (row.today or file.today) == "join"
-        if not joins:
+        if (row.today or file.today) == "replace":
             replaces[each.observable] = node.location
-        # A row that joins today's needs a name of its own. None can be a copy of a real result.
-        renamed[each.name] = dataclasses.replace(
-            each,
-            label=each.label or path.stem * joins,
-            location=None if is_shipped else each.location,
-            independent=not is_shipped,
-        )
-    pairs = {}
-    for pair, rho in data.correlated_pairs.items():
-        first, second = sorted(renamed[name].name for name in pair)
-        pairs[first, second] = rho
-    data = Data(tuple(renamed.values()), pairs)
+        elif not each.label:  # beside today's, it needs a name of its own
+            labels[each.name] = path.stem
+    # Only a user's rows are checked for slips, and none can be a copy of a real result.
+    is_shipped = path.parent.resolve() == COLLIDER_FOLDER
+    fields: dict[str, Any] = {"location": None} if is_shipped else {"independent": True}
+    marked = tuple(dataclasses.replace(each, **fields) for each in data)
+    data = Data(marked, data.correlated_pairs).relabelled(labels)
     return Collider(
         path.stem,
         title,

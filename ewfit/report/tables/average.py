@@ -10,7 +10,7 @@ from ewfit.report.tables.marks import warnings_of
 
 
 def average_tables(average: Average) -> list[Table]:
-    """The four averages side by side, then the measurements with their inflations."""
+    """The four averages side by side, the measurements, and the error by source."""
     quantity = find_quantity(average.observable)
     plain = average.observable + f" [{average.unit}]" * bool(average.unit)
     heading: Content = Label.of(quantity) if quantity else plain
@@ -18,6 +18,7 @@ def average_tables(average: Average) -> list[Table]:
     return [
         averages_table(average, heading, warnings),
         measurements_table(average, heading, warnings),
+        sources_table(average, warnings),
     ]
 
 
@@ -61,19 +62,34 @@ def measurements_table(average: Average, heading: Content, warnings: list[str]) 
         [
             each.label or each.name,
             Estimate(each.value, each.error),
+            Number(each.weight, ".1%"),
             Number(each.error_on_error, "g") if each.error_on_error else None,
             Number(each.inflation),
         ]
         for each in average.measurements
     ]
-    notes = ["Inflation is the posterior mean of the factor on the error."]
+    notes = [
+        "The weights are those of the weighted average. Inflation is the posterior mean of the "
+        "factor on the error, in the hierarchical one."
+    ]
     if any(each.independent_error < each.error for each in average.measurements):
         notes.append("The error on an error acts on its independent part, not on what is shared.")
     return Table(
         "measurements",
-        "Measurements in the hierarchical average",
-        ["Measurement", heading, "Error on error", "Inflation"],
+        "Measurements",
+        ["Measurement", heading, "Weight", "Error on error", "Inflation"],
         rows,
         notes,
         warnings,
     )
+
+
+def sources_table(average: Average, warnings: list[str]) -> Table:
+    total = average.weighted.sd
+    rows: list[list[Content]] = [
+        [name, Number(error, ".3g"), Number((error / total) ** 2, ".1%")]
+        for name, error in [*average.error_sources.items(), ("total", total)]
+    ]
+    note = "The own errors are all that no name under shared_errors accounts for."
+    columns = ["Source", "Error" + f" [{average.unit}]" * bool(average.unit), "Share of variance"]
+    return Table("sources", "Error of the weighted average", columns, rows, [note], warnings)

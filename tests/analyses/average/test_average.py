@@ -1,3 +1,4 @@
+import dataclasses
 import math
 import warnings
 
@@ -197,7 +198,8 @@ def test_an_asymmetric_error_is_that_on_the_side_of_the_average(other, error, me
 def test_other_observables_and_correlations_with_them_are_left_out():
     rows = [*masses([1, 3], 1), Measurement("Gamma_W", 50, 1, 1)]
     data = Data.from_matrix(rows, [[1, 0, 0.5], [0, 1, 0], [0.5, 0, 1]])
-    assert average(data, "x") == average(masses([1, 3], 1))
+    alone = average(masses([1, 3], 1))
+    assert average(data, "x") == dataclasses.replace(alone, correlated_with=(("x.e0", "Gamma_W"),))
 
 
 def test_signal_strengths_at_different_energies_are_not_one_observable():

@@ -3,8 +3,10 @@
 import numpy as np
 import pytest
 from pytest import approx
+from scipy.stats import norm
 
 import ewfit
+from ewfit.analyses.projection.discovery import sigmas_of
 from ewfit.analyses.projection.outlooks import projected
 from ewfit.fit.posterior import Posterior
 from ewfit.inputs.config.editable import load_problem
@@ -124,3 +126,46 @@ def test_higgs_rates_are_left_out_where_their_tables_would_set_the_error(run_cli
     outlook = found["colliders"]["hl_lhc"]
     assert "mu_ggF_ZZ" in outlook["left_out"] and "mu_ggF_ZZ" in found["warnings"][0]
     assert outlook["sd"]["mH"] > 10  # the window of the tables would give 2.9 GeV
+
+
+@pytest.mark.filterwarnings("ignore::ewfit.EwfitWarning")
+def test_shares_and_significance_are_those_of_the_fisher_matrix(run_cli, short_fit):
+    """For a Gaussian, d ln(variance) / d ln(a prior's variance) is that prior's share."""
+    words = short_fit("st"), "fcc_ee", "--theory", "present,future", "--at", "T=0.02"
+    found = run_cli("project", *words, "--json").json()["colliders"]
+    assert list(found) == ["today", "fcc_ee/present", "fcc_ee/future"]
+    problem = load_problem("st.cfg", ["projection.collider=fcc_ee"])
+    names, posterior, data = problem.sampled, Posterior(problem), problem.data
+    truth = np.array([problem.model.parameters[name].default for name in names])
+    at = posterior.predict([truth, *(truth + 1e-6 * np.eye(len(truth)))], posterior.measured)
+    slopes = (at[:, 1:] - at[:, :1]) / 1e-6 / np.array([[each.error] for each in data])
+    widths = np.array([problem.priors[name].sd for name in names])
+    covariance = np.linalg.inv(
+        slopes.T @ np.linalg.solve(data.correlation, slopes) + np.diag(widths**-2)
+    )
+    s, t, outlook = names.index("S"), names.index("T"), found["fcc_ee/future"]
+    shares = {each["source"]: each["share"] for each in outlook["limited_by"]["S"]}
+    for name in ("theory_sin2_l", "theory_Gamma_Z"):
+        k = names.index(name)
+        # 15,000 draws give a share to about 0.01.
+        assert shares[name] == approx(
+            covariance[s, k] ** 2 / widths[k] ** 2 / covariance[s, s], abs=0.03
+        )
+    assert sum(shares.values()) == approx(1, abs=0.06)
+    rise = 0.02**2 * np.linalg.inv(covariance[np.ix_([s, t], [s, t])])[1, 1]
+    assert outlook["discovery"]["delta_chi2"] == approx(rise, rel=0.01)
+    # With two parameters, p = exp(-chi2 / 2).
+    assert outlook["discovery"]["sigmas"] == approx(norm.isf(np.exp(-rise / 2) / 2), rel=0.01)
+    assert found["fcc_ee/present"]["sd"]["S"] > 2 * outlook["sd"]["S"]
+
+
+def test_a_significance_far_out_does_not_underflow():
+    assert sigmas_of(1e4, 1) == approx(100, rel=1e-6)
+
+
+@pytest.mark.filterwarnings("ignore::ewfit.EwfitWarning")
+def test_the_tables_and_the_figure_name_what_a_model_does_not_predict(run_cli, short_fit, tmp_path):
+    outcome = run_cli("project", short_fit("fermion_doublet"), "hl_lhc", "--figure", "gain.svg")
+    assert outcome.status == 0, outcome.stderr
+    assert "leaves out mu_ggF_bb" in outcome.stdout and "What limits" in outcome.stdout
+    assert (tmp_path / "gain.svg").is_file()
