@@ -14,6 +14,7 @@ from ewfit.errors import InputError, unknown_name, warn
 from ewfit.inputs.point import model_and_values
 from ewfit.physics.catalogue import exceeded_ranges
 from ewfit.physics.model import Model
+from ewfit.physics.off_peak.catalogue import AT_LEP2
 from ewfit.physics.quantity import Quantity
 from ewfit.physics.scenario import Conventions, conventions_of
 from ewfit.physics.standard_model.scheme import DALPHA
@@ -24,7 +25,7 @@ from ewfit.serialise import jsonable
 
 ModelName = str | os.PathLike[str]
 # Warnings name these long families as a whole.
-FAMILY = re.compile(r"(mu|BR_H|Gamma_H|gV|gA|sigma(?!_had))_.*")
+FAMILY = re.compile(r"(mu|BR_H|Gamma_H|gV|gA|sigma(?!_had)|AFB_mumu|AFB_tautau)_.*")
 
 
 @dataclass(frozen=True)
@@ -113,6 +114,10 @@ def range_warnings(
             f"model {model.name} fails, so all predictions are extrapolated"
         )
         extrapolated |= dict.fromkeys(n for n in model.observables if n not in model.parameters)
+    for gap in model.gaps(model.observables):
+        if np.any(where := (gap.low < values[gap.parameter]) & (values[gap.parameter] < gap.high)):
+            yield f"there is {gap.explanation}{at_points(where)}"
+            missing |= {n: at & ~where for n, at in missing.items() if n in AT_LEP2 or not gap.lep2}
     inputs = {**values, "dalpha_had5": values[DALPHA]}
     for name, (low, high), where, affected in exceeded_ranges(model.observables.values(), inputs):
         subject = name if np.ndim(where) else f"{name} = {inputs[name]:g}"

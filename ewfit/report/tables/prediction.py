@@ -5,6 +5,7 @@ from ewfit.physics.eft.warsaw import UNIT
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
 from ewfit.report.cells import Content, Label, Marked, Number
 from ewfit.report.table import Section, Table
+from ewfit.report.tables.grouping import grouped
 
 # Of a longer list of Wilson coefficients, only those that are not zero are shown.
 MOST_ZEROS = 20
@@ -22,9 +23,9 @@ def prediction_table(prediction: Prediction) -> Table:
     rows: list[list[Content] | Section] = [
         Section("Parameters"),
         *(row(name, x) for name, x in parameters.items() if x or name not in unsaid),
-        Section("Observables"),
-        *(row(name, x) for name, x in observables.items() if name not in parameters),
     ]
+    for heading, names in grouped("Observables", (n for n in observables if n not in parameters)):
+        rows += [Section(heading), *(row(name, observables[name]) for name in names)]
     notes = ["* Its formula is used outside its range."] * bool(prediction.extrapolated)
     notes.append(f"Theory: {prediction.theory.description}.")
     notes += [f"{prediction.conventions.sentence}."] if prediction.conventions else []

@@ -86,5 +86,8 @@ def test_the_means_of_lep2_over_the_standard_model():
 def test_tables_give_each_series_a_heading(run_cli, short_fit):
     lines = run_cli("summary", short_fit("sm_off_peak")).stdout.splitlines()
     assert sum(line.startswith("LEP 2: ") for line in lines) == 4
-    assert sum(line.startswith(("sigma_mumu", "sigma_tau", "AFB_mumu", "AFB_tau")) for line in lines) == 39
+    assert (
+        sum(line.startswith(("sigma_mumu", "sigma_tau", "AFB_mumu", "AFB_tau")) for line in lines)
+        == 39
+    )
     assert lines[lines.index("Low energy") + 1].startswith("QW_Cs")

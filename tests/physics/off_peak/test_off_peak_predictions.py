@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 from pytest import approx
-from w_pair_amplitude import MW, cross_section
 
 import ewfit
 from ewfit.physics.model import Model
@@ -20,6 +19,7 @@ from ewfit.physics.scenarios.z_prime import COUPLINGS
 from ewfit.physics.theory import Theory
 from ewfit.prediction.predictions import full_point, predictions
 from ewfit.prediction.predictor import Predictor
+from tests.physics.off_peak.w_pair_amplitude import MW, cross_section
 
 LINES = Path(__file__).with_name("shifts.csv").read_text(encoding="utf-8").splitlines()
 REFERENCE = {row.pop("point"): row for row in csv.DictReader(x for x in LINES if x[0] != "#")}
