@@ -32,6 +32,8 @@ FIGURES: dict[str, Callable[[], Any]] = {
     "mw_mt": lambda: ewfit.plot_regions(fit("sm"), "mt", "mW"),
     "mw_sin2": lambda: ewfit.plot_regions(fit("sm"), "sin2_l", "mW"),
     "st": lambda: ewfit.plot_st(fit("st")),
+    "wy": lambda: ewfit.plot_wy(fit("universal_off_peak")),
+    "running": lambda: ewfit.plot_running_angle(fit("sm_off_peak")),
     "plane": lambda: ewfit.plot_plane(
         {"Higgs data": fit("kappa"), "With W and Z": fit("ew_higgs")}
     ),

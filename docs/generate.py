@@ -13,6 +13,8 @@ from ewfit.inputs.measurement import Measurement
 from ewfit.physics.catalogue import OBSERVABLES
 from ewfit.physics.higgs.names import DECAYS, DEFAULT_ENERGY, ENERGIES, PRODUCTIONS, parse_rate
 from ewfit.physics.model import Model
+from ewfit.physics.off_peak.catalogue import AT_LEP2, LEP2_SERIES, LOW_ENERGY
+from ewfit.physics.off_peak.catalogue import ENERGIES as LEP2_ENERGIES
 from ewfit.physics.quantity import Quantity
 from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
 from ewfit.physics.standard_model.theory_errors import THEORY_SCENARIOS, TODAY
@@ -25,7 +27,9 @@ GENERATED = "<!-- Written by `python -m docs.generate`. Edit its sources, not th
 TOPICS = {
     "W boson": ("mW", "Gamma_W", "BR_W", "R_W"),
     "Effective weak mixing angle": ("sin2",),
+    "LEP 2": tuple(LEP2_SERIES),
     "Z boson": ("mZ", "A", "R_"),
+    "Low energy": tuple(LOW_ENERGY),
     "Top and Higgs masses": ("mt", "mH"),
     "Couplings": ("alpha_s", "dalpha"),
     "Higgs signal strengths": ("mu_",),
@@ -69,6 +73,8 @@ def contents(data: Data) -> str:
         return f"`{data.names[0]}` = {with_errors(data.measurements[0])}"
     label = data.measurements[0].label
     names = code(data.names) if len(data) < 10 else f"{len(data)} rows labelled `{label}`"
+    if data.names[0] in AT_LEP2:
+        names = f"`{AT_LEP2[data.names[0]].series}` at {len(data)} energies"
     return names + (", correlated" if data.correlated_pairs else "")
 
 
@@ -114,11 +120,13 @@ def formula_of(quantity: Quantity) -> str:
     ranges = ", ".join(
         f"`{name}` {low:g} to {high:g}" for name, (low, high) in quantity.validity.items()
     )
-    return f"{quantity.reference}. Range: {ranges}."
+    return f"{quantity.reference}. Range: {ranges}." if ranges else f"{quantity.reference}."
 
 
-def boson(quantity: Quantity) -> str:
-    return "Higgs" if "_H" in quantity.name else "W" if "W" in quantity.name else "Z"
+def topic_of(quantity: Quantity) -> str:
+    if (name := quantity.name) in LOW_ENERGY:
+        return "Low energy"
+    return ("Higgs" if "_H" in name else "W" if "W" in name else "Z") + " boson"
 
 
 def theory_errors_section() -> list[str]:
@@ -158,6 +166,7 @@ def observables_page() -> list[str]:
     model = Model()
     values = predictions(model, full_point(model, {}), OBSERVABLES)
     listed = [q for name, q in OBSERVABLES.items() if name not in INPUTS and not parse_rate(name)]
+    listed = [each for each in listed if each.name not in AT_LEP2]
     formulas = list(dict.fromkeys(map(formula_of, listed)))
     columns = ["Name", "Value", "Unit", "Description"]
 
@@ -166,12 +175,12 @@ def observables_page() -> list[str]:
         return [f"`{quantity.name}`", value, quantity.unit, quantity.description]
 
     sections = [
-        f"## {name} boson\n\n"
+        f"## {name}\n\n"
         + table(
             [*columns, "Formula"],
             ([*row(each), str(formulas.index(formula_of(each)) + 1)] for each in quantities),
         )
-        for name, quantities in itertools.groupby(listed, boson)
+        for name, quantities in itertools.groupby(listed, topic_of)
     ]
     return [
         "# Observables",
@@ -179,6 +188,14 @@ def observables_page() -> list[str]:
         "## Inputs",
         table(columns, map(row, INPUTS.values())),
         *sections,
+        "## LEP 2",
+        "A name ends in the energy, as `sigma_mumu_188.6GeV` does: "
+        f"{', '.join(map(str, LEP2_ENERGIES))} GeV. W pairs start at 182.7 GeV. "
+        "[Data off the Z pole](off-peak.md#the-predictions) has the formulas and theory errors.",
+        table(
+            ["Name", "Unit", "Description"],
+            ([f"`{each.name}`", each.unit, each.description] for each in LEP2_SERIES.values()),
+        ),
         "## Higgs rates",
         "`mu_<production>_<decay>` is a signal strength: cross section times branching ratio, over "
         "the Standard Model's. `sigma_<production>` is a cross section in pb.",

@@ -11,7 +11,7 @@ from ewfit.physics.catalogue import PARTS, described, listed_observables, sector
 from ewfit.physics.chain import linear_parameters, pruned
 from ewfit.physics.gaps import Gap
 from ewfit.physics.new_physics import new_physics_sectors
-from ewfit.physics.off_peak.catalogue import AT_LEP2, OFF_PEAK_PATTERNS
+from ewfit.physics.off_peak.catalogue import AT_LEP2, OFF_PEAK_PATTERNS, other_energy
 from ewfit.physics.optional_errors import OPTIONAL_ERRORS
 from ewfit.physics.quantity import Parameter, Quantity
 from ewfit.physics.scenario import Scenario, shipped_names, shipped_scenario
@@ -162,6 +162,8 @@ class Model:
         if found := found or self.own_shifts.get(name):
             return found
         found = self.observable(name)
+        if found is None and (hint := other_energy(name)):
+            raise InputError(hint, location)
         if found is None:
             raise unknown_name("observable", name, self.observables | self.parameters, location)
         if refusal := self.refusal(name):

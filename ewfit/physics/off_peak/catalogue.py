@@ -1,8 +1,10 @@
 """The names, labels and papers of the observables away from the Z pole."""
 
+import re
 from typing import NamedTuple
 
 from ewfit.physics.quantity import Quantity
+from ewfit.physics.standard_model.catalogue import NARROW
 
 # In GeV. W pairs are measured at the last eight.
 ENERGIES = (130.2, 136.2, 161.3, 172.1, 182.7, 188.6, 191.6, 195.5, 199.5, 201.6, 204.9, 206.6)
@@ -16,7 +18,7 @@ EXACT = "exact in the Standard Model"
 
 # fmt: off
 LOW_ENERGY = {
-    name: Quantity(name, tex, "", description, reference)
+    name: Quantity(name, tex, "", description, reference, {} if reference == EXACT else NARROW)
     for name, tex, description, reference in [
         ("sin2_msbar", r"\sin^2\hat{\theta}(m_Z)",
          "MS-bar weak angle at mZ, from sin2_l", RUNNING),
@@ -88,3 +90,16 @@ OFF_PEAK_PATTERNS = (
     *(name for name in LOW_ENERGY if name != "sin2_msbar"),
     *(f"{series}_*GeV" for series in LEP2_SERIES),
 )
+
+
+def other_energy(name: str) -> str | None:
+    """What to tell a user who names a series of LEP 2 at an energy that it does not have."""
+    match = re.fullmatch(rf"({'|'.join(LEP2_SERIES)})_(\d+(?:\.\d+)?)(?i:GeV)?", name)
+    if not match:
+        return None
+    energies = energies_of(match[1])
+    nearest = AtEnergy(match[1], min(energies, key=lambda each: abs(each - float(match[2]))))
+    return (
+        f"unknown observable {name!r}; did you mean {nearest.name!r}? "
+        f"The energies are {', '.join(map(str, energies))} GeV"
+    )

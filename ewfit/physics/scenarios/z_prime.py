@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 import numpy as np
 
@@ -20,19 +20,20 @@ from ewfit.physics.off_peak.new_boson import (
 from ewfit.physics.quantity import Parameter
 from ewfit.physics.sector import Sector, Setting, TableSector
 
-parameters = [
-    boson_mass(default=1e6),  # decoupled, which makes the defaults the Standard Model
-    Parameter("theta_m", r"\theta_m", description="Angle of the mass mixing with the Z"),
-    Parameter("k", "k", description="Kinetic mixing with hypercharge", low=-1.0, high=1.0),
-]
 COUPLING = Parameter(
     "g",
     "g_{B-L}",
-    description="Gauge coupling of B-L",
+    description="Gauge coupling, for charges = B-L",
     low=-4 * math.pi,
     high=4 * math.pi,
     unsupported="the coupling is taken as perturbative",
 )
+parameters = [
+    boson_mass(default=1e6),  # decoupled, which makes the defaults the Standard Model
+    Parameter("theta_m", r"\theta_m", description="Angle of the mass mixing with the Z"),
+    Parameter("k", "k", description="Kinetic mixing with hypercharge", low=-1.0, high=1.0),
+    COUPLING,
+]
 formula_gaps = GAPS
 cannot_predict = NO_W_PAIRS | {
     "sin2_0": "contact terms make the angle at low energy depend on the process"
@@ -64,11 +65,19 @@ COUPLINGS = {
 }
 
 
+def variant(chosen: Options) -> dict[str, Any]:
+    if chosen.charges == "B-L":
+        return {}
+    reason = f"charges = {chosen.charges} fixes the coupling; only charges = B-L has a free one"
+    absent = replace(COUPLING, low=0.0, high=0.0, unsupported=reason)
+    return {"parameters": [*parameters[:-1], absent], "unlisted": {"g": 0.0}}
+
+
 def sectors(setting: Setting) -> Iterator[Sector]:
     names = [f"{setting.prefix}z_{each}" for each in Charges._fields]
     couplings = dict(zip(names, COUPLINGS[setting.options.charges].tolist(), strict=True))
     if setting.options.charges == "B-L":
-        yield TableSector.of({n: {"g": z} for n, z in couplings.items()}, parameters=[COUPLING])
+        yield TableSector.of({n: {"g": z} for n, z in couplings.items()})
     else:
         yield TableSector.of({}, couplings)
     yield from boson_sectors(setting, {"theta_m": {"theta_m": 1.0}, "k": {"k": 1.0}})

@@ -20,7 +20,7 @@ SHORT = ["--set=sampler.draws=2000", "--set=sampler.seed=1"]
         ("predict --model dark_photon M=3 epsilon=0.001", "M below 10"),
         ("predict --model dark_photon M=80 epsilon=0.03", "only up to 0.05"),
         ("predict --model z_prime M=150 theta_m=0.06", "only up to 0.05"),
-        ("predict --model z_prime M=1000 g=0.1", "parameter 'g'"),
+        ("predict --model z_prime M=1000 g=0.1", "only charges = B-L"),
         ("dark_photon --set parameters.M=90", "move the value of M"),
         ("dark_photon --set parameters.M=flat(20,120)", "M from 83.7 to 98.7"),
         ("dark_photon --set parameters.M=200", f"out of the data: {LEP2}"),

@@ -204,7 +204,7 @@ def test_every_scenario_starts_at_the_standard_model():
 
 
 def test_both_input_schemes_predict_the_same_at_one_physical_point():
-    point = {"phiWB": 0.003, "phiD": -0.004, "lq3_1111": 0.01}
+    point = {"phiWB": 0.003, "phiD": 0.004, "lq3_1111": 0.01}
     names = [name for name in ALL if name != "sin2_msbar"]
     smeft = model_of("smeft")
     (mW,) = values(smeft, ["mW"], **point)

@@ -40,5 +40,5 @@ def test_low_energy_gives_a_band_in_W_and_Y(short_fit):
 
 @pytest.mark.parametrize("plot", ["plot_running_angle", "plot_lep2", "plot_wy"])
 def test_a_fit_without_the_data_is_refused(sm_file, plot):
-    with pytest.raises(InputError, match="off_peak.cfg"):
+    with pytest.raises(InputError, match=r"off_peak\.cfg"):
         getattr(ewfit, plot)(sm_file)
