@@ -12,6 +12,7 @@ from validation.calibration import calibration
 from validation.common import ROOT
 from validation.evidences import evidences
 from validation.formulas import left_out_rows, projected_errors
+from validation.off_peak import off_peak
 from validation.predictions import flavio, griffin, hepfit
 from validation.published import published
 from validation.smeft import smeft
@@ -20,7 +21,7 @@ SECTIONS = {
     section.__name__: section
     for section in (
         *(griffin, left_out_rows, hepfit, flavio, smeft),
-        *(published, projected_errors, evidences, calibration),
+        *(published, off_peak, projected_errors, evidences, calibration),
     )
 }
 PAGE = ROOT / "docs" / "validation.md"

@@ -26,8 +26,11 @@ POINTS = {
     "two_doublets": {"mH2": 300.0, "mA": 400.0, "mHp": 401.0, "cos_ba": 0.1, "yukawa_type": 2.0},
     "direct": {"shift_mW": 0.02, "shift_sin2_l": 1e-3, "shift_Gamma_Z": 0.01, "shift_R_b": 1e-3},
     "triplet": {"v_real": 3.0},
-    "fermion_doublet": {"m_up": 150.0, "m_down": 250.0, "N_c": 1.0, "hypercharge": -0.5},
+    "fermion_doublet": {"m_up": 210.0, "m_down": 250.0, "N_c": 1.0, "hypercharge": -0.5},
     "top_partner": {"mT": 1000.0, "sin_theta_L": 0.1},
+    "z_prime": {"M": 1500.0, "theta_m": 1e-3, "k": 0.1},
+    "dark_photon": {"M": 30.0, "epsilon": 0.02},
+    "particle": {"M": 2000.0, "g": 0.5},
 }
 
 

@@ -33,10 +33,10 @@ MIXING_ANGLE = Quantity(
 )
 
 
-def boson_mass(default: float) -> Parameter:
+def boson_mass(tex: str, default: float) -> Parameter:
     description = "Mass of the new boson"
     return Parameter(
-        "M", "M", "GeV", description, default=default, low=1e-6, high=1e6, has_sm_value=False
+        "M", tex, "GeV", description, default=default, low=1e-6, high=1e6, has_sm_value=False
     )
 
 

@@ -9,7 +9,7 @@ from ewfit.physics.quantity import Parameter
 from ewfit.physics.sector import Sector, Setting, TableSector
 
 parameters = [
-    boson_mass(default=30.0),
+    boson_mass("M_{A'}", default=30.0),
     Parameter(
         "epsilon",
         tex=r"\epsilon",

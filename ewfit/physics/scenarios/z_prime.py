@@ -29,7 +29,7 @@ COUPLING = Parameter(
     unsupported="the coupling is taken as perturbative",
 )
 parameters = [
-    boson_mass(default=1e6),  # decoupled, which makes the defaults the Standard Model
+    boson_mass("M_{Z'}", default=1e6),  # decoupled, so the defaults are the Standard Model
     Parameter("theta_m", r"\theta_m", description="Angle of the mass mixing with the Z"),
     Parameter("k", "k", description="Kinetic mixing with hypercharge", low=-1.0, high=1.0),
     COUPLING,
@@ -67,7 +67,7 @@ COUPLINGS = {
 
 def variant(chosen: Options) -> dict[str, Any]:
     if chosen.charges == "B-L":
-        return {}
+        return {"parameters": parameters, "unlisted": {}}
     reason = f"charges = {chosen.charges} fixes the coupling; only charges = B-L has a free one"
     absent = replace(COUPLING, low=0.0, high=0.0, unsupported=reason)
     return {"parameters": [*parameters[:-1], absent], "unlisted": {"g": 0.0}}

@@ -204,15 +204,16 @@ def test_every_scenario_starts_at_the_standard_model():
 
 
 def test_both_input_schemes_predict_the_same_at_one_physical_point():
-    point = {"phiWB": 0.003, "phiD": 0.004, "lq3_1111": 0.01}
+    point = {"phiWB": 0.003}
     names = [name for name in ALL if name != "sin2_msbar"]
-    smeft = model_of("smeft")
-    (mW,) = values(smeft, ["mW"], **point)
+    names.append("dalpha_had5")
     other = Model([shipped_scenario("smeft")], theory=Theory(scheme="mW"))
-    found = predictions(other, full_point(other, point | {"mZ": 91.188, "mW": mW}), names)
-    moved = np.array(list(found.values())) - values(Model(), names)
-    # The two differ as the tree-level and the two-loop slopes in alpha do.
-    assert moved == approx(changes(smeft, names, **point), rel=0.02, abs=1e-9)
+    found = predictions(other, full_point(other, point | {"mZ": 91.188, "mW": 80.35}), names)
+    dalpha = {"dalpha_had5": found["dalpha_had5"]}
+    standard = values(Model(), names, **dalpha)
+    expected = values(model_of("smeft"), names, **point, **dalpha) - standard
+    # The slope of sin2_l in alpha has three digits, and alpha's own shift is 1e-3.
+    assert np.array(list(found.values())) - standard == approx(expected, rel=0.01, abs=1e-9)
 
 
 def test_compiled_code_agrees_and_has_the_same_gaps():

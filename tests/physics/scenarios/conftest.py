@@ -60,9 +60,10 @@ class CheckPoint:
         options = scenario.options and scenario.options()
         for sector in scenario.sectors(Setting(options, Theory(), SHIFTS, "")):
             if isinstance(sector, TableSector):
-                given = sector.matrix @ [values[name] for name in sector.needs]
+                given = sector.base + sector.matrix @ [values[name] for name in sector.needs]
             else:
                 given = sector.function(*arguments_of(sector, values))
+                given = given if sector.result.kind else [given]
             values.update(zip(sector.gives, given, strict=True))
         return Shifts(*map(values.get, SHIFTS.names, Shifts()))
 
