@@ -114,3 +114,14 @@ def test_a_scenario_outside_its_schemes_is_refused_by_name():
 
 def test_a_stored_problem_without_the_keys_has_the_old_meaning():
     assert Theory.from_json({"R_l": "massless"}).description == "published formulas, alpha scheme"
+
+
+def test_a_fit_in_the_mW_scheme_says_so_and_has_a_budget_by_mW():
+    result = ewfit.run(
+        configured("sm.cfg", "sampler.draws=500", "sampler.seed=1").replace(output=None)
+    )
+    assert result.summary.to_json()["theory"]["scheme"] == "mW"
+    assert result.summary.chi2_min == pytest.approx(15.19, abs=0.005)  # that of the alpha scheme
+    entry = ewfit.error_budget(result, ["dalpha_had5"]).budget["dalpha_had5"]
+    assert entry.theory == pytest.approx(0.004 / 18.23, rel=1e-3)
+    assert "mW" in entry.contributions and "dalpha_had5" not in entry.contributions
