@@ -35,9 +35,9 @@ class InputError(ValueError):
 class PluginNotNamed(InputError):
     """A result needs a plug-in that the user must name. `file` has its code, if one was found."""
 
-    def __init__(self, message: str, file: Path | None) -> None:
+    def __init__(self, message: str, file: Path | None, has_changed: bool = False) -> None:
         super().__init__(message)
-        self.args, self.file = (message, file), file
+        self.args, self.file, self.has_changed = (message, file, has_changed), file, has_changed
 
     def __str__(self) -> str:
         return f"{self.message}, with --plugin FILE or Result.open(..., plugin=FILE)"

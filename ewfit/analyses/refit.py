@@ -8,7 +8,7 @@ from ewfit.analyses.cautions import Shares, notable
 from ewfit.errors import warn
 from ewfit.fit.result import Result
 from ewfit.fit.run import Starter, run_unchecked
-from ewfit.fit.sampling.sampler import Start
+from ewfit.fit.single_point import start_of
 from ewfit.fit.summary.marks import marks_of
 from ewfit.fit.warm_start import WarmStart
 from ewfit.inputs.input_priors import priors_as_measurements
@@ -78,9 +78,7 @@ def refit(
     return quick_fit(problem.replace(seed=result.seed), lengths, WarmStart(result))
 
 
-def quick_fit(
-    problem: Problem, lengths: Lengths = FOR_MOMENTS, start: Starter = Start.afresh
-) -> Refit:
+def quick_fit(problem: Problem, lengths: Lengths = FOR_MOMENTS, start: Starter = start_of) -> Refit:
     """A short fit or, if that falls short, longer ones by the problem's own method."""
     method = "tempered" if problem.method == "tempered" else "auto"
     # The theory errors are nearly Gaussian, and mix whenever the other parameters do.

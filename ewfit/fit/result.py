@@ -124,7 +124,9 @@ class Result:
         lengths = self.problem.lengths
         step = math.ceil(lengths.chains * lengths.draws / at_most) if at_most else 1
         names = self.ranges if names is None else names
-        return np.column_stack([self.draws(name).ravel()[::step].copy() for name in names])
+        columns = [self.draws(name).ravel()[::step].copy() for name in names]
+        count = math.ceil(lengths.chains * lengths.draws / step)
+        return np.column_stack(columns) if columns else np.empty((count, 0))
 
     def bounds(self, name: str) -> tuple[float, float]:
         """The range of a parameter's prior. An observable has none: (-inf, inf)."""

@@ -12,6 +12,7 @@ from ewfit.errors import InputError
 from ewfit.files.writing import numbered
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.sampling.sampler import Sampler, Start
+from ewfit.fit.single_point import start_of
 from ewfit.fit.storage import unfinished
 from ewfit.fit.storage.output import check_priors, listed
 from ewfit.fit.storage.record import FORMAT, problem_document, problem_from
@@ -55,6 +56,8 @@ def resumption(folder: Path, posterior: Posterior) -> Start | str:
         size = (folder / DRAWS).stat().st_size
     except (FileNotFoundError, NotADirectoryError, LookupError, TypeError, ValueError):
         return "its checkpoint is damaged"
+    if not posterior.names:
+        return "it has only one draw"
     sampler = Sampler(posterior, settings["tuning"])
     before, now = settings["fingerprint"], sampler.fingerprint
     # Another processor may round differently.
@@ -109,7 +112,7 @@ def resume_or_start(output: Path, posterior: Posterior, force: bool) -> Start:
             drawn, draws = found.chains[0].drawn, posterior.problem.lengths.draws
             logger.info(f"Resuming from {drawn:,} of {draws:,} draws per chain.")
             return found
-    start = Start.afresh(posterior)
+    start = start_of(posterior)
     # A job script that always says --force must not lose its run to an upgrade.
     if reason and (folder.is_file() or reason == OTHER_VERSION or not force):
         check_space(output, start)

@@ -18,6 +18,8 @@ from ewfit.fit.parallel.executors import Scheduler, executor_for
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.result import Result
 from ewfit.fit.sampling.sampler import Start
+from ewfit.fit.single_point import ONE_DRAW, point_summary, start_of
+from ewfit.fit.statements.stated import stated
 from ewfit.fit.storage.draws import SAMPLE_STATS, MemoryStore, Store
 from ewfit.fit.summary.summarise import summarise
 from ewfit.fit.summary.values import Summary
@@ -46,6 +48,7 @@ def run(
     draws are the same.
     """
     problem = load_problem(source)
+    problem = problem if problem.sampled else problem.replace(lengths=ONE_DRAW)
     if threads is not None and threads < 1:
         raise InputError(f"threads must be at least 1, not {threads}")
     with ExitStack() as stack:
@@ -71,7 +74,7 @@ def checked_posterior(problem: Problem) -> Posterior:
     return Posterior(problem.replace(warnings=kept) if found else problem)
 
 
-def run_unchecked(problem: Problem, start: Starter = Start.afresh) -> Result:
+def run_unchecked(problem: Problem, start: Starter = start_of) -> Result:
     """A variation of a fit that has been accepted, into memory."""
     return Job(Posterior(problem), None, None, None).into_memory(start)
 
@@ -83,7 +86,7 @@ class Job:
     executor: Executor | None
     progress: Progress | None
 
-    def into_memory(self, starter: Starter = Start.afresh) -> Result:
+    def into_memory(self, starter: Starter = start_of) -> Result:
         start = starter(self.posterior)
         store = MemoryStore(start.sampler.layout)
         self.sample(start, store, lambda: None)
@@ -136,7 +139,12 @@ class Job:
         ranges = zip(density.lower.tolist(), density.upper.tolist(), strict=True)
 
         def summary_of(result: Result) -> Summary:
-            found = summarise(posterior, start.sampler.tuning, result, resumed_from, self.threads)
+            found = (
+                summarise(posterior, start.sampler.tuning, result, resumed_from, self.threads)
+                if posterior.names
+                else point_summary(posterior, result)
+            )
+            found = stated(found, posterior, result)
             warnings = dict.fromkeys([*found.warnings, *posterior.problem.warnings])
             return dataclasses.replace(found, warnings=tuple(warnings))
 

@@ -5,6 +5,7 @@ import numpy as np
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.result import Result
 from ewfit.fit.sampling.sampler import Sampler, Start
+from ewfit.fit.single_point import start_of
 from ewfit.inputs.problem import Problem
 from ewfit.physics.standard_model.parameters import is_new_physics
 from ewfit.stats.chains import Chain, Seeds
@@ -48,7 +49,7 @@ class WarmStart:
     def __call__(self, posterior: Posterior) -> Start:
         """Afresh, unless the Gaussian at the nearest peak describes the whole posterior."""
         if self.search is None or not self.suits(posterior.problem):
-            return Start.afresh(posterior)
+            return start_of(posterior)
         seeds, density = Seeds.given_or_new(posterior.problem.seed), posterior.scale.density
         start = posterior.scale.forth(np.array([[self.peak[name] for name in posterior.names]]))
         if not np.isfinite(density(start)).all():

@@ -1,5 +1,6 @@
 """A log-density in the form that samplers, optimisers and the evidence all work on."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, NoReturn, Protocol
@@ -85,7 +86,7 @@ class Density:
     def read(self, points: ArrayLike, rows: ArrayLike) -> Floats:
         """Rows of the work table at each point, as (row, ...). Not checked for NaN."""
         points = np.asarray(points, float)
-        inputs = points.reshape(-1, points.shape[-1]).T
+        inputs = points.reshape(math.prod(points.shape[:-1]), points.shape[-1]).T
         values = self.pipeline.evaluate(self.rows, inputs, rows)
         return values.reshape(len(values), *points.shape[:-1])
 

@@ -15,6 +15,8 @@ from ewfit.errors import InputError, unknown_name
 from ewfit.fit.likelihood import Likelihood
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.result import Result, ResultOrFile, opened
+from ewfit.fit.statements.significance import significance
+from ewfit.fit.statements.stated import FEW_DRAWS
 from ewfit.stats.evidence.bridge import MOST_POSTERIOR_DRAWS
 from ewfit.stats.evidence.cross_checks import CrossCheck, laplace, prior_monte_carlo, savage_dickey
 from ewfit.stats.evidence.decisions import (
@@ -26,6 +28,7 @@ from ewfit.stats.evidence.decisions import (
     model_probabilities,
 )
 from ewfit.stats.priors.joint import names_of
+from ewfit.stats.significance import Significance
 
 NARROWEST, WIDEST = 1e-6, 1e6
 
@@ -55,6 +58,14 @@ def criteria(result: Result) -> InformationCriteria:
     return information_criteria(result.statistic("log_likelihood") - log_norm)
 
 
+def significance_of(result: Result) -> Significance | None:
+    """A result of an earlier version has not stored it."""
+    summary = result.summary
+    if summary.significance or not (result.problem.models and result.problem.sampled):
+        return summary.significance
+    return significance(result.problem, summary.chi2_min, result.points(at_most=FEW_DRAWS))
+
+
 def nested_check(result: Result, reference: Result) -> CrossCheck:
     """The Savage-Dickey ln B, whichever of the two fits has the more parameters."""
     smaller, larger = sorted((reference, result), key=lambda each: len(each.problem.sampled))
@@ -74,10 +85,13 @@ def nested_check(result: Result, reference: Result) -> CrossCheck:
 
 def checks_of(result: Result, reference: Result | None) -> dict[str, CrossCheck]:
     density = Posterior(result.problem).density
-    return {
-        "laplace": laplace(density, result.seed),
-        "prior_monte_carlo": prior_monte_carlo(density, result.seed),
-    } | ({"savage_dickey": nested_check(result, reference)} if reference else {})
+    checks = {}
+    if density.dimension:  # else the evidence is the likelihood, and exact
+        checks["laplace"] = laplace(density, result.seed)
+        checks["prior_monte_carlo"] = prior_monte_carlo(density, result.seed)
+    if reference and (density.dimension or reference.problem.sampled):
+        checks["savage_dickey"] = nested_check(result, reference)
+    return checks
 
 
 def doubts(result: Result, label: str) -> list[str]:
@@ -176,6 +190,7 @@ def compare(
                 chi2_min=fit.summary.chi2_min,
                 dof=fit.summary.dof,
                 delta_chi2=fit.summary.chi2_min - fits[0].summary.chi2_min,
+                significance=significance_of(fit),
                 dic=scores[k].dic,
                 delta_dic=scores[k].dic - scores[0].dic,
                 ic=scores[k].ic,

@@ -3,7 +3,8 @@
 from ewfit.analyses.cautions import issued
 from ewfit.errors import InputError
 from ewfit.inputs.problem import Problem
-from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
+from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
+from ewfit.physics.standard_model.scheme import inputs_of
 from ewfit.stats.priors.joint import names_of
 
 MOST_DIFFERENCES = 6
@@ -27,7 +28,7 @@ def prior_texts(problem: Problem) -> dict[str, str]:
 
 def constraints_on_inputs(problem: Problem) -> set[str]:
     keys = [key for key, prior in problem.priors.items() if prior.is_constraint]
-    return {name for key in keys for name in names_of(key) if name in INPUTS}
+    return {name for key in keys for name in names_of(key) if name in inputs_of(problem.theory)}
 
 
 def require_same_data(
@@ -37,8 +38,14 @@ def require_same_data(
 
     Issues and returns a warning for each such difference that ln B then weighs.
     """
+    if first.theory.scheme != second.theory.scheme:
+        raise InputError(
+            f"{labels[0]} uses the {first.theory.scheme} scheme, and {labels[1]} the "
+            f"{second.theory.scheme} scheme, so their priors are on different inputs; fit "
+            f"{labels[1]} again with scheme = {first.theory.scheme} under [theory]"
+        )
     priors = prior_texts(first), prior_texts(second)
-    differing = [name for name in INPUTS if priors[0][name] != priors[1][name]]
+    differing = [name for name in inputs_of(first.theory) if priors[0][name] != priors[1][name]]
     if differences := first.data.differences(second.data):
         more = len(differences) - MOST_DIFFERENCES
         shown = differences[:MOST_DIFFERENCES] + [f"and {more} more"] * (more > 0)
@@ -62,6 +69,9 @@ def require_same_data(
         )
     warnings = [f"{changes}; ln B weighs that difference too"] * bool(differing)
     theory = [n for n in priors[0] if n in THEORY_PARAMETERS and priors[0][n] != priors[1].get(n)]
+    theory += [
+        key for key, value in vars(first.theory).items() if vars(second.theory)[key] != value
+    ]
     if theory:
         warnings.append(
             f"{labels[0]} and {labels[1]} differ in {', '.join(theory)}; ln B weighs that too"

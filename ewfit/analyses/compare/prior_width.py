@@ -13,6 +13,7 @@ import numpy as np
 from ewfit.analyses.compare.result import WidthPoint
 from ewfit.errors import InputError
 from ewfit.fit.result import Result
+from ewfit.fit.statements.decoupling import MASS_UNITS
 from ewfit.fit.summary.values import EvidenceSummary
 from ewfit.fit.toys.experiments import ToyModel
 from ewfit.inputs.problem import Problem
@@ -27,7 +28,6 @@ from ewfit.stats.priors.placeholders import JointJeffreys, Placeholder
 
 WIDTHS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0)
 HINTS = 4
-MASS_UNITS = ("MeV", "GeV", "TeV")
 
 
 def own_new_physics(problem: Problem, other: Problem) -> list[Key]:

@@ -7,6 +7,7 @@ from ewfit.analyses.cautions import Shares
 from ewfit.serialise import jsonable
 from ewfit.stats.evidence.cross_checks import CrossCheck
 from ewfit.stats.evidence.decisions import Estimate
+from ewfit.stats.significance import Significance
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,8 @@ class ComparedModel:
     chi2_min: float
     dof: int
     delta_chi2: float
+    significance: Significance | None
+    """Against the Standard Model, whichever fit is the reference. None for the SM itself."""
     dic: float
     delta_dic: float
     ic: float

@@ -102,13 +102,13 @@ class Omissions:
         """In this process while that is quick, and else on all cores. The draws are the same."""
         problem = self.result.problem.replace(seed=self.result.seed)
         problems = [leave_out(problem, names, tuple(wanted)) for names, wanted in requests]
-        task, began = functools.partial(refit_outcome, self.start), time.perf_counter()
+        task, began = functools.partial(refit_outcome, self.start), time.process_time()
 
         def outcomes() -> Iterator[tuple[Outcome, list[str]]]:
             for done, each in enumerate(problems, 1):
                 yield task(each)
                 left = len(problems) - done
-                seconds = (time.perf_counter() - began) * left / done
+                seconds = (time.process_time() - began) * left / done
                 workers = min(available_cores(), left)
                 # The first may have had to load or compile its code.
                 if done > 1 and workers > 1 and seconds > SECONDS_WORTH_PROCESSES:

@@ -1,6 +1,6 @@
 """The credible regions behind the figures of two quantities, such as mW against mt."""
 
-import contextlib
+import shlex
 import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,7 +13,8 @@ from ewfit.analyses.posteriors.scales import LINEAR, AxisScale
 from ewfit.analyses.refit import FOR_SHAPES, Refit, refit
 from ewfit.arrays import Floats
 from ewfit.compiled.table import LOG_LIKELIHOOD, LOG_PRIOR
-from ewfit.errors import InputError
+from ewfit.errors import InputError, PluginNotNamed, warn
+from ewfit.files.privacy import shown_path
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.result import Result
 from ewfit.inputs.problem import Problem
@@ -53,9 +54,17 @@ def result_regions(
     places = _places(result.points([x, y], at_most=MOST_DRAWS), scales)
     regions = None
     if x in result.ranges and y in result.ranges and not is_gaussian(places):
-        # A result can be drawn without its plug-in, which may be absent or a stranger's.
-        with contextlib.suppress(InputError):
+        try:
             regions = _evaluated_regions(result, x, y, scales)
+        except PluginNotNamed as error:
+            if error.has_changed:
+                raise
+            # A result can be drawn without its plug-in, which may be absent or a stranger's.
+            plugin = shlex.quote(shown_path(error.file)) if error.file else "FILE"
+            warn(
+                f"the regions of {x} and {y} are smoothed draws, which blur spikes and edges, as "
+                f"the plug-in may not run; to use the model itself, add --plugin {plugin}"
+            )
     bounds = [scales[0].bounds(result, x), scales[1].bounds(result, y)]
     return tuple(
         replace(each, outlines=tuple(_values(outline, scales) for outline in each.outlines))

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ewfit.analyses.profile.edges import Edges
 from ewfit.arrays import Booleans, Floats, Integers
 from ewfit.fit.posterior import Posterior
+from ewfit.fit.windows import softened
 from ewfit.stats.optimise import maximise
 from ewfit.stats.summaries.intervals import Interval
 
@@ -16,9 +18,6 @@ PENALTY_WIDTH = 0.02
 ON_TARGET = 1e-3  # of the penalty's width
 MOST_ROUNDS = 12
 MOST_RETRIES = 4
-WALL_DISTANCE = 1e-3  # in posterior widths
-# chi2 presses against a wall if it falls towards it by this much for each posterior width.
-WALL_SLOPE = 0.1
 # Only what lies within this Delta chi2 bears on an interval or a contour.
 REACH = 10.0
 # A higher mode is followed too while there are no more than these.
@@ -57,12 +56,15 @@ class Profiler:
         at_zero: Collection[str] = (),
     ) -> None:
         self.posterior, self.names = posterior, names
+        self.softened = softened(posterior)
         density = posterior.density
         self.zeroed = np.array([name in at_zero for name in posterior.names])
         zero = np.clip(0.0, density.lower, density.upper)
         self.draws = np.where(self.zeroed, zero, draws)
         self.draw_values = self.values(self.draws)
         self.scales = self.values(draws).std(axis=0)
+        self.widths = draws.std(axis=0)
+        self.edges_by_name: dict[tuple[str, ...], Edges] = {}
         found = self.descend(np.where(self.zeroed, zero, modes))
         is_followed = found.is_low | (np.arange(len(modes)) < FEW_MODES)
         self.modes = Minima._make(each[is_followed] for each in found)
@@ -75,35 +77,19 @@ class Profiler:
         """The minima without a constraint: a scan of no quantity."""
         return self.minimise([], np.empty((len(starts), 0)), starts)
 
-    def is_stuck_on_wall(self, points: Floats) -> bool:
-        """Whether chi2 presses on a slanted edge of what a scenario allows: no search slides there.
-
-        An edge that only one free parameter crosses acts as a bound, which the search does follow.
-        """
-        posterior, density = self.posterior, self.posterior.density
-        is_free = ~self.zeroed & ~np.isin(posterior.names, self.names)
-        steps = WALL_DISTANCE * np.diag(self.draws.std(axis=0))[is_free]
-        beside = points[:, None, None] + np.stack([steps, -steps])
-        beside = beside.clip(density.lower, density.upper).reshape(-1, points.shape[1])
-        shape = len(points), 2, len(steps)
-        is_out = ~posterior.is_allowed(beside).reshape(shape)
-        rises = posterior.chi2(beside).reshape(shape) - posterior.chi2(points)[:, None, None]
-        presses = (is_out & (rises[:, ::-1] > WALL_SLOPE * WALL_DISTANCE)).any(axis=(1, 2))
-        # An observable that is held ties the parameters together, which slants any edge.
-        least = 2 if set(self.names) <= set(posterior.names) else 1
-        return bool((presses & (is_out.any(axis=1).sum(axis=1) >= least)).any())
+    def edges(self, observables: Sequence[str]) -> Edges:
+        if (key := tuple(observables)) not in self.edges_by_name:
+            centres, columns = self.draw_values[0], map(self.names.index, key)
+            penalties = {
+                self.names[k]: (centres[k], PENALTY_WIDTH * self.scales[k]) for k in columns
+            }
+            self.edges_by_name[key] = Edges(self.posterior, self.widths, penalties)
+        return self.edges_by_name[key]
 
     def faults(self, minima: Minima) -> list[str]:
         """Why these minima cannot be trusted, where they matter for an interval or a contour."""
-        found = []
-        if not minima.converged[minima.is_low].all():
-            found.append("has minimisations that did not converge")
-        if self.is_stuck_on_wall(minima.points[minima.is_low]):
-            found.append(
-                "runs along an edge of what the model allows, where Delta chi2 may come out too "
-                "high; use the posterior, or parameters in which that edge is a prior's bound"
-            )
-        return found
+        is_settled = minima.converged[minima.is_low].all()
+        return [] if is_settled else ["has minimisations that did not converge"]
 
     def misses_draws(self, pieces: Sequence[Interval], level: float) -> bool:
         """Whether a draw has a chi2 clearly below `level`, and yet lies in none of the pieces."""
@@ -113,7 +99,14 @@ class Profiler:
 
     def minimise(self, names: Sequence[str], targets: Floats, starts: Floats) -> Minima:
         """From each start, with the quantities held at that row of `targets`."""
-        posterior, points, free = self.posterior, starts.copy(), ~self.zeroed
+        for posterior in self.softened:
+            starts = self._minimise(posterior, names, targets, starts).points
+        return self._minimise(self.posterior, names, targets, starts)
+
+    def _minimise(
+        self, posterior: Posterior, names: Sequence[str], targets: Floats, starts: Floats
+    ) -> Minima:
+        points, free = starts.copy(), ~self.zeroed
         derived = [k for k, name in enumerate(names) if name not in posterior.names]
         for k, name in enumerate(names):
             if k not in derived:
@@ -137,6 +130,11 @@ class Profiler:
         for _ in range(MOST_ROUNDS):
             found = maximise(objective, points[active][:, free], lower, upper)
             points[np.ix_(active, free)], converged[active] = found.points, found.converged
+            if posterior is self.posterior and posterior.problem.models and free.any():
+                edges = self.edges(observables)
+                if len(stuck := active[edges.touches(points[active], free)]):
+                    followed = edges.follow(points[stuck], free, centres[stuck])
+                    points[stuck], converged[stuck] = followed
             shortfall = targets[active] - posterior.predict(points[active], observables).T
             centres[active] += shortfall
             before, miss[active] = miss[active], np.abs(shortfall / widths).max(axis=1, initial=0)
@@ -175,4 +173,16 @@ class Profiler:
             starts = np.vstack([self.draws, best.points[solved]])[nearest]
             if not len(failed) or not attempt(failed, starts):
                 break
+        return best
+
+    def reach(self, targets: Floats) -> Minima:
+        """The same for targets that may be far from every mode, or outside a parameter's prior."""
+        best, parameters = self.scan(targets), self.posterior.names
+        if len(targets) and set(self.names) <= set(parameters):
+            held = {parameters[k]: self.draws[0, k] for k in np.flatnonzero(self.zeroed)}
+            held |= dict(zip(self.names, targets.T, strict=True))
+            found = self.edges([]).minimiser.minimise(held, hints=best.points)
+            better = found.chi2 < best.chi2 + np.where(found.converged, 1e-4, -1e-4)
+            for kept, new in zip(best, found, strict=True):
+                kept[better] = new[better]
         return best

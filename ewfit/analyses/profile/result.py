@@ -1,6 +1,6 @@
 """What `profile` finds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ewfit.analyses.cautions import Shares
@@ -24,6 +24,8 @@ class Curve:
     interval95: tuple[Interval, ...]
     open_ends: tuple[float, ...]
     """The ends of `interval95` that a prior's range sets, rather than the data."""
+    delta_chi2_sm: float | None = field(default=None, kw_only=True)
+    """At the quantity's `sm_value`, with everything else profiled."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +45,12 @@ class Profile(Curve):
     title: str
     quantity: Quantity
     values: Floats
+    is_log: bool
+    """The values are spaced, and drawn, in the logarithm."""
+    is_asked: bool
+    """Their range is one that the user has asked for."""
+    sm_value: float | None
+    """Of a new-physics parameter or shift that has one."""
     without_theory: Curve | None
     """With the theory errors fixed at zero, if the fit has any."""
     bayesian: Marginal

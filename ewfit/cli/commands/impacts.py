@@ -5,6 +5,7 @@ example: ewfit impacts results/st.h5 -q T
 
 import argparse
 
+from ewfit.cli.axes import listed_names
 from ewfit.cli.messages import progress_bar
 from ewfit.cli.output import add_output_arguments, exit_status, show
 
@@ -26,7 +27,7 @@ def run(arguments: argparse.Namespace) -> int:
     from ewfit.analyses.impacts import impacts
     from ewfit.report.tables.impacts import impacts_table
 
-    names = " ".join(arguments.quantities).replace(",", " ").split()
+    names = listed_names(arguments.quantities)
     with progress_bar("Refitting") as progress:
         found = impacts(arguments.result, names, progress=progress)
     whole = impacts_table(found, is_whole=True)

@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import ewfit
-from ewfit.cli.messages import say
+from ewfit.cli.axes import add_axis_arguments, listed_names, log_names, ranges_of
+from ewfit.cli.messages import progress_bar, say
 from ewfit.cli.output import exit_status
 from ewfit.errors import InputError, Location, collected_warnings, unknown_name, warn
 from ewfit.files.kinds import FIGURES
@@ -48,30 +49,41 @@ KINDS = {
     "mw-sin2": FigureKind(
         "the same for mW against sin2_l", lambda fits, a: ewfit.plot_regions(fits, "sin2_l", "mW")
     ),
-    "st": FigureKind("the S-T plane, with its bands", lambda fits, a: ewfit.plot_st(fits)),
+    "st": FigureKind(
+        "the S-T plane, with its bands and any models",
+        lambda fits, a: ewfit.plot_st(fits, along=a.along),
+    ),
+    "wy": FigureKind("the W-Y plane, with its bands", lambda fits, a: ewfit.plot_wy(fits)),
+    "running": FigureKind(
+        "the weak angle against the scale", lambda fits, a: ewfit.plot_running_angle(fits)
+    ),
+    "lep2": FigureKind("LEP 2 over the SM, against energy", lambda fits, a: ewfit.plot_lep2(fits)),
+    "impacts": FigureKind(
+        "one quantity without each measurement, ranked", lambda fits, a: _impacts(fits, a), ONE
+    ),
     "plane": FigureKind(
-        "any two quantities", lambda fits, a: ewfit.plot_plane(fits, *a.names, log=_log(a)), TWO
+        "any two quantities",
+        lambda fits, a: ewfit.plot_plane(fits, *a.names, log=log_names(a)),
+        TWO,
     ),
     "blue-band": FigureKind(
         "Delta chi2 of mH without its measurement", lambda fits, a: ewfit.plot_blue_band(fits)
     ),
     "profile": FigureKind(
         "Delta chi2 of one or two quantities",
-        lambda fits, a: (
-            ewfit.plot_profile_2d(fits, *a.names)
-            if len(a.names) == 2
-            else ewfit.plot_profile(fits, *a.names)
+        lambda fits, a: (ewfit.plot_profile_2d if len(a.names) == 2 else ewfit.plot_profile)(
+            fits, *a.names, ranges=ranges_of(a, a.names or ["mW"]), log=log_names(a)
         ),
         TWO,
     ),
     "posterior": FigureKind(
         "one quantity, with prior, direct and indirect",
-        lambda fits, a: ewfit.plot_posterior(fits, *a.names, log=_log(a)),
+        lambda fits, a: ewfit.plot_posterior(fits, *a.names, log=log_names(a)),
         ONE,
     ),
     "triangle": FigureKind(
         "every marginal and pair",
-        lambda fits, a: ewfit.plot_triangle(fits, a.names, log=_log(a)),
+        lambda fits, a: ewfit.plot_triangle(fits, a.names, log=log_names(a)),
         ANY,
     ),
     "correlation": FigureKind(
@@ -79,6 +91,9 @@ KINDS = {
     ),
     "smeft": FigureKind(
         "SMEFT bounds, alone and together", lambda fits, a: ewfit.plot_bounds(fits)
+    ),
+    "reach": FigureKind(
+        "the excluded mass of each heavy field", lambda fits, a: ewfit.plot_reach(fits)
     ),
     "average": FigureKind(
         "measurements of mW, their averages and the prediction",
@@ -104,7 +119,9 @@ OWN_OPTIONS = {
     "pulls": ["pulls"],
     "blocks": ["pulls", "measurements"],
     "data": ["average"],
-    "log": ["plane", "posterior", "triangle"],
+    "log": ["plane", "posterior", "triangle", "profile"],
+    "range": ["profile"],
+    "along": ["st"],
 }
 
 
@@ -117,7 +134,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--force", action="store_true", help="replace a figure that was edited")
     add("-q", "--quantities", action="append", default=[], metavar="NAME[,NAME]", help="to show")
     add("--label", action="append", default=[], metavar="TEXT", help="once for each result")
-    add("--log", action="append", metavar="NAME[,NAME]", help="on logarithmic axes, or 'none'")
+    add_axis_arguments(parser)
+    add("--along", metavar="NAME", help="for st: draw each model as a curve along this parameter")
     add("--pulls", choices=["indirect", "fit"], help="for pulls: as in 'ewfit indirect'")
     add("--blocks", action="store_true", help="for pulls and measurements: as in 'ewfit indirect'")
     add("--data", metavar="DATA", help="for average: this data file in place of the result's data")
@@ -158,19 +176,20 @@ def run(arguments: argparse.Namespace) -> int:
 def _default_output(arguments: argparse.Namespace) -> Path:
     """Named after all that is shown, so that one figure does not replace another."""
     words = [*(Path(file).stem for file in arguments.results), arguments.kind, *arguments.names]
-    words += ["log", *_names(arguments.log)] if arguments.log else []
+    words += ["log", *listed_names(arguments.log)] if arguments.log else []
+    words += [*(arguments.range or ()), *["along", arguments.along] * bool(arguments.along)]
     stem = re.sub(r"[^\w.+-]", "_", "-".join(words))
     if len(stem.encode()) > LONGEST_NAME:
         stem = f"{stem[: LONGEST_NAME // 4]}-{zlib.crc32(stem.encode()):08x}"
     return Path(f"{stem}.pdf")
 
 
-def _names(entries: Sequence[str]) -> list[str]:
-    return [word for entry in entries for word in entry.replace(",", " ").split()]
-
-
-def _log(arguments: argparse.Namespace) -> list[str] | None:
-    return arguments.log and [name for name in _names(arguments.log) if name != "none"]
+def _impacts(fits: dict[str, Any], arguments: argparse.Namespace) -> Any:
+    if len(fits) > 1:
+        raise InputError("the impacts are drawn for one result at a time")
+    with progress_bar("Refitting") as progress:
+        found = ewfit.impacts(*fits.values(), arguments.names, progress=progress)
+    return ewfit.plot_impacts(found)
 
 
 def _indirect(fits: dict[str, Any], arguments: argparse.Namespace) -> dict[str, Any]:
@@ -182,7 +201,7 @@ def _checked_kind(arguments: argparse.Namespace) -> FigureKind:
     if name not in KINDS:
         raise unknown_name("kind of figure", name, KINDS)
     kind = KINDS[name]
-    arguments.names = _names(arguments.quantities)
+    arguments.names = listed_names(arguments.quantities)
     if len(arguments.names) not in kind.quantities:
         most = f"at most {kind.quantities[-1]}" if kind.quantities[-1] else "no"
         raise InputError(f"the figure {name} takes {most} quantities", Location("-q"))

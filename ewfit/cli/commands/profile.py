@@ -4,7 +4,9 @@ example: ewfit profile results/sm.h5 mH --without mH
 """
 
 import argparse
+from typing import Any
 
+from ewfit.cli.axes import add_axis_arguments, log_names, ranges_of
 from ewfit.cli.messages import progress_bar
 from ewfit.cli.output import add_output_arguments, exit_status, show
 
@@ -20,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="MEASUREMENT",
         help="leave out this measurement, or all of this observable (repeatable)",
     )
+    add_axis_arguments(parser)
     add_output_arguments(parser)
 
 
@@ -28,12 +31,14 @@ def run(arguments: argparse.Namespace) -> int:
     from ewfit.fit.result import Result
     from ewfit.report.tables.profile import profile_table, scan_table
 
-    result, name, without = Result.open(arguments.result), arguments.name, arguments.without
+    result, name = Result.open(arguments.result), arguments.name
+    options: Any = {"without": arguments.without, "log": log_names(arguments)}
+    options["ranges"] = ranges_of(arguments, [name, arguments.second][: 1 + bool(arguments.second)])
     with progress_bar("Scanning") as progress:
         found = (
-            profile(result, name, without=without)
+            profile(result, name, **options)
             if arguments.second is None
-            else profile_2d(result, name, arguments.second, without=without, progress=progress)
+            else profile_2d(result, name, arguments.second, progress=progress, **options)
         )
     show(arguments, found.to_json(), [profile_table(found)], on_request=[scan_table(found)])
     return exit_status(found.converged)

@@ -6,6 +6,7 @@ from typing import Any
 from ewfit.display import Displayed
 from ewfit.physics.theory import Theory
 from ewfit.serialise import jsonable
+from ewfit.stats.significance import Significance
 from ewfit.stats.summaries.diagnostics import Diagnostics
 from ewfit.stats.summaries.intervals import Marginal
 
@@ -41,6 +42,8 @@ class QuantitySummary(Marginal, Diagnostics):
     """The share of draws at which it has no formula. The other fields describe the rest."""
     extrapolated: bool = False
     """It rests on a formula outside its range, in over 1 % of the posterior."""
+    decouples: bool = False
+    """A mass that the data allow up to the end of its prior, where its intervals therefore end."""
 
 
 @dataclass(frozen=True)
@@ -125,6 +128,10 @@ class Summary(Displayed):
     conventions: dict[str, Any] | None = None
     """The options without which a scenario's parameters have no meaning, such as their scale."""
     conventions_text: str = ""
+    significance: Significance | None = None
+    """Against the Standard Model. None for the SM, a single point, and an earlier version's fit."""
+    moves: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """The observables that each direct shift moves."""
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""

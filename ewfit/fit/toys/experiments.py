@@ -1,6 +1,7 @@
 """Pseudo-experiments in bulk: drawn from a model's prior, and weighed by its evidence."""
 
 import dataclasses
+import functools
 import math
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from ewfit.inputs.data import Data
 from ewfit.inputs.problem import Problem
 from ewfit.stats.evidence.bridge import Evidence
 from ewfit.stats.family.evidence import PRECISE, QUICK, family_evidences
-from ewfit.stats.family.members import Family, survey
+from ewfit.stats.family.members import Family, Survey, survey
 
 SURVEY_DRAWS = 4096
 LEAST_BATCH, MOST_REDRAWS = 128, 1000
@@ -58,10 +59,14 @@ class ToyModel:
         draws, drawn = self.draw_truths(np.random.default_rng(0), SURVEY_DRAWS)
         self.unpredicted = 1 - SURVEY_DRAWS / drawn
         """The share of the prior in which some measured quantity has no prediction."""
-        self.survey = survey(
+        self.draws = draws
+
+    @functools.cached_property
+    def survey(self) -> Survey:
+        return survey(
             lambda points: self.predict(points) @ self.whitening.T,
             self.posterior.prior,
-            draws,
+            self.draws,
             tail_precisions(self.data),
             has_outliers=any(each.error_on_error for each in self.data),
         )
@@ -104,15 +109,24 @@ class ToyModel:
         density = dataclasses.replace(posterior.density, pipeline=pipeline)
         return Family(density, toy_row, values @ self.whitening.T)
 
+    def likelihoods(self, values: Floats) -> list[Evidence]:
+        """The evidences of a model with no sampled parameter."""
+        found = self.posterior.likelihood.log_likelihood((self.predict(self.draws[:1]) - values).T)
+        return [Evidence(each, 0.0, True, "exact", math.inf) for each in found.tolist()]
+
     def evidences(
         self, values: Floats, rng: np.random.Generator, truths: Floats | None = None
     ) -> list[Evidence]:
         """For each row of `values`. `truths` help to find the peaks, if they are this model's."""
+        if not self.posterior.names:
+            return self.likelihoods(values)
         hints = None if truths is None else truths[:, None]
         return family_evidences(self.family(values), self.survey, QUICK, rng, hints)
 
     def observed_evidence(self, rng: np.random.Generator, hints: Floats | None = None) -> Evidence:
         """For the problem's own data, and more precise. `hints` are points of high density."""
+        if not self.posterior.names:
+            return self.likelihoods(self.data.values[None])[0]
         family = self.family(self.data.values[None])
         hints = None if hints is None else hints[None]
         (found,) = family_evidences(family, self.survey, PRECISE, rng, hints)

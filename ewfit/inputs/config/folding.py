@@ -136,7 +136,11 @@ def _problem_from(layers: Sequence[Layer], name: str, location: Location) -> Pro
     stated = {each: entry.location for entry in entries for each in names_of(entry.key)}
     widths = prediction_widths(collider or TODAY, errors)
     priors, fixed = priors_and_values(entries, model, widths, chosen.data, bool(collider))
-    if not priors or (not entries and THEORY_PARAMETERS.keys() >= priors.keys()):
+    # A point that the config states, or the Standard Model's own, can be a null hypothesis.
+    is_hypothesis = len(chosen.data) and (entries or not model.scenarios)
+    if not is_hypothesis and (
+        not priors or (not entries and THEORY_PARAMETERS.keys() >= priors.keys())
+    ):
         raise InputError(
             "there is nothing to fit; give a parameter a prior under [parameters], such as "
             "mt = flat(150, 200), or start from 'include = sm.cfg' under [fit]",

@@ -112,10 +112,12 @@ class Search:
                 f"{needs}, {cause or 'which you have not fitted here'}. A result runs no code "
                 f"unasked: read {shown_path(unknown.path)}, and name it if you trust it",
                 unknown.path,
+                bool(changed),
             )
         differs = places or any(path.name == self.name for path in self.named)
         raise PluginNotNamed(
             f"{needs}, which {'has changed since the fit' if differs else 'is missing'}; "
             "run the fit again, or name the version that was fitted",
             None,
+            bool(differs),
         )

@@ -35,6 +35,7 @@ from ewfit.report.figures.labels import (
     showing,
     unconverged,
 )
+from ewfit.report.figures.model_overlay import draw_overlay, model_overlay
 from ewfit.report.figures.style import COLUMN, Look, drawing, look
 
 HEIGHT = 2.9
@@ -115,20 +116,36 @@ def _draw_direct(ax: Axes, result: Result, x: str, y: str, label: str) -> None:
             label = ""
 
 
-def plot_st(results: Results, *, ax: Axes | None = None) -> Axes:
-    """The S-T plane, with the first result's bands from mW, the asymmetries and Gamma_Z alone."""
-    fits = labelled(results)
-    for label, result in fits.items():
-        if not {"S", "T"} <= {*result.ranges, *result.problem.fixed}:
-            raise InputError(f"{label} has no parameters S and T; fit with model = oblique")
+def plot_st(results: Results, *, along: str | None = None, ax: Axes | None = None) -> Axes:
+    """The S-T plane, with the first result's bands from mW, the asymmetries and Gamma_Z alone.
+
+    A fit of a model that predicts S and T is drawn over the others: as its draws, or as a curve
+    `along` one of its parameters, with the rest at their best fit.
+    """
+    every = labelled(results)
+    fits = {k: fit for k, fit in every.items() if {"S", "T"} <= {*fit.ranges, *fit.problem.fixed}}
+    if not fits:
+        raise InputError(
+            f"{next(iter(every))} has no parameters S and T; give a fit with model = oblique too"
+        )
+    models = [model_overlay(k, fit, along) for k, fit in every.items() if k not in fits]
+    if along and not models:
+        raise InputError(f"no model is drawn along {along}; give the result of its fit too")
     fits = showing(fits, ["S", "T"])
     first = next(iter(fits.values()))
     found = oblique_bands(first)
-    doubtful = unconverged(fits) + ["a refit"] * any(not each.converged for each in found.values())
+    doubtful = unconverged(every) + ["a refit"] * any(not each.converged for each in found.values())
+    warnings = cautions(fits, ["S", "T"]) + [text for each in models for text in each.cautions]
     has_u = any("U" in result.ranges for result in fits.values())
     note = REGIONS_NOTE + (r"; $\pm1\sigma$ bands" + " for $U=0$" * has_u) * bool(found)
-    with drawing(ax, HEIGHT, COLUMN, note, doubtful, cautions(fits, ["S", "T"])) as ax:
+    with drawing(ax, HEIGHT, COLUMN, note, doubtful, warnings) as ax:
+        for model in models:
+            ax.update_datalim(model.draws.T)
         draw_fits(ax, fits, "S", "T", alone="All data", margin=0.3)
+        for index, model in enumerate(models, max(len(fits), 2) + len(BAND_LABELS)):
+            draw_overlay(
+                ax, model, look(index) if len(models) > 1 else look(index)._replace(colour="black")
+            )
         for index, (name, label) in enumerate(BAND_LABELS.items(), max(len(fits), 2)):
             if name in found:
                 _draw_band(ax, found[name], look(index), label)
@@ -171,11 +188,17 @@ def _plateaus(fits: Mapping[str, Result], series: Sequence[RegionSeries]) -> lis
 
 
 def draw_fits(
-    ax: Axes, fits: Mapping[str, Result], x: str, y: str, alone: str = "Fit", margin: float = 0.15
+    ax: Axes,
+    fits: Mapping[str, Result],
+    x: str,
+    y: str,
+    alone: str = "Fit",
+    margin: float = 0.15,
+    scales: Sequence[AxisScale] = (LINEAR, LINEAR),
 ) -> None:
     """Each fit's regions and the SM point, framed and labelled. `alone` labels a single fit."""
-    draw_series(ax, _fit_series(fits, x, y, alone))
-    _dress(ax, fits, [x, y], (LINEAR, LINEAR), margin)
+    draw_series(ax, _fit_series(fits, x, y, alone, scales))
+    _dress(ax, fits, [x, y], scales, margin)
 
 
 def _dress(

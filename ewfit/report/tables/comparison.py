@@ -51,6 +51,29 @@ def comparison_table(found: Comparison) -> Table:
     return Table("comparison", "Model comparison", columns, rows, notes, warnings_of(found))
 
 
+def significance_table(found: Comparison) -> Table:
+    tested = [(model, model.significance) for model in found.models if model.significance]
+    rows: TableRows = [
+        [
+            marked(model.label, "*" * (not model.converged)),
+            Number(each.delta_chi2),
+            each.dof,
+            Number(each.p_value, "#.2g"),
+            marked(Number(each.sigma, ".1f"), LIMITED * each.is_approximate),
+        ]
+        for model, each in tested
+    ]
+    sharing: dict[str, list[str]] = {}
+    for model, each in tested:
+        sharing.setdefault(each.assumption, []).append(model.label)
+    notes = [f"{', '.join(labels)}: {text}." for text, labels in sharing.items()]
+    notes += [f"{LIMITED} Not exact."] * any(each.is_approximate for _, each in tested)
+    notes += ["* Not to be trusted."] * any(not model.converged for model, _ in tested)
+    gain, sigma = Label("Delta chi2", r"\Delta\chi^2"), Label("sigma", r"\sigma")
+    columns: list[Content] = ["Model", gain, "dof", "p", sigma]
+    return Table("significance", "Against the SM", columns, rows, notes, warnings_of(found))
+
+
 def decisions_table(found: Comparison) -> Table:
     labels = {model.file: model.label for model in found.models}
     decided = [(model.label, model.decision) for model in found.models if model.decision]
@@ -169,5 +192,6 @@ def cross_checks_table(found: Comparison) -> Table:
 
 def comparison_tables(found: Comparison) -> list[Table]:
     """Those that have rows."""
-    makers = comparison_table, decisions_table, criteria_table, width_table, cross_checks_table
+    makers = [comparison_table, significance_table, decisions_table, criteria_table]
+    makers += [width_table, cross_checks_table]
     return [table for make in makers if (table := make(found)).rows]

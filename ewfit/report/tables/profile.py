@@ -1,6 +1,8 @@
 """Tables of profile likelihoods."""
 
 import itertools
+import math
+from collections.abc import Sequence
 
 from ewfit.analyses.profile.result import Curve, Profile, Profile2D
 from ewfit.report.cells import Content, Interval, Label, Number, Rounded
@@ -15,6 +17,12 @@ def curves(found: Profile) -> dict[str, Curve]:
     return {"Profile": found, **without}
 
 
+def rounding_error(found: Profile, pieces: Sequence[tuple[float, float]]) -> float:
+    """On a logarithmic scale, a wide interval must not round its lower end to nothing."""
+    error = min(high - low for low, high in pieces) / 2
+    return min(error, pieces[0][0]) if found.is_log and pieces[0][0] > 0 else error
+
+
 def interval_rows(found: Profile) -> list[list[Content]]:
     label, posterior = Label.of(found.quantity), found.bayesian
     doubts = marks.UNCONVERGED * (not found.converged) + marks.OUTSIDE * bool(found.outside_range)
@@ -24,13 +32,13 @@ def interval_rows(found: Profile) -> list[list[Content]]:
         return marks.marked(content, doubts + marks.LIMITED * (is_open or found.prior_driven))
 
     for method, curve in curves(found).items():
-        error = min(high - low for low, high in curve.interval68) / 2
+        error = rounding_error(found, curve.interval68)
         row: list[Content] = [label, method, cell(Rounded(curve.best, error))]
         for pieces in (curve.interval68, curve.interval95):
             is_open = any(end in curve.open_ends for piece in pieces for end in piece)
             row.append(cell(Interval(pieces, error), is_open))
         rows.append(row)
-    error = min(high - low for low, high in posterior.hdi68) / 2
+    error = rounding_error(found, posterior.hdi68)
     regions = [cell(Interval(pieces, error)) for pieces in (posterior.hdi68, posterior.hdi95)]
     return [*rows, [label, "Posterior", cell(Rounded(posterior.mode, error)), *regions]]
 
@@ -42,6 +50,12 @@ def profile_table(found: Profile | Profile2D) -> Table:
     notes = [
         f"Profile: Delta chi2 below 1 and 3.84, from chi2 = {found.chi2_min:.2f}. "
         "Posterior: mode and highest-density intervals."
+    ]
+    notes += [
+        f"At the SM's {each.quantity.name} = {each.sm_value:g}, "
+        f"Delta chi2 = {Number(each.delta_chi2_sm)}."
+        for each in profiles
+        if each.delta_chi2_sm is not None and each.delta_chi2_sm < math.inf
     ]
     if any(curve.open_ends for each in profiles for curve in curves(each).values()):
         notes.append("† The range of a prior or of the model ends this interval, not the data.")

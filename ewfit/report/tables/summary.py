@@ -11,6 +11,7 @@ from ewfit.report.cells import Content, Estimate, Label, Marked, Number, Rounded
 from ewfit.report.table import Section, Table
 from ewfit.report.tables import sampled_cells
 from ewfit.report.tables.grouping import grouped
+from ewfit.report.tables.statements import statement_notes
 
 PRIOR_DRIVEN = "* The data leave it free along a flat direction, so it depends on the prior."
 EXTRAPOLATED = "‡ It rests on formulas outside their range, in over 1 % of the posterior."
@@ -106,11 +107,15 @@ def fit_notes(summary: Summary) -> list[str]:
     if not math.isnan(summary.p_value):
         goodness += f", p = {Number(summary.p_value, '#.2g')}"
     evidence = summary.ln_evidence
+    if not summary.parameters:
+        exact = f"No parameter is sampled, so ln evidence = ln L = {Number(evidence.value, '.3f')}."
+        return [f"{goodness}.", *statement_notes(summary), exact]
     doubt = "" if evidence.reliable else " (not reliable)"
     judged = [quantity for quantity in summary.quantities.values() if not quantity.undefined]
     r_hat, ess = max(each.r_hat for each in judged), min(each.ess for each in judged)
     return [
         f"{goodness}.",
+        *statement_notes(summary),
         f"ln evidence = {Estimate(evidence.value, evidence.error)}{doubt}.",
         f"{summary.chains} × {summary.draws:,} draws by {summary.method}, seed {summary.seed}, "
         f"acceptance {Number(summary.acceptance, '.0%')}.",

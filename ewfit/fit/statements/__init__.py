@@ -1,0 +1,1 @@
+"""What a fit says of its new physics, beyond the posterior."""
