@@ -91,7 +91,7 @@ def impacts(
     if not priors_as_measurements(problem).data:
         raise InputError("this fit has no measurements to leave out; add some under [data]")
     wanted = list(dict.fromkeys([*problem.sampled, *names]))
-    omissions = Omissions(result, wanted)
+    omissions = Omissions(result, names)
     fit, data = {name: omissions.fit.determinations[name] for name in wanted}, omissions.data
     if stuck := [name for name in wanted if not fit[name].sd]:
         raise InputError(f"{stuck[0]} has not moved in this fit; run it again with more draws")

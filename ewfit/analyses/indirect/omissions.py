@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import time
+import weakref
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
@@ -34,6 +35,9 @@ ENOUGH_ESS = 10_000
 # Starting worker processes takes seconds, so they serve only if more work than this is left.
 SECONDS_WORTH_PROCESSES = 10.0
 
+# `indirect` and `impacts` of one result share their refits.
+_refitted: weakref.WeakKeyDictionary[Result, dict[Names, Outcome]] = weakref.WeakKeyDictionary()
+
 
 def refit_outcome(start: WarmStart, problem: Problem) -> tuple[Outcome, list[str]]:
     """Of the problem's `observables`, with the warnings, which a worker cannot issue."""
@@ -43,13 +47,13 @@ def refit_outcome(start: WarmStart, problem: Problem) -> tuple[Outcome, list[str
 
 
 class Omissions:
-    """A fit, and the fits without some of its measurements. It knows its measured quantities."""
+    """A fit, and the fits without some of its measurements. Each gives every parameter too."""
 
     def __init__(self, result: Result, also: Sequence[str] = ()) -> None:
         self.result, self.data = result, priors_as_measurements(result.problem).data
         names, summary = self.data.names, result.summary
         self.block_of = {names[k]: block for block in self.data.blocks() for k in block}
-        known = list(dict.fromkeys([*self.quantities(names), *also]))
+        known = list(dict.fromkeys([*self.quantities(names), *result.problem.sampled, *also]))
         self.fit = outcome_of(result, known, summary.converged)
         self.weights: dict[str, float] = defaultdict(float)
         for each in self.data:
@@ -123,13 +127,33 @@ class Omissions:
                 warn(message)
             yield outcome
 
+    def predicted(self, names: Names) -> list[str]:
+        """What these measurements and those `given` measure."""
+        return self.quantities([*names, *self.given(names)])
+
+    def at_hand(self, names: Names, wanted: Sequence[str]) -> Outcome | None:
+        """What needs no new refit."""
+        if not names:
+            return self.fit.of(wanted)
+        earlier = _refitted[self.result].get(names)
+        if earlier and earlier.determinations.keys() >= set(wanted):
+            return earlier.of(wanted)
+        return self.by_weights(names, wanted)
+
     def without(
         self, requests: Sequence[Request], progress: Callable[[float], None] | None = None
     ) -> list[Outcome]:
-        found = [self.by_weights(*each) if each[0] else self.fit for each in requests]
+        known = _refitted.setdefault(self.result, {})
+        found = [self.at_hand(*each) for each in requests]
         missing = [k for k, each in enumerate(found) if each is None]
-        for done, outcome in enumerate(self.refits([requests[k] for k in missing])):
-            found[missing[done]] = outcome
+        sampled = self.result.problem.sampled
+        wider = [
+            (names, [*dict.fromkeys([*self.predicted(names), *sampled, *wanted])])
+            for names, wanted in (requests[k] for k in missing)
+        ]
+        for done, outcome in enumerate(self.refits(wider)):
+            known[wider[done][0]] = outcome
+            found[missing[done]] = outcome.of(requests[missing[done]][1])
             if progress:
                 progress((done + 1) / len(missing))
         return [each for each in found if each is not None]

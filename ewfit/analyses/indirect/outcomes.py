@@ -32,6 +32,11 @@ class Outcome(NamedTuple):
     covariance: Floats
     """Of the quantities, in their order."""
 
+    def of(self, names: Sequence[str]) -> "Outcome":
+        places = list(map(list(self.determinations).index, names))
+        chosen = {name: self.determinations[name] for name in names}
+        return Outcome(chosen, self.covariance[np.ix_(places, places)])
+
     @property
     def converged(self) -> bool:
         return all(each.converged for each in self.determinations.values())

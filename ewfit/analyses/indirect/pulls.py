@@ -111,10 +111,8 @@ def indirect(
         left_out |= {name: group for group in groups for name in group}
 
     wanted = list(dict.fromkeys((*left_out.values(), *groups)))
-    requests = [
-        (names, omissions.quantities([*names, *omissions.given(names)])) for names in wanted
-    ]
-    everything = list(omissions.fit.determinations)
+    requests = [(names, omissions.predicted(names)) for names in wanted]
+    everything = omissions.quantities(data.names)
     requests += [(inputs, everything), (others, everything)] * full
     found = omissions.without(requests, progress)
     outcomes, full_fits = dict(zip(wanted, found, strict=False)), found[len(wanted) :]

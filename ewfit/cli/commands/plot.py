@@ -188,7 +188,7 @@ def _impacts(fits: dict[str, Any], arguments: argparse.Namespace) -> Any:
     if len(fits) > 1:
         raise InputError("the impacts are drawn for one result at a time")
     with progress_bar("Refitting") as progress:
-        found = ewfit.impacts(*fits.values(), arguments.names, progress=progress)
+        found = ewfit.impacts(next(iter(fits.values())), arguments.names, progress=progress)
     return ewfit.plot_impacts(found)
 
 

@@ -35,12 +35,19 @@ def without_upper_limit(quantity: QuantitySummary, prior: Prior, draws: Floats) 
     pieces, high = quantity.hdi95, prior.ranges[0][1]
     if not pieces or pieces[-1][1] == high or not decouples(quantity, prior, draws):
         return quantity
-    low68, low95 = np.quantile(draws, [1 - LEVEL_68, 1 - LEVEL_95]).tolist()
     if len(pieces) > 1:
         hdi95 = (*pieces[:-1], (pieces[-1][0], high))
         return dataclasses.replace(quantity, hdi95=hdi95, prior_driven=True, decouples=True)
+    shares = np.array([1 - LEVEL_68, 1 - LEVEL_95])
+    noise = np.sqrt(shares * (1 - shares) / np.fmin(len(draws), quantity.ess))
+    below, at, above = np.quantile(draws, (shares + np.outer([-1, 0, 1], noise)).clip(0, 1))
+    (low68, low95), (error68, error95) = at.tolist(), ((above - below) / 2).tolist()
+    errors = quantity.mc_errors and dataclasses.replace(
+        quantity.mc_errors, hdi68=((error68, 0.0),), hdi95=((error95, 0.0),)
+    )
     return dataclasses.replace(
         quantity,
+        mc_errors=errors,
         hdi68=((low68, high),),
         hdi95=((low95, high),),
         limit68=Limit("lower", low68),

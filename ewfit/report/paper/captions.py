@@ -11,7 +11,20 @@ CAPTIONS = {
     "measured, as predicted without $m_W$ and the asymmetries, and in the full fit. An inset "
     "magnifies the marked part.",
     "st": "The 68% and 95% regions of $S$ and $T$, with any other parameters integrated out. Each "
-    "band is one standard deviation from the inputs and one kind of measurement, at $U=0$.",
+    "band is one standard deviation from the inputs and one kind of measurement, at $U=0$. Any "
+    "dots are draws from the fit of a model that predicts $S$ and $T$.",
+    "running": "The weak mixing angle in the MS-bar scheme: the Standard Model's at the fit's "
+    "inputs, and each measurement as the angle that would explain it. The scales of atoms and of "
+    "neutrino and deep-inelastic scattering are only indicative.",
+    "lep2": "The measurements of LEP 2 over their Standard Model predictions. A band is the fit's "
+    "prediction, with its standard deviation.",
+    "wy": "The 68% and 95% regions of $W$ and $Y$, with the other parameters integrated out. Each "
+    "band is one standard deviation from the inputs and one kind of data, at "
+    r"$\hat{S}=\hat{T}=0$.",
+    "impacts": "The mean and standard deviation without each measurement, ranked by how much they "
+    "change. The band is the full fit.",
+    "reach": "The mass below which these data exclude each heavy field at 95%, for a coupling of "
+    "1, at one loop.",
     "plane": "The 68% and 95% regions of highest posterior density, with the other parameters "
     "integrated out.",
     "blue-band": r"The profile $\Delta\chi^2$ of the Higgs boson mass without its direct "

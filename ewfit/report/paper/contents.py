@@ -1,5 +1,6 @@
 """Chooses the tables and figures that suit a set of results."""
 
+import contextlib
 import dataclasses
 import functools
 import re
@@ -7,7 +8,6 @@ import shlex
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from ewfit.analyses.bounds.fit_alone import bounds
 from ewfit.analyses.budget import error_budget
@@ -15,6 +15,8 @@ from ewfit.analyses.calibrate.result import Calibration
 from ewfit.analyses.compare.bayes_factors import compare
 from ewfit.analyses.direct import measuring
 from ewfit.analyses.indirect.pulls import correlated_blocks, indirect
+from ewfit.analyses.model_shifts import shifts_in_use
+from ewfit.errors import InputError
 from ewfit.files.privacy import shown_path, without_folders
 from ewfit.fit.checks.lifted_directions import wilson_coefficients
 from ewfit.fit.result import Result
@@ -30,13 +32,20 @@ from ewfit.report.figures.posterior import plot_posterior
 from ewfit.report.figures.profile import plot_blue_band
 from ewfit.report.figures.pulls import plot_measurements, plot_pulls
 from ewfit.report.paper.captions import CAPTIONS
-from ewfit.report.paper.items import Caption, Chapter, PlannedFigure, PlannedTable
+from ewfit.report.paper.items import Caption, Chapter, Item, LeftOut, PlannedFigure, PlannedTable
+from ewfit.report.paper.planning import analysis_table, command_for, planned_figure
 from ewfit.report.paper.reproduce import reproducing_files
-from ewfit.report.table import Table
+from ewfit.report.paper.statements import (
+    goodness_items,
+    impact_items,
+    model_items,
+    off_peak_items,
+    reach_items,
+)
 from ewfit.report.tables.bounds import bounds_table
 from ewfit.report.tables.budget import budget_table
 from ewfit.report.tables.calibration import calibration_tables
-from ewfit.report.tables.comparison import comparison_table, criteria_table
+from ewfit.report.tables.comparison import comparison_table, criteria_table, significance_table
 from ewfit.report.tables.indirect import block_table, full_table, indirect_table
 from ewfit.report.tables.sources import inputs_table, references_table
 from ewfit.report.tables.summary import (
@@ -49,14 +58,10 @@ from ewfit.report.tables.summary import (
     summary_tables,
 )
 
-Item = PlannedTable | PlannedFigure
-Drawer = Callable[[], Any]
 # A report shows a triangle plot only up to this size. `ewfit plot` draws larger ones.
 MOST_IN_TRIANGLE = 8
-REFITTED_FIGURES = (
-    *("pulls", "measurements", "mw-mt", "mw-sin2", "posterior"),
-    *("average", "blue-band", "st", "smeft"),
-)
+# A page has room for the correlations of so many parameters.
+MOST_CORRELATED = 40
 
 
 def plan_chapters(
@@ -88,12 +93,21 @@ def plan_chapters(
 
 def _fit_chapter(slug: str, label: str, result: Result) -> Chapter:
     summary, files = result.summary, reproducing_files(result, slug)
-    items = [*_result_items(label, result), *_refit_items(label, result)]
+    sections: list[Callable[[str, Result], Iterator[Item]]]
+    sections = [_result_items, goodness_items, _refit_items]
     if new_physics_parameters(summary):
-        items += _new_physics_items(label, result)
+        sections += [
+            _new_physics_items,
+            partial(model_items, f"reproduce/{slug}.cfg"),
+            impact_items,
+            reach_items,
+        ]
     else:
-        items += _standard_model_items(label, result)
-    items += _posterior_items(label, result)
+        sections.append(_standard_model_items)
+    sections += [off_peak_items, _posterior_items]
+    if not summary.parameters:
+        sections = [_result_items, _single_point_items]
+    items = [item for section in sections for item in section(label, result)]
     return Chapter(
         slug,
         label if summary.title in ("", label) else f"{label}: {summary.title}",
@@ -105,29 +119,8 @@ def _fit_chapter(slug: str, label: str, result: Result) -> Chapter:
     )
 
 
-def _command(words: str, fits: Mapping[str, Result], options: str = "") -> str:
-    files = (shown_path(fit.path or f"{fit.problem.name}.h5") for fit in fits.values())
-    return " ".join(["ewfit", words, *map(shlex.quote, files), options]).strip()
-
-
-def _figure(kind: str, fits: Mapping[str, Result], make: Drawer, *names: str) -> PlannedFigure:
-    options = f"-q {','.join(names)}" if names else ""
-    command = _command(f"plot {kind}", fits, options)
-    name = "-".join([kind, *(re.sub(r"\W", "_", name, flags=re.ASCII) for name in names)])
-    return PlannedFigure(name, make, command, Caption(CAPTIONS[kind]), kind in REFITTED_FIGURES)
-
-
-def _analysis_table(
-    name: str,
-    table_of: Callable[[Any], Table],
-    found: Callable[[], Any],
-    command: str,
-    needs_model: bool = True,
-) -> PlannedTable:
-    """`found` runs the analysis, once."""
-    return PlannedTable(
-        name, lambda: table_of(found()), command, lambda: found().converged, needs_model
-    )
+def _single_point_items(label: str, result: Result) -> Iterator[Item]:
+    yield LeftOut("refits and figures", "no parameter is sampled")
 
 
 def _result_items(label: str, result: Result) -> Iterator[Item]:
@@ -137,28 +130,29 @@ def _result_items(label: str, result: Result) -> Iterator[Item]:
     posterior, *others = summary_tables(summary)[0]
     titled = dataclasses.replace(posterior, title=f"Posterior: {posterior.title}")
     tables = [titled, *others, priors_table(summary)]
-    if len(new_physics_parameters(summary)) > MOST_CORRELATIONS:
+    if MOST_CORRELATIONS < len(new_physics_parameters(summary)) <= MOST_CORRELATED:
         tables.append(correlation_table(summary))
     for table in tables:
-        command = _command("summary", {label: result}, f"--table {table.name}")
+        command = command_for("summary", {label: result}, f"--table {table.name}")
         yield PlannedTable.of(table, command)
 
 
 def _refit_items(label: str, result: Result) -> Iterator[Item]:
     problem = result.problem
     if not len(problem.data):
+        yield LeftOut("indirect and pulls", "the fit has no measurement")
         return
     # With new physics free as well, the fit without any measured input says nothing.
     full = not new_physics_parameters(result.summary) and bool(_measured_inputs(result))
     fits, found = {label: result}, functools.cache(partial(indirect, result, full=full))
-    command = partial(_command, "indirect", fits)
-    yield _analysis_table("indirect", indirect_table, found, command())
+    command = partial(command_for, "indirect", fits)
+    yield analysis_table("indirect", indirect_table, found, command())
     if full:
-        yield _analysis_table("full", full_table, found, command("--full --table full"))
+        yield analysis_table("full", full_table, found, command("--full --table full"))
     if correlated_blocks(problem.data, inputs_of(problem.theory)):
-        yield _analysis_table("blocks", block_table, found, command("--table blocks"))
-    yield _figure("pulls", fits, lambda: plot_pulls({label: found()}))
-    yield _figure("measurements", fits, lambda: plot_measurements({label: found()}))
+        yield analysis_table("blocks", block_table, found, command("--table blocks"))
+    yield planned_figure("pulls", fits, lambda: plot_pulls({label: found()}))
+    yield planned_figure("measurements", fits, lambda: plot_measurements({label: found()}))
 
 
 def _measured_inputs(result: Result) -> list[str]:
@@ -169,43 +163,49 @@ def _measured_inputs(result: Result) -> list[str]:
 def _standard_model_items(label: str, result: Result) -> Iterator[Item]:
     fits, problem = {label: result}, result.problem
     budget = functools.cache(partial(error_budget, result))
-    yield _analysis_table("budget", budget_table, budget, _command("budget", fits))
+    yield analysis_table("budget", budget_table, budget, command_for("budget", fits))
     if measuring(problem, "mW"):
         if "mt" in problem.sampled:
-            yield _figure("mw-mt", fits, partial(plot_regions, fits, "mt", "mW"))
+            yield planned_figure("mw-mt", fits, partial(plot_regions, fits, "mt", "mW"))
         if measuring(problem, "sin2_l"):
-            yield _figure("mw-sin2", fits, partial(plot_regions, fits, "sin2_l", "mW"))
-        yield _figure("posterior", fits, partial(plot_posterior, fits, "mW"), "mW")
+            yield planned_figure("mw-sin2", fits, partial(plot_regions, fits, "sin2_l", "mW"))
+        yield planned_figure("posterior", fits, partial(plot_posterior, fits, "mW"), "mW")
     if len(measuring(problem, "mW")) > 1:
-        yield _figure("average", fits, partial(plot_average, fits, "mW"))
+        yield planned_figure("average", fits, partial(plot_average, fits, "mW"))
     if "mH" in problem.sampled and (measuring(problem, "mW") or measuring(problem, "sin2_l")):
-        yield _figure("blue-band", fits, partial(plot_blue_band, fits))
+        yield planned_figure("blue-band", fits, partial(plot_blue_band, fits))
         if not measuring(problem, "mH"):
-            yield _figure("posterior", fits, partial(plot_posterior, fits, "mH"), "mH")
+            yield planned_figure("posterior", fits, partial(plot_posterior, fits, "mH"), "mH")
 
 
 def _new_physics_items(label: str, result: Result) -> Iterator[Item]:
     fits, names = {label: result}, new_physics_parameters(result.summary)
     if {"S", "T"} <= set(names):
-        yield _figure("st", fits, partial(plot_st, fits))
+        yield planned_figure("st", fits, partial(plot_st, fits))
     elif len(names) == 2:
-        yield _figure("plane", fits, partial(plot_plane, fits, *names), *names)
+        yield planned_figure("plane", fits, partial(plot_plane, fits, *names), *names)
     elif len(names) == 1:
-        yield _figure("posterior", fits, partial(plot_posterior, fits, *names), *names)
+        yield planned_figure("posterior", fits, partial(plot_posterior, fits, *names), *names)
     if wilson_coefficients(result.problem):
         found = functools.cache(partial(bounds, result))
-        yield _analysis_table("bounds", bounds_table, found, _command("bounds", fits))
-        yield _figure("smeft", fits, lambda: plot_bounds({label: found()}))
+        yield analysis_table("bounds", bounds_table, found, command_for("bounds", fits))
+        yield planned_figure("smeft", fits, lambda: plot_bounds({label: found()}))
 
 
 def _posterior_items(label: str, result: Result) -> Iterator[Item]:
     fits, parameters = {label: result}, main_parameters(result.summary)
-    if len(parameters) > 1:
-        yield _figure("correlation", fits, partial(plot_correlation, fits))
-    yield _figure("trace", fits, partial(plot_trace, fits))
-    yield _figure("autocorrelation", fits, partial(plot_autocorrelation, fits))
-    if 2 < len(new_physics_parameters(result.summary) or parameters) <= MOST_IN_TRIANGLE:
-        yield _figure("triangle", fits, partial(plot_triangle, fits))
+    if len(parameters) > MOST_CORRELATED:
+        remedy = command_for("summary", fits, "--table correlations --csv")
+        yield LeftOut("correlations", f"there are {len(parameters)} parameters; use '{remedy}'")
+    elif len(parameters) > 1:
+        yield planned_figure("correlation", fits, partial(plot_correlation, fits))
+    yield planned_figure("trace", fits, partial(plot_trace, fits))
+    yield planned_figure("autocorrelation", fits, partial(plot_autocorrelation, fits))
+    if (count := len(new_physics_parameters(result.summary) or parameters)) > MOST_IN_TRIANGLE:
+        remedy = command_for("plot triangle", fits, "-q NAME,NAME")
+        yield LeftOut("triangle", f"there are {count} parameters; use '{remedy}'")
+    elif count > 2:
+        yield planned_figure("triangle", fits, partial(plot_triangle, fits))
 
 
 def _with_same_data(fits: Mapping[str, Result]) -> list[dict[str, Result]]:
@@ -222,14 +222,16 @@ def _with_same_data(fits: Mapping[str, Result]) -> list[dict[str, Result]]:
 
 def _evidence_items(fits: Mapping[str, Result]) -> Iterator[Item]:
     found = functools.cache(partial(compare, fits))
-    command = partial(_command, "compare", fits)
+    command = partial(command_for, "compare", fits)
     # Fits that may not be compared, as for their priors, are no failure of the report.
-    table = partial(_analysis_table, found=found, needs_model=False)
+    table = partial(analysis_table, found=found, needs_model=False)
     yield table("comparison", comparison_table, command=command())
+    if any(fit.summary.significance for fit in fits.values()):
+        yield table("significance", significance_table, command=command("--table significance"))
     yield table("criteria", criteria_table, command=command("--table criteria"))
     first, *rivals = (set(new_physics_parameters(fit.summary)) for fit in fits.values())
     if any(names - first for names in rivals):
-        yield _figure("prior-width", fits, lambda: plot_prior_width(found()))
+        yield planned_figure("prior-width", fits, lambda: plot_prior_width(found()))
 
 
 def _calibration_items(path: Path, found: Calibration) -> Iterator[Item]:
@@ -239,14 +241,31 @@ def _calibration_items(path: Path, found: Calibration) -> Iterator[Item]:
     yield PlannedFigure("roc", partial(plot_roc, found), command, Caption(CAPTIONS["roc"]))
 
 
+def _models_over_st(fits: Mapping[str, Result]) -> Iterator[Item]:
+    """The fits of S and T, with the draws of every model that predicts one of them."""
+    regions = {label: fit for label, fit in fits.items() if {"S", "T"} <= fit.ranges.keys()}
+    shown = dict(regions)
+    for label, fit in fits.items() if regions else ():
+        # The chapter of a fit whose plug-in may not run says so.
+        with contextlib.suppress(InputError):
+            if {"S", "T"} & fit.problem.model.own_shifts.keys() & {*shifts_in_use(fit)}:
+                shown[label] = fit
+    if len(shown) > len(regions):
+        yield planned_figure("st", shown, partial(plot_st, shown))
+
+
 def _overlay_items(fits: Mapping[str, Result]) -> Iterator[Item]:
     """Fits that share their first new-physics parameters, or have none, are drawn together."""
+    yield from _models_over_st(fits)
     sharing: dict[tuple[str, ...], dict[str, Result]] = {}
     for label, result in fits.items():
         names = new_physics_parameters(result.summary)[:2] or ["mW"] * ("mW" in result.names)
-        sharing.setdefault(tuple(names), {})[label] = result
+        if result.summary.parameters:
+            sharing.setdefault(tuple(names), {})[label] = result
     for shared, group in sharing.items():
         if len(group) > 1 and len(shared) == 2:
-            yield _figure("plane", group, partial(plot_plane, group, *shared), *shared)
+            yield planned_figure("plane", group, partial(plot_plane, group, *shared), *shared)
         elif len(group) > 1 and shared:
-            yield _figure("posterior", group, partial(plot_posterior, group, *shared), *shared)
+            yield planned_figure(
+                "posterior", group, partial(plot_posterior, group, *shared), *shared
+            )

@@ -42,6 +42,8 @@ def main_tex(title: str, chapters: Sequence[Chapter]) -> str:
         lines += [rf"\textbf{{{latex_text(warning)}}}\par" for warning in chapter.warnings]
         lines += map(_table, chapter.tables)
         lines += ["", *map(_figure, chapter.figures)]
+        notes = (latex_text(f"Left out: {item}.") for item in chapter.left_out)
+        lines += ["", *(rf"{{\small\raggedright {note}\par}}" for note in notes)]
     return "\n".join([*lines, "", r"\end{document}", ""])
 
 

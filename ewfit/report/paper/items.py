@@ -18,10 +18,13 @@ class Caption:
     """Words with ``$mathematics$``. They are the program's own, and hold no user's text."""
 
     source: str
+    conventions: str = ""
+    """Plain words that follow, such as the scale of Wilson coefficients."""
 
     def _written(self, words: Callable[[str], str], mathematics: Callable[[str], str]) -> str:
         pieces = self.source.split("$")
-        return "".join((mathematics if i % 2 else words)(piece) for i, piece in enumerate(pieces))
+        text = "".join((mathematics if i % 2 else words)(piece) for i, piece in enumerate(pieces))
+        return f"{text} {words(self.conventions)}".rstrip()
 
     def latex(self) -> str:
         return self._written(latex_text, "${}$".format)
@@ -61,6 +64,20 @@ class PlannedFigure:
 
 
 @dataclass(frozen=True)
+class LeftOut:
+    """An item that does not suit a fit."""
+
+    name: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.name}, as {self.reason}"
+
+
+Item = PlannedTable | PlannedFigure | LeftOut
+
+
+@dataclass(frozen=True)
 class WrittenTable:
     """`stem` is the path of its files within the report, less the suffix."""
 
@@ -89,6 +106,8 @@ class Report:
     warnings: tuple[str, ...]
     converged: bool
     """Every result and refit has. An item whose refit failed is marked, or named as left out."""
+    left_out: tuple[str, ...] = ()
+    """The items that do not suit a fit, with the reasons. Those that failed are in `warnings`."""
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -101,7 +120,7 @@ class Chapter:
 
     slug: str
     title: str
-    planned: list[PlannedTable | PlannedFigure]
+    planned: list[Item]
     warnings: list[str] = field(default_factory=list)
     config: str = ""
     """The text of the config that gives the result again."""
@@ -112,6 +131,10 @@ class Chapter:
     figures: list[WrittenFigure] = field(default_factory=list)
     converged: bool = True
     """Every refit behind its items could be made, and has converged."""
+
+    @property
+    def left_out(self) -> list[LeftOut]:
+        return [item for item in self.planned if isinstance(item, LeftOut)]
 
     def all_warnings(self) -> list[str]:
         """Its own, then those that stand beside one of its items."""

@@ -25,6 +25,7 @@ from ewfit.report.paper.document import main_tex
 from ewfit.report.paper.folder import DOCUMENT, PAGE, check_folder, replace_report
 from ewfit.report.paper.items import (
     Chapter,
+    LeftOut,
     PlannedFigure,
     PlannedTable,
     Report,
@@ -74,6 +75,7 @@ def write_report(
         tuple(folder / f"{item.stem}.pdf" for chapter in chapters for item in chapter.figures),
         tuple(f"{chapter.slug}: {text}" for chapter in chapters for text in chapter.all_warnings()),
         not unconverged(fits) and all(chapter.converged for chapter in chapters),
+        tuple(f"{chapter.slug}: {item}" for chapter in chapters for item in chapter.left_out),
     )
 
 
@@ -81,7 +83,12 @@ def _figure_files(
     chapters: Sequence[Chapter], progress: Callable[[float], None] | None
 ) -> dict[str, bytes]:
     """Make every item, and give the figures' files by their paths within the report."""
-    planned = [(chapter, item) for chapter in chapters for item in chapter.planned]
+    planned = [
+        (chapter, item)
+        for chapter in chapters
+        for item in chapter.planned
+        if not isinstance(item, LeftOut)
+    ]
     # At the previews' resolution, the text that the layout measures need not be set again.
     resolution = plt.rc_context({"figure.dpi": PREVIEW_DPI})
     # Rendering is nearly half of the work, and goes on beside the refits if there is a core for it.
