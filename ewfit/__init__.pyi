@@ -17,6 +17,7 @@ from .analyses.likelihood.table import Evaluation as Evaluation
 from .analyses.likelihood.table import evaluate as evaluate
 from .analyses.limit.limits import limit as limit
 from .analyses.limit.result import Limits as Limits
+from .analyses.model_shifts import model_shifts as model_shifts
 from .analyses.predict import predict as predict
 from .analyses.profile.grids import profile as profile
 from .analyses.profile.grids import profile_2d as profile_2d
