@@ -10,6 +10,8 @@ from ewfit.fit.posterior import Posterior
 from ewfit.fit.summary.flat_directions import FlatDirections, flat_directions
 from ewfit.fit.summary.sampled_fit import SampledFit
 from ewfit.physics.catalogue import exceeded_ranges
+from ewfit.physics.quantity import Quantity
+from ewfit.physics.standard_model.parameters import is_new_physics
 from ewfit.physics.standard_model.scheme import formula_inputs
 
 # A smaller share of the posterior hardly moves a 95 % interval.
@@ -34,10 +36,16 @@ class Excess:
 
     @property
     def warning(self) -> str:
+        reason = f"the range of the formulas for {', '.join(self.affected)}"
         return (
             f"{self.share:.0%} of the posterior has {self.name} outside {self.low:g} to "
-            f"{self.high:g}, the range of the formulas for {', '.join(self.affected)}"
+            f"{self.high:g}, {'where the expansion fails' if self.is_own else reason}"
         )
+
+    @property
+    def is_own(self) -> bool:
+        """The range is that of a scenario's parameter, and so concerns all its predictions."""
+        return self.affected == (self.name,) and is_new_physics(self.name)
 
 
 @dataclass(frozen=True)
@@ -72,7 +80,14 @@ def range_shares(result: SampledFit) -> dict[str, float]:
 def excesses(result: SampledFit, points: Floats) -> Iterator[Excess]:
     values = dict(result.problem.fixed) | dict(zip(result.ranges, points.T, strict=True))
     inputs = formula_inputs(result.problem.theory, values)
-    exceeded = exceeded_ranges(result.quantities.values(), inputs)
+    # A scenario's parameter has its range even if it is fixed, and so is not among the quantities.
+    shipped = [source.load() for source in result.problem.models if source.text is None]
+    parameters: dict[str, Quantity] = {
+        each.name: each for scenario in shipped for each in scenario.parameters if each.validity
+    }
+    exceeded = exceeded_ranges(
+        (parameters | dict(result.quantities)).values(), {**values, **inputs}
+    )
     for name, (low, high), is_outside, affected in exceeded:
         yield Excess(name, low, high, float(np.mean(is_outside)), tuple(affected))
 
@@ -84,7 +99,7 @@ def marks_at(posterior: Posterior, result: SampledFit, points: Floats) -> Marks:
     extrapolated: set[str] = set()
     for each in notable:
         extrapolated.update([each.name, *each.affected])
-        if measured.intersection(each.affected):
+        if each.is_own or measured.intersection(each.affected):
             # What has no measurement of its own is inferred through those formulas.
             extrapolated.update(set(result.names) - measured)
     return Marks(

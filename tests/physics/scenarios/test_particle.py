@@ -65,3 +65,9 @@ def test_predictions_are_marked_where_the_expansion_fails(M, g):
 def test_slips_are_refused(edits, words):
     with pytest.raises(InputError, match=words):
         load_problem("particle", edits)
+
+
+def test_a_fit_says_where_the_expansion_fails(short_fit):
+    summary = ewfit.Result.open(short_fit("particle", "parameters.M=200")).summary
+    assert summary.outside_range == {"300 < M < 1e+06": 1.0}
+    assert any("the expansion fails" in each for each in summary.warnings)
