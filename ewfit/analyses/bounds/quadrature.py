@@ -92,9 +92,9 @@ class Quadrature:
             ends: Floats = np.interp([tail, 1 - tail], np.append(0, weights.cumsum()), edges)
             return float(ends[0]), float(ends[1])
 
-        # The prior cuts the posterior if the densest 95 % reach one of its ends.
+        # An end of the prior within the densest 99 % moves a 95 % interval by a tenth of sd.
         at_ends = log_density[[0, -1]][[low == prior.low, high == prior.high]]
-        is_cut = any(weights[log_density > each].sum() < 0.95 for each in at_ends)
+        is_cut = any(weights[log_density > each].sum() < 0.99 for each in at_ends)
         is_flat = self.curvatures[name] * prior.sd**2 < FLAT
         sd = float(np.sqrt(weights @ (x - mean) ** 2))
         flags = bool(is_cut or is_flat), bool(found.converged.all())

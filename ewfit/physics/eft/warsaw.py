@@ -91,7 +91,7 @@ def coefficient(name: str, remark: str = "") -> Parameter:
     stem = operator.rstrip("138")
     lower = stem.replace("phi", r"\varphi ").replace("Box", r"\mathrm{Box}").replace(" \\", "\\")
     lower = ",".join([lower.strip(), *(each for each in suffixes if each != "x")])
-    upper = f"({operator[-1]})" * (stem != operator) + r"\prime" * ("x" in suffixes)
+    upper = f"({operator[-1]})" * (stem != operator) + r"\times" * ("x" in suffixes)
     remark = remark or (f"flavour indices {suffixes[0]}" if suffixes else "")
     description = ", ".join(filter(None, [OPERATORS[operator].structure, remark]))
     return Parameter(name, f"C_{{{lower}}}" + f"^{{{upper}}}" * bool(upper), UNIT, description)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 
@@ -17,12 +18,14 @@ from ewfit.report.figures.labels import (
     warnings_of,
 )
 from ewfit.report.figures.rows import offsets, row_panels
-from ewfit.report.figures.style import GREY, look
+from ewfit.report.figures.style import GREY, LIGHT_GREY, look
 from ewfit.report.figures.ticks import log_x_axis
 
 # With more rows, the bar of the joint fit lies on that of the coefficient alone.
 MOST_ROWS_APART = 30
-MARKS = {"Set by the prior": "x", "Flat but for loops": "d", "Expansion fails": "<"}
+PRIOR = "Set by the prior"
+BY_PRIOR: dict[str, Any] = {"facecolor": LIGHT_GREY, "edgecolor": GREY}
+MARKS = {PRIOR: "x", "Flat but for loops": "d", "Expansion fails": "<"}
 MARK_STYLE: dict[str, Any] = {"markersize": 3, "markeredgewidth": 0.6, "markerfacecolor": "white"}
 
 
@@ -30,7 +33,7 @@ def mark_of(bound: Bound) -> str | None:
     if bound.failure:
         return "Expansion fails"
     if bound.prior_driven:
-        return "Set by the prior"
+        return PRIOR
     return "Flat but for loops" if bound.lifted_by_loops else None
 
 
@@ -51,6 +54,7 @@ def plot_bounds(results: Analyses[Bounds], *, ax: Axes | None = None) -> Axes:
     scales = [bound.scale or LIGHTEST / 1000 for bound in every]
     low, high = min(scales) / 1.8, max(scales) * 1.6
     note = "\n".join(dict.fromkeys(map(short_conventions, analyses.values())))
+    note += ". Wide bars: alone. Narrow bars: together" * (per_fit == 1)
     faults, warnings = unconverged(analyses), warnings_of(analyses)
 
     bars: list[dict[str, Any]] = []
@@ -60,20 +64,26 @@ def plot_bounds(results: Analyses[Bounds], *, ax: Axes | None = None) -> Axes:
         for kind, opacity, side in (("Alone", 0.3, 0), ("Together", 1.0, -1)):
             found = [c.alone if kind == "Alone" else c.together for c in analysis.coefficients]
             y = [list(rows).index(c.name) + places[index, side] for c in analysis.coefficients]
-            for row, bound in zip(y, found, strict=True):
-                marked.setdefault(mark_of(bound), []).append((1.15 * (bound.scale or low), row))
             thickness = 0.72 / places.size * (0.5 if per_fit == 1 and side else 1)
-            bars.append(
-                {"y": y, "width": [bound.scale or 0.0 for bound in found], "height": thickness}
-                | {"facecolor": to_rgba(style.colour, opacity), "hatch": style.hatch}
-                | {"label": prefix + kind}
-            )
+            # Among many rows, marks on most of the bars would hide the few bounds from the data.
+            is_grey = np.array([per_fit == 1 and bound.prior_driven for bound in found])
+            for row, bound, grey in zip(y, found, is_grey, strict=True):
+                if bound.failure or not grey:
+                    x = 1.15 * (bound.scale or low)
+                    marked.setdefault(mark_of(bound), []).append((x, row))
+            lengths = np.array([bound.scale or 0.0 for bound in found])
+            own = {"facecolor": to_rgba(style.colour, opacity), "hatch": style.hatch}
+            for shown, paint, text in (~is_grey, own, prefix + kind), (is_grey, BY_PRIOR, PRIOR):
+                if shown.any():
+                    is_new = all(each["label"] != text for each in bars)
+                    shape = {"y": np.array(y)[shown], "width": lengths[shown], "height": thickness}
+                    bars.append({"edgecolor": "black", "label": text * is_new} | shape | paint)
 
     series = places.size + (per_fit == 2)
     with row_panels(ax, list(rows.values()), series, note, faults, warnings) as panels:
         for panel in panels:
             for each in bars:
-                panel.barh(**each, edgecolor="black", linewidth=0.3, zorder=2)
+                panel.barh(**each, linewidth=0.3, zorder=2)
             for label, marker in MARKS.items():
                 if points := marked.get(label):
                     panel.plot(*zip(*points, strict=True), f"k{marker}", label=label, **MARK_STYLE)

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ewfit.arrays import Floats
-from ewfit.report.figures.style import COLUMN, PAGE, drawing
+from ewfit.report.figures.style import COLUMN, PAGE, drawing, figure_of
 from ewfit.report.figures.ticks import plain_ticks
 
 # In inches. With its legend and caption, a figure of the greatest height fills a page.
@@ -66,3 +66,9 @@ def row_panels(
             if count > 2:
                 panel.tick_params(labelsize=7)
                 panel.xaxis.label.set_fontsize(7)
+    if count > 1 and (legend := first.get_legend()):
+        # It may reach over the other panels, which the layout would move aside for it.
+        figure = figure_of(first)
+        legend.set_in_layout(False)
+        share = 1.15 * legend.get_window_extent().height / figure.bbox.height
+        figure.set_layout_engine("constrained", rect=(0, 0, 1, 1 - share))
