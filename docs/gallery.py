@@ -45,8 +45,6 @@ FIGURES: dict[str, Callable[[], Any]] = {
     "triangle": lambda: ewfit.plot_triangle(fit("stu")),
     "correlation": lambda: ewfit.plot_correlation(fit("stu")),
     "smeft": lambda: ewfit.plot_bounds(fit("smeft")),
-    "smeft_u2": lambda: ewfit.plot_bounds(fit("smeft_u2")),
-    "reach": lambda: ewfit.plot_reach(["sm_by_flavour", "fcc_ee_by_flavour"]),
     "average": lambda: ewfit.plot_average(fit("w_mass")),
     "prior_width": lambda: ewfit.plot_prior_width(fits("sm", "st", "stu")),
     "roc": lambda: ewfit.plot_roc(fits("sm", "st")),

@@ -8,6 +8,7 @@ import numpy as np
 from ewfit.arrays import Floats
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.summary.flat_directions import FlatDirections, flat_directions
+from ewfit.fit.summary.physical_bounds import open_directions
 from ewfit.fit.summary.sampled_fit import SampledFit
 from ewfit.physics.catalogue import exceeded_ranges
 from ewfit.physics.quantity import Quantity
@@ -103,7 +104,7 @@ def marks_at(posterior: Posterior, result: SampledFit, points: Floats) -> Marks:
             # What has no measurement of its own is inferred through those formulas.
             extrapolated.update(set(result.names) - measured)
     return Marks(
-        flat_directions(posterior, points),
+        open_directions(posterior, points, flat_directions(posterior, points)),
         {each.limits: each.share for each in found},
         frozenset(extrapolated.intersection(result.names)),
         tuple(each.warning for each in notable),

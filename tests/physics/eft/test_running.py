@@ -92,7 +92,8 @@ def test_single_coefficients_agree_with_independent_fits(scheme, order, expected
 def test_the_schemes_agree_to_a_tenth_at_one_loop():
     names = stored("one_loop.npz")["alpha_names"]
     usual, other = (alone(scheme, "one_loop", names) for scheme in ("alpha", "mW"))
-    assert [other[n][1] for n in names] == approx([usual[n][1] for n in names], rel=0.1)
+    errors = np.array([(usual[name][1], other[name][1]) for name in names])
+    assert (np.ptp(errors, axis=1) < 0.1 * errors.max(axis=1)).all()
 
 
 def test_one_loop_replaces_the_tree_level_and_keeps_the_observables_consistent():

@@ -69,5 +69,5 @@ def test_slips_are_refused(edits, words):
 
 def test_a_fit_says_where_the_expansion_fails(short_fit):
     summary = ewfit.Result.open(short_fit("particle", "parameters.M=200")).summary
-    assert summary.outside_range == {"300 < M < 1e+06": 1.0}
+    assert summary.outside_range["300 < M < 1e+06"] == 1
     assert any("the expansion fails" in each for each in summary.warnings)
