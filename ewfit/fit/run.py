@@ -21,6 +21,7 @@ from ewfit.fit.sampling.sampler import Start
 from ewfit.fit.single_point import ONE_DRAW, point_summary, start_of
 from ewfit.fit.statements.stated import stated
 from ewfit.fit.storage.draws import SAMPLE_STATS, MemoryStore, Store
+from ewfit.fit.summary.limits import with_precise_limits
 from ewfit.fit.summary.summarise import summarise
 from ewfit.fit.summary.values import Summary
 from ewfit.inputs.config.editable import Source, load_problem
@@ -144,7 +145,11 @@ class Job:
                 if posterior.names
                 else point_summary(posterior, result)
             )
-            found = stated(found, posterior, result)
+            found, sampler = stated(found, posterior, result), start.sampler
+            if posterior.names:
+                found = with_precise_limits(
+                    found, posterior, sampler.tuning, sampler.kernel, result
+                )
             warnings = dict.fromkeys([*found.warnings, *posterior.problem.warnings])
             return dataclasses.replace(found, warnings=tuple(warnings))
 

@@ -33,7 +33,7 @@ def highest_density(quantity: QuantitySummary, percent: int) -> Cell:
         return Interval(quantity.hdi68 if percent == 68 else quantity.hdi95, quantity.sd, noise)
     ends = (None, limit.value) if limit.side == "upper" else (limit.value, None)
     # A long tail makes the sd larger than the limit, which would then be rounded away.
-    is_known = noise and max(noise[0]) < abs(limit.value) / 50
+    is_known = quantity.decouples or (noise and max(noise[0]) < abs(limit.value) / 50)
     return Interval(
         [ends], min(quantity.sd, abs(limit.value) / 5) if is_known else quantity.sd, noise
     )

@@ -1,4 +1,4 @@
-"""One quantile in a tail, with its Monte Carlo error, from any number of draws in fixed memory."""
+"""A quantile in a tail, with its Monte Carlo error, from any number of weighted draws."""
 
 import math
 
@@ -22,21 +22,26 @@ class TailQuantile:
     def __init__(self, first: Floats, tail: float, stretch: int) -> None:
         self.tail, self.stretch = tail, stretch
         self.grid = np.quantile(first, 1 - LEVELS)
-        self.shares = np.empty((0, len(LEVELS)))
-        """Of each stretch, the share that lies above each point of the grid."""
-        self.add(first)
+        self.totals, self.above = np.empty(0), np.empty((0, len(LEVELS)))
+        """The weight of each stretch, and the part of it that lies above each point of the grid."""
+        self.add(first, np.ones(first.shape))
 
-    def add(self, draws: Floats) -> None:
-        """Draws as (chain, draw). What follows the last whole stretch is unused."""
-        whole = draws[:, : draws.shape[1] // self.stretch * self.stretch].reshape(-1, self.stretch)
-        rows, columns = np.nonzero(whole > self.grid[0])
-        cells = rows * len(self.grid) + np.searchsorted(self.grid, whole[rows, columns]) - 1
-        counts = np.bincount(cells, minlength=len(whole) * len(self.grid)).reshape(len(whole), -1)
-        above = np.cumsum(counts[:, ::-1], axis=1)[:, ::-1]
-        self.shares = np.vstack([self.shares, above / self.stretch])
+    def add(self, draws: Floats, weights: Floats) -> None:
+        """Both as (chain, draw). What follows a chain's last whole stretch is unused."""
+        used, points = draws.shape[1] // self.stretch * self.stretch, len(self.grid)
+        draws, weights = (each[:, :used].reshape(-1, self.stretch) for each in (draws, weights))
+        high = np.nonzero(draws > self.grid[0])
+        cells = high[0] * points + np.searchsorted(self.grid, draws[high]) - 1
+        sums = np.bincount(cells, weights[high], len(draws) * points).reshape(-1, points)
+        self.above = np.vstack([self.above, np.cumsum(sums[:, ::-1], axis=1)[:, ::-1]])
+        self.totals = np.append(self.totals, weights.sum(axis=1))
+
+    @property
+    def shares(self) -> Floats:
+        return self.above.sum(axis=0) / self.totals.sum()
 
     def at(self, tail: float) -> float:
-        return float(np.interp(-tail, -self.shares.mean(axis=0), self.grid))
+        return float(np.interp(-tail, -self.shares, self.grid))
 
     @property
     def value(self) -> float:
@@ -44,7 +49,8 @@ class TailQuantile:
 
     @property
     def error(self) -> float:
-        nearest = np.abs(self.shares.mean(axis=0) - self.tail).argmin()
-        share_error = self.shares[:, nearest].std(ddof=1) / math.sqrt(len(self.shares))
+        k = np.abs(self.shares - self.tail).argmin()
+        misses = self.above[:, k] - self.shares[k] * self.totals
+        share_error = misses.std(ddof=1) * math.sqrt(len(misses)) / self.totals.sum()
         smaller, larger = self.tail / SLOPE_FACTOR, self.tail * SLOPE_FACTOR
         return float(share_error * (self.at(smaller) - self.at(larger)) / (larger - smaller))
