@@ -1,14 +1,22 @@
 """A fit as the linear kernel sees it."""
 
+import dataclasses
+import math
+
 import numpy as np
 
 from ewfit.arrays import Floats
 from ewfit.fit.posterior import Posterior
 from ewfit.inputs.data import Data
-from ewfit.stats.chains import Tuning
+from ewfit.stats.chains import Seeds, Tuning
+from ewfit.stats.evidence.bridge import Evidence
+from ewfit.stats.evidence.cross_checks import CrossCheck
+from ewfit.stats.linear.annealing import annealed_evidence
+from ewfit.stats.linear.evidence import linear_evidence
 from ewfit.stats.linear.kernel import LinearKernel
 from ewfit.stats.linear.method import Linear
 from ewfit.stats.linear.stand_in import GaussianForm
+from ewfit.stats.linear.verdicts import search_faults
 
 PRIOR_DRAWS = 2048
 # A prior whose range is so many times its width has tails. A flat one has 3.5.
@@ -54,3 +62,18 @@ def linear_method(posterior: Posterior) -> Linear:
 def linear_kernel(posterior: Posterior, tuning: Tuning) -> LinearKernel:
     """In the coordinates of the posterior's `scale`."""
     return linear_method(posterior).kernel(posterior.scale.density, tuning)
+
+
+def evidence_without_fit(posterior: Posterior, seeds: Seeds) -> Evidence:
+    tuning = linear_method(posterior).tune(posterior.scale.density, seeds.tuning())
+    found = linear_evidence(linear_kernel(posterior, tuning), seeds.evidence())
+    error = math.hypot(found.error, posterior.log_prior_norm_error)
+    is_reliable = found.reliable and not search_faults(tuning)
+    return dataclasses.replace(found, error=error, reliable=is_reliable)
+
+
+def annealing_check(posterior: Posterior, seeds: Seeds) -> CrossCheck:
+    tuning = linear_method(posterior).tune(posterior.scale.density, seeds.tuning())
+    if faults := search_faults(tuning):
+        return CrossCheck.judged(math.nan, math.nan, faults[0])
+    return annealed_evidence(linear_kernel(posterior, tuning), seeds.modes())

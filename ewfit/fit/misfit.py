@@ -1,11 +1,13 @@
 """Finds the measurements that no point of the prior comes near: as a rule, slips of the pen."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from ewfit.arrays import Floats
 from ewfit.errors import InputError
+from ewfit.fit.many_parameters import has_many_parameters
 from ewfit.fit.posterior import Posterior
 from ewfit.inputs.measurement import Measurement
 from ewfit.stats.optimise import maximise
@@ -19,6 +21,7 @@ SOFTEST_EDGE = 1 / 30
 MOST_NAMED = 3
 # Most fits that can be satisfied show it from a few starts.
 FEW_STARTS = 8
+LEAST_GAIN = 0.01
 
 
 class Misfit(NamedTuple):
@@ -53,17 +56,37 @@ class Distances:
         return self.posterior.predict(points, self.quantities)[self.rows].T
 
     def pulls(self, points: Floats) -> Floats:
-        beyond = np.maximum(np.abs(self.predictions(points) - self.values) - self.flat, 0)
-        return np.nan_to_num(beyond / self.errors, nan=np.inf, posinf=np.inf)
+        """With their signs. NaN where there is no prediction."""
+        differences = self.predictions(points) - self.values
+        return (differences - np.clip(differences, -self.flat, self.flat)) / self.errors
 
     def gaussian(self, points: Floats) -> Floats:
-        """A log-likelihood that needs every measurement."""
-        return -((self.pulls(points) ** 2).sum(axis=1) + self.posterior.prior.chi2(points)) / 2
+        """Terms, as (point, term), whose sum of squares needs every measurement."""
+        return np.hstack([self.pulls(points), self.posterior.prior.residuals(points)])
 
     def tolerant(self, points: Floats) -> Floats:
-        """One that gives up a few measurements, to satisfy the others."""
-        deviance = np.log1p(self.pulls(points) ** 2).sum(axis=1)
-        return -(deviance + self.posterior.prior.chi2(points)) / 2
+        """Terms that give up a few measurements, to satisfy the others."""
+        pulls = self.pulls(points)
+        tamed = np.copysign(np.sqrt(np.log1p(pulls**2)), pulls)
+        return np.hstack([tamed, self.posterior.prior.residuals(points)])
+
+    def lowest(self, terms: Callable[[Floats], Floats], starts: Floats) -> tuple[Floats, float]:
+        """The point with the least sum of squares that these starts lead to, and that sum."""
+        density, prior = self.posterior.density, self.posterior.prior
+        if has_many_parameters(self.posterior):
+            from ewfit.stats.linear.least_squares import cautious_step, descend
+
+            box = np.array([density.lower, density.upper])
+            widths = np.array([prior.marginal(name).sd for name in prior.names])
+            ends = [descend(terms, x, box, widths, cautious_step, LEAST_GAIN) for x in starts]
+            return min(ends, key=lambda each: each.chi2)[:2]
+
+        def height(points: Floats, _: object) -> Floats:
+            sums = (terms(points) ** 2).sum(axis=1)
+            return np.where(np.isnan(sums), -np.inf, -sums / 2)
+
+        found = maximise(height, starts, density.lower, density.upper)
+        return found.points[found.values.argmax()], -2 * float(found.values.max())
 
 
 def hopeless_chi2(posterior: Posterior, pull: float) -> float:
@@ -79,9 +102,9 @@ def misfits(posterior: Posterior, best: Floats) -> list[Misfit]:
     """
     density, distances = posterior.density, Distances(posterior)
     today = np.atleast_2d(np.asarray(density.start))
-    start = today if np.isfinite(distances.tolerant(today)[0]) else best
-    point = maximise(lambda x, _: distances.tolerant(x), start, density.lower, density.upper).points
-    pulls, predictions = distances.pulls(point)[0], distances.predictions(point)[0]
+    start = today if np.isfinite(distances.tolerant(today)).all() else best[None]
+    point = distances.lowest(distances.tolerant, start)[0][None]
+    pulls, predictions = np.abs(distances.pulls(point)[0]), distances.predictions(point)[0]
     measurements = posterior.problem.data.measurements
     worst = np.argsort(-pulls)[:MOST_NAMED].tolist()
     return [
@@ -108,10 +131,10 @@ def refuse_misfit(posterior: Posterior) -> None:
             starts = scale.back(scattered_starts(scale.density, rng, count))
         if not len(starts):
             return
-        found = maximise(lambda x, _: distances.gaussian(x), starts, density.lower, density.upper)
-        if -2 * found.values.max() < hopeless:
+        best, chi2 = distances.lowest(distances.gaussian, starts)
+        if chi2 < hopeless:
             return
-    if named := misfits(posterior, found.points[found.values.argmax()]):
+    if named := misfits(posterior, best):
         first, *others = named
         also = "".join(f". Likewise, {each}" for each in others)
         raise InputError(

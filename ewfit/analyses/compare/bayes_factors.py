@@ -13,10 +13,12 @@ from ewfit.analyses.compare.prior_width import WIDTHS, own_new_physics, width_cu
 from ewfit.analyses.compare.result import ComparedModel, Comparison, Decision
 from ewfit.errors import InputError, unknown_name
 from ewfit.fit.likelihood import Likelihood
+from ewfit.fit.many_parameters import MANY_LINEAR, has_many_parameters
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.result import Result, ResultOrFile, opened
 from ewfit.fit.statements.significance import significance
 from ewfit.fit.statements.stated import FEW_DRAWS
+from ewfit.stats.chains import Seeds
 from ewfit.stats.evidence.bridge import MOST_POSTERIOR_DRAWS
 from ewfit.stats.evidence.cross_checks import CrossCheck, laplace, prior_monte_carlo, savage_dickey
 from ewfit.stats.evidence.decisions import (
@@ -74,6 +76,10 @@ def nested_check(result: Result, reference: Result) -> CrossCheck:
         for name in larger.problem.sampled
         if name not in smaller.problem.sampled
     }
+    if len(point) >= MANY_LINEAR:
+        return CrossCheck.judged(
+            math.nan, math.nan, f"the models differ by {len(point)} parameters"
+        )
     lengths = larger.problem.lengths
     step = math.ceil(lengths.chains * lengths.draws / MOST_POSTERIOR_DRAWS)
     draws = np.stack([larger.draws(n)[:, ::step].copy() for n in larger.problem.sampled], axis=-1)
@@ -84,9 +90,13 @@ def nested_check(result: Result, reference: Result) -> CrossCheck:
 
 
 def checks_of(result: Result, reference: Result | None) -> dict[str, CrossCheck]:
-    density = Posterior(result.problem).density
-    checks = {}
-    if density.dimension:  # else the evidence is the likelihood, and exact
+    posterior = Posterior(result.problem)
+    density, checks = posterior.density, {}
+    if has_many_parameters(posterior):
+        from ewfit.fit.linearisation import annealing_check  # others are spared its import
+
+        checks["annealing"] = annealing_check(posterior, Seeds(result.seed))
+    elif density.dimension:  # else the evidence is the likelihood, and exact
         checks["laplace"] = laplace(density, result.seed)
         checks["prior_monte_carlo"] = prior_monte_carlo(density, result.seed)
     if reference and (density.dimension or reference.problem.sampled):

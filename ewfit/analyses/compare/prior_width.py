@@ -12,6 +12,8 @@ import numpy as np
 
 from ewfit.analyses.compare.result import WidthPoint
 from ewfit.errors import InputError
+from ewfit.fit.many_parameters import has_many_parameters
+from ewfit.fit.posterior import Posterior
 from ewfit.fit.result import Result
 from ewfit.fit.statements.decoupling import MASS_UNITS
 from ewfit.fit.summary.values import EvidenceSummary
@@ -20,6 +22,7 @@ from ewfit.inputs.problem import Problem
 from ewfit.physics.quantity import Parameter
 from ewfit.physics.standard_model.parameters import is_new_physics
 from ewfit.stats.chains import Seeds
+from ewfit.stats.evidence.bridge import Evidence
 from ewfit.stats.evidence.decisions import Estimate
 from ewfit.stats.priors.base import Prior
 from ewfit.stats.priors.correlated import CorrelatedGaussian
@@ -96,6 +99,17 @@ class Side(NamedTuple):
     allowed_share: float | None = None
 
 
+def evidence_of(posterior: Posterior, result: Result) -> Evidence:
+    """Of a posterior that differs from the result's only in its priors."""
+    seeds = Seeds(result.seed)
+    if has_many_parameters(posterior):
+        from ewfit.fit.linearisation import evidence_without_fit  # others are spared its import
+
+        return evidence_without_fit(posterior, seeds)
+    hints = result.points(at_most=HINTS)
+    return ToyModel(posterior.problem).observed_evidence(seeds.evidence(), hints)
+
+
 def side(result: Result, keys: list[Key], factor: float) -> Side:
     """ln Z with these priors widened."""
     problem, titles = result.problem, {key: ", ".join(names_of(key)) for key in keys}
@@ -105,15 +119,15 @@ def side(result: Result, keys: list[Key], factor: float) -> Side:
     cut = [
         key for key in keys if changed[key].ranges != stretched_prior(problem, key, factor).ranges
     ]
-    model = ToyModel(problem.replace(priors={**problem.priors, **changed}))
-    found = model.observed_evidence(Seeds(result.seed).evidence(), result.points(at_most=HINTS))
+    posterior = Posterior(problem.replace(priors={**problem.priors, **changed}))
+    found = evidence_of(posterior, result)
     if not math.isfinite(found.value):
         raise InputError("no point in these priors has a prediction for the data")
     return Side(
         EvidenceSummary(found.value, found.error, found.reliable),
         {titles[key]: str(prior) for key, prior in changed.items()},
         tuple(titles[key] for key in cut),
-        math.exp(model.posterior.log_prior_norm),
+        math.exp(posterior.log_prior_norm),
     )
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ewfit.errors import InputError
+from ewfit.fit.many_parameters import MOST_FOR_MIXTURE, has_many_parameters
 from ewfit.fit.posterior import Posterior
 from ewfit.stats.chains import Kernel, Method, Tuning
 from ewfit.stats.density import Density
@@ -13,35 +13,11 @@ from ewfit.stats.proposal.approximation import Approximation
 from ewfit.stats.proposal.log_scale import OnLogScale
 from ewfit.stats.sampling import METHODS
 
-# A default run then takes half a gigabyte on the disk, and its time grows as the square.
-MOST_PARAMETERS = 500
-# The memory of a Newton step grows as the cube, and the mixture's search takes thousands of them.
-MOST_FOR_MIXTURE = 150
-# With so many linear parameters, or so many in all, the linear kernel is tried first.
-MANY_LINEAR, MANY = 16, 40
-# With fewer it is tried only if the mixture is this poor, and at least these are linear.
+# Without many parameters, the linear kernel is tried if the mixture is this poor, and so many are
+# linear.
 POOR_EFFICIENCY, FEW_LINEAR = 0.15, 4
 # Up to this many linear parameters, a mixture can still do better than a poor stand-in.
 MOST_LINEAR_FOR_MIXTURE = 48
-
-
-def has_many_parameters(posterior: Posterior) -> bool:
-    """Too many for anything that needs second derivatives to be quick."""
-    d = len(posterior.names)
-    return d >= MANY or (d >= MANY_LINEAR and len(posterior.linear) >= MANY_LINEAR)
-
-
-def refuse_too_many(posterior: Posterior) -> None:
-    d, method = len(posterior.names), posterior.problem.method
-    if d > MOST_PARAMETERS:
-        raise InputError(
-            f"{d} parameters are sampled, and the limit is {MOST_PARAMETERS}; fix some at a number"
-        )
-    if d > MOST_FOR_MIXTURE and method != "auto":
-        raise InputError(
-            f"method = {method} samples at most {MOST_FOR_MIXTURE} parameters, not {d}; "
-            "set method = auto under [sampler]"
-        )
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,11 @@ from typing import Any
 import numpy as np
 
 from ewfit.compiled.table import BLOCK
+from ewfit.fit.many_parameters import refuse_too_many
 from ewfit.fit.misfit import refuse_misfit
 from ewfit.fit.parallel.executors import executor_for
 from ewfit.fit.posterior import Posterior
-from ewfit.fit.sampling.methods import method_for, refuse_too_many
+from ewfit.fit.sampling.methods import method_for
 from ewfit.fit.storage.draws import BURN_IN, POSTERIOR, SAMPLE_STATS, Group, Piece, Store
 from ewfit.fit.windows import softened
 from ewfit.stats.chains import (

@@ -14,6 +14,8 @@ from ewfit.stats.summaries.intervals import Marginal, Shape
 
 # What needs whole points, rather than one quantity at a time, uses at most about this many.
 MOST_POINTS = 2**17
+# With hundreds of quantities they are fewer, to hold about this many numbers.
+MOST_FLOATS, FEWEST_POINTS = 2**23, 2**15
 # The threads together work on at most this many draws, at about 40 bytes each.
 DRAWS_AT_ONCE = 2**21
 # A quantity that varies by less than this, relative to its size, is constant but for rounding.
@@ -71,7 +73,7 @@ def standardise(values: Floats, marginal: Marginal) -> None:
 def describe_result(result: SampledFit, threads: int | None = None) -> DescribedDraws:
     names, lengths = result.names, result.problem.lengths
     size = lengths.chains * lengths.draws
-    step = math.ceil(size / MOST_POINTS)
+    step = math.ceil(size / np.clip(MOST_FLOATS // len(names), FEWEST_POINTS, MOST_POINTS))
     shape = (lengths.chains, math.ceil(lengths.draws / step))
     parameters, vectors = np.empty((len(result.ranges), *shape)), np.empty((len(names), *shape))
 

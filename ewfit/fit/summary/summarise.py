@@ -10,6 +10,7 @@ from ewfit.fit.misfit import misfit_warnings
 from ewfit.fit.posterior import Posterior
 from ewfit.fit.prior_cuts import prior_cuts
 from ewfit.fit.summary.advice import convergence_faults, result_faults
+from ewfit.fit.summary.constraints import constraints_on
 from ewfit.fit.summary.descriptions import DescribedDraws, describe_result
 from ewfit.fit.summary.domain_edges import domain_faults
 from ewfit.fit.summary.exploration import explore_linear, explore_mixture
@@ -94,6 +95,7 @@ def summarise(
         outside_range=marks.outside_range,
         prior_cuts=prior_cuts(problem.models),
         theory=problem.theory,
+        constraints=constraints_on(posterior, points),
         conventions=dict(conventions.values) if conventions else None,
         conventions_text=conventions.sentence if conventions else "",
         search=SearchSummary(

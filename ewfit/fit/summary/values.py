@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ewfit.display import Displayed
+from ewfit.fit.summary.constraints import Constraints
 from ewfit.physics.theory import Theory
 from ewfit.serialise import jsonable
 from ewfit.stats.significance import Significance
@@ -128,6 +129,8 @@ class Summary(Displayed):
     conventions: dict[str, Any] | None = None
     """The options without which a scenario's parameters have no meaning, such as their scale."""
     conventions_text: str = ""
+    constraints: Constraints | None = None
+    """None unless there are many new-physics parameters."""
     significance: Significance | None = None
     """Against the Standard Model. None for the SM, a single point, and an earlier version's fit."""
     moves: dict[str, tuple[str, ...]] = field(default_factory=dict)

@@ -37,7 +37,7 @@ from ewfit.report.figures.style import (
     sign_off,
 )
 from ewfit.report.figures.ticks import PlainFormatter, RoomyLocator, set_view
-from ewfit.report.tables.summary import main_parameters
+from ewfit.report.tables.summary import correlated_parameters
 
 MOST_IN_TRIANGLE = 10
 # The panels are close together, but keep off the edge of the figure.
@@ -146,7 +146,7 @@ def plot_correlation(
     if len(fits) > 1:
         raise InputError("a correlation matrix shows one result; give only one")
     (fit,) = fits.values()
-    names = list(dict.fromkeys(names or main_parameters(fit.summary) or fit.ranges))
+    names = list(dict.fromkeys(names or correlated_parameters(fit.summary)))
     if not 2 <= len(names) <= MOST_IN_MATRIX:
         raise InputError(f"a correlation matrix takes 2 to {MOST_IN_MATRIX} different quantities")
     (fit,) = showing(fits, names).values()

@@ -10,6 +10,7 @@ from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS, is_new_ph
 from ewfit.report.cells import Content, Estimate, Label, Marked, Number, Rounded
 from ewfit.report.table import Section, Table
 from ewfit.report.tables import sampled_cells
+from ewfit.report.tables.constraints import coefficient_groups, directions_table, left_to_prior
 from ewfit.report.tables.grouping import grouped
 from ewfit.report.tables.statements import statement_notes
 
@@ -17,6 +18,8 @@ PRIOR_DRIVEN = "* The data leave it free along a flat direction, so it depends o
 EXTRAPOLATED = "‡ It rests on formulas outside their range, in over 1 % of the posterior."
 # A correlation matrix with more columns than this gets a table of its own.
 MOST_CORRELATIONS = 6
+# Of many coefficients, a correlation matrix shows so many.
+MOST_CORRELATED = 12
 # More modes than this would not fit across a page.
 MOST_MODE_COLUMNS = 8
 
@@ -24,6 +27,8 @@ MOST_MODE_COLUMNS = 8
 def summary_tables(summary: Summary) -> tuple[list[Table], list[Table]]:
     """What `ewfit summary` prints, and what it keeps for ``--table``."""
     shown = [posterior_table(summary)]
+    if summary.constraints:
+        shown.append(directions_table(summary.constraints, fit_warnings(summary)))
     if new_physics_parameters(summary):
         shown.append(new_physics_table(summary))
     if len(summary.modes) > 1:
@@ -33,7 +38,17 @@ def summary_tables(summary: Summary) -> tuple[list[Table], list[Table]]:
 
 
 def new_physics_parameters(summary: Summary) -> list[str]:
+    """If they are many, those that the data narrow most come first."""
+    if summary.constraints:
+        return list(summary.constraints.narrowing)
     return list(filter(is_new_physics, summary.parameters))
+
+
+def correlated_parameters(summary: Summary) -> list[str]:
+    """Those that a correlation matrix shows unless others are asked for."""
+    if summary.constraints:
+        return new_physics_parameters(summary)[:MOST_CORRELATED]
+    return main_parameters(summary) or list(summary.parameters)
 
 
 def main_parameters(summary: Summary) -> list[str]:
@@ -60,7 +75,7 @@ def quantity_label(summary: Summary, name: str, tag: str = "") -> Label:
 
 
 def posterior_table(summary: Summary) -> Table:
-    parameters = main_parameters(summary)
+    parameters = [name for name in main_parameters(summary) if _has_own_row(summary, name)]
     observables = [name for name in summary.quantities if name not in summary.parameters]
     measurements = [each for q in summary.quantities.values() for each in q.measurements]
     flat = [
@@ -89,7 +104,7 @@ def posterior_table(summary: Summary) -> Table:
             rows += [row(name, each) for each in summary.quantities[name].measurements or [None]]
     columns = ["Quantity", "Measurement", *["Error inflation"] * is_inflated, "Posterior"]
     notes = [
-        *_marks(summary, summary.quantities),
+        *_marks(summary, [*parameters, *observables]),
         *_shape_notes(summary, [*parameters, *observables]),
         *(f"{m.name} also has a flat error of ± {m.flat_error:g}." for m in flat),
         *_prior_notes(summary),
@@ -128,7 +143,9 @@ def fit_notes(summary: Summary) -> list[str]:
 def new_physics_table(summary: Summary) -> Table:
     names = new_physics_parameters(summary)
     correlated = names if 1 < len(names) <= MOST_CORRELATIONS else []
-    rows: list[list[Content]] = [
+    groups = coefficient_groups(summary, summary.constraints) if summary.constraints else {}
+    names = [name for group in groups.values() for name in group] if groups else names
+    rows: list[Sequence[Content] | Section] = [
         [
             quantity_label(summary, name),
             _posterior(summary.quantities[name]),
@@ -137,6 +154,9 @@ def new_physics_table(summary: Summary) -> Table:
         ]
         for name in names
     ]
+    for heading, group in reversed(groups.items()):
+        if group:
+            rows.insert(names.index(group[0]), Section(heading))
     columns: list[Content] = [
         "Parameter",
         "Posterior",
@@ -145,6 +165,7 @@ def new_physics_table(summary: Summary) -> Table:
     ]
     notes = ["Intervals are those of highest density.", *_marks(summary, names)]
     notes += [f"Flat direction: {_ratios(each)}." for each in summary.flat_directions]
+    notes += left_to_prior(summary, names)
     title = "New-physics parameters" + " and their correlations" * bool(correlated)
     return Table("new-physics", title, columns, rows, notes, fit_warnings(summary))
 
@@ -207,11 +228,13 @@ def points_table(summary: Summary) -> Table:
 
 
 def correlation_table(summary: Summary) -> Table:
-    names = main_parameters(summary) or list(summary.parameters)
+    names = correlated_parameters(summary)
     rows = [[s, *_correlations(summary, s.name, names)] for s in _symbols(summary, names)]
     columns: list[Content] = ["Parameter", *_symbols(summary, names)]
     title = "Correlations of the parameters"
-    return Table("correlations", title, columns, rows, warnings=fit_warnings(summary))
+    note = "These are the coefficients that the data narrow most; --json has all the parameters."
+    notes = [note] * bool(summary.constraints)
+    return Table("correlations", title, columns, rows, notes, fit_warnings(summary))
 
 
 def priors_table(summary: Summary) -> Table:
@@ -249,6 +272,12 @@ def diagnostics_table(summary: Summary) -> Table:
     notes = [f"Burn-in of {summary.burn_in:,} steps, then one draw kept in {summary.thin}."]
     title = "Diagnostics of the kept draws"
     return Table("diagnostics", title, columns, rows, notes, fit_warnings(summary))
+
+
+def _has_own_row(summary: Summary, name: str) -> bool:
+    """Many coefficients have their own tables, and would bury the measurements."""
+    is_one_of_many = summary.constraints is not None and name in summary.constraints.narrowing
+    return not is_one_of_many or bool(summary.quantities[name].measurements)
 
 
 def _measured(measured: MeasurementSummary) -> Content:
@@ -313,7 +342,11 @@ def _is_gaussian(quantity: QuantitySummary) -> bool:
 
 def _prior_notes(summary: Summary) -> list[str]:
     """A Gaussian prior acts as a measurement does, so it is shown with them."""
-    quantities = {name: summary.quantities[name] for name in main_parameters(summary)}
+    quantities = {
+        name: summary.quantities[name]
+        for name in main_parameters(summary)
+        if _has_own_row(summary, name)
+    }
     return [f"Prior on {name}: {q.prior}." for name, q in quantities.items() if _is_gaussian(q)]
 
 

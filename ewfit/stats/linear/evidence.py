@@ -14,14 +14,14 @@ import numpy as np
 from scipy.special import expit
 
 from ewfit.arrays import Floats
-from ewfit.stats.chains import Lengths
+from ewfit.stats.chains import STATISTICS, Lengths
 from ewfit.stats.evidence.bridge import FEWEST_EFFECTIVE, LARGEST_ERROR, Evidence
 from ewfit.stats.linear.boxed import BoxedGaussian, Sites, uncut
 from ewfit.stats.linear.kernel import LinearKernel
 from ewfit.stats.linear.lines import Sweeper
 from ewfit.stats.linear.stand_in import FARTHEST
 
-WANTED_ERROR = 0.025
+WANTED_ERROR = 0.03
 # A batch is long beside the memory of a chain, and there are enough to measure their scatter.
 BATCH, FEWEST_BATCHES, MOST_BATCHES = 512, 24, 384
 # The variance of ln(ratio) that one bridge spans. Wider ones need more draws than two would.
@@ -54,6 +54,20 @@ def bridged(at_upper: Floats, at_lower: Floats) -> tuple[float, Floats, Floats, 
         low, high = (value, high) if lower.mean() > upper.mean() else (low, value)
     size = min(each.sum() ** 2 / ((each**2).sum() + 1e-300) for each in (upper, lower))
     return value, -upper.mean(axis=1) / upper.mean(), lower.mean(axis=1) / lower.mean(), size
+
+
+def joined(rungs: list[Rung]) -> Evidence:
+    """ln of the first rung's integral over the last one's."""
+    bridges = [
+        bridged(np.array(upper.below), np.array(lower.above))
+        for upper, lower in itertools.pairwise(rungs)
+    ]
+    values, as_upper, as_lower, sizes = zip(*bridges, strict=True)
+    # A rung's draws serve two bridges, whose errors are therefore added before squaring.
+    shares = [np.add(*pair) for pair in zip([*as_upper, 0], [0, *as_lower], strict=True)]
+    error = math.sqrt(sum(each.var(ddof=1) / len(each) for each in shares))
+    is_reliable = min(sizes) >= FEWEST_EFFECTIVE and error < LARGEST_ERROR
+    return Evidence(float(sum(values)), error, bool(is_reliable), "ladder", float(min(sizes)))
 
 
 class Ladder:
@@ -117,23 +131,10 @@ class Ladder:
         drawn = kernel.sequential.sample(self.rng, BATCH, spared[-1])
         self.rungs[-1].above.append(self.over_proposal(*drawn))
 
-    def evidence(self, top: Rung) -> Evidence:
-        rungs = [top, *self.rungs]
-        bridges = [
-            bridged(np.array(upper.below), np.array(lower.above))
-            for upper, lower in itertools.pairwise(rungs)
-        ]
-        values, as_upper, as_lower, sizes = zip(*bridges, strict=True)
-        # A rung's draws serve two bridges, whose errors are therefore added before squaring.
-        shares = [np.add(*pair) for pair in zip([*as_upper, 0], [0, *as_lower], strict=True)]
-        error = math.sqrt(sum(each.var(ddof=1) / len(each) for each in shares))
-        is_reliable = min(sizes) >= FEWEST_EFFECTIVE and error < LARGEST_ERROR
-        return Evidence(float(sum(values)), error, bool(is_reliable), "ladder", float(min(sizes)))
-
 
 def own_chains(kernel: LinearKernel, rng: np.random.Generator) -> Floats:
     states = [kernel.initial_state(rng, chain) for chain in range(OWN_CHAINS.chains)]
-    draws = np.empty((len(states), len(kernel.names) + 3, OWN_CHAINS.steps))
+    draws = np.empty((len(states), len(kernel.names) + len(STATISTICS), OWN_CHAINS.steps))
     for state, each in zip(states, draws, strict=True):
         kernel.advance(state, rng, each, 1, False)
     return draws[:, : len(kernel.names), OWN_CHAINS.burn_in :].mT
@@ -156,8 +157,9 @@ def linear_evidence(
     while True:
         while len(ladder.rungs[0].above) < batches:
             ladder.add_batch()
-        found = ladder.evidence(top)
+        found = joined([top, *ladder.rungs])
         is_good = found.reliable and found.error < WANTED_ERROR
         if is_good or batches == MOST_BATCHES or math.isnan(found.value):
             return found
-        batches = min(2 * batches, MOST_BATCHES)
+        growth = min(max(1.1 * (found.error / WANTED_ERROR) ** 2, 1.5), 4)
+        batches = min(math.ceil(growth * batches), MOST_BATCHES)

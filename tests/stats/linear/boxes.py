@@ -103,3 +103,10 @@ def in_blocks(block, count):
     return Box(
         turn @ design, turn @ values, *moments, log_evidence, block.size, count * block.error
     )
+
+
+def rough_method(density, middle, widths):
+    """For any density: independent Gaussians stand in for it, however badly."""
+    d, middle, widths = density.dimension, np.array(middle, float), np.array(widths, float)
+    priors = middle, widths, np.zeros((0, d)), np.zeros(0)
+    return Linear(GaussianForm(density.rows, middle, np.diag(1 / widths), *priors))

@@ -16,7 +16,8 @@ from ewfit.stats.samplers.auto import AutoKernel
 from ewfit.stats.samplers.hastings import Hastings
 from ewfit.stats.samplers.random_walk import RandomWalk
 from ewfit.stats.sampling import METHODS, run_kernel, sample
-from tests.stats.known_targets import SD, TARGETS, assert_follows, density_of
+from tests.stats.known_targets import MEAN, SD, TARGETS, assert_follows, density_of
+from tests.stats.linear.boxes import rough_method
 
 
 def drifting_step(x, rng):
@@ -42,6 +43,16 @@ DRIFTING = Hastings(drifting_step, log_drifting_step)
 def test_every_kernel_samples_every_known_target(method, target):
     samples = sample(density_of(target), method, draws=10_000, thin=4, seed=1)
     assert_follows(target, samples.points)
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_the_linear_kernel_samples_every_known_target_from_a_poor_stand_in(target):
+    density = density_of(target)
+    ones = np.ones(density.dimension)
+    guess = (MEAN + SD / 2, SD) if target == "gaussian" else (ones / 2, 2 * ones)
+    rough = rough_method(density, *guess)
+    kernel = rough.kernel(density, rough.tune(density, np.random.default_rng(1)))
+    assert_follows(target, run_kernel(kernel, Lengths(draws=10_000, thin=8), seed=1).points)
 
 
 def test_exponential_from_three_with_a_unit_step():

@@ -5,6 +5,7 @@ Lumping states keeps both invariance and detailed balance, so the counted transi
 
 import functools
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -20,6 +21,7 @@ from ewfit.stats.proposal.mixture import Mixture
 from ewfit.stats.samplers.hastings import Hastings
 from ewfit.stats.sampling import run_kernel, sample
 from ewfit.stats.summaries.markov import MarkovChain, count_transitions
+from tests.stats.linear.boxes import rough_method
 
 # The target is constant on each unit square of [0, 3) x [0, 2).
 HEIGHTS = np.array([[6.0, 1.0], [2.0, 3.0], [1.5, 5.0]])
@@ -59,6 +61,15 @@ def method(name):
     return sample(density(), name, chains=2, draws=LENGTHS.draws, seed=1)
 
 
+def linear(**changes):
+    """Its stand-in is a Gaussian, which the staircase is nothing like."""
+    rough = rough_method(density(), [1.0, 1.2], [1.5, 1.0])
+    kernel = rough.kernel(density(), rough.tune(density(), np.random.default_rng(1)))
+    return run_kernel(
+        replace(kernel, stand_in=replace(kernel.stand_in, **changes)), LENGTHS, seed=1
+    )
+
+
 def gibbs(*blocks, order="fixed"):
     return run_kernel(Gibbs(blocks, {"x0": 1.5, "x1": 0.5}, order), LENGTHS, seed=1)
 
@@ -73,6 +84,11 @@ KERNELS = {
     "random_walk": (lambda: method("random_walk"), True),
     "asymmetric proposal": (lambda: method(Hastings(drift, log_drift)), True),
     "auto": (lambda: method("auto"), None),
+    "linear": (linear, None),
+    "linear, one curved": (
+        lambda: linear(curved=np.array([True, False]), slopes=np.array([[0.6, 0.3], [-0.4, 1.0]])),
+        None,
+    ),
     "tempered": (lambda: method("tempered"), None),
     "gibbs, fixed order": (lambda: gibbs(column(), ROW), False),
     "gibbs, random order": (lambda: gibbs(column(), ROW, order="random"), True),
