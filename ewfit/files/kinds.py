@@ -124,7 +124,7 @@ TABLE = Kind(
     "a table written by ewfit",
     "CSV",
     (".csv", ".tsv", ".txt"),
-    _matching(rb"[^\n]*(delta_chi2[^\n]*status|,(Observed|Projected) low)"),
+    _matching(rb"[^\n]*(delta_chi2[^\n]*status|,(Observed|Projected)[ ,\n])"),
     is_editable=False,
 )
 # By the suffix. A comment that follows a PDF's table of offsets moves none of them.

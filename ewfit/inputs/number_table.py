@@ -27,6 +27,10 @@ _WITH_UNIT = re.compile(r"(.+?)\s*(?:\[(.*)\]|\(([^()]*)\)|/\s*([kMGT]eV))")
 _COMMENT = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?])|```)")
 
 
+class NoHeader(InputError):
+    """No line names a column that is wanted."""
+
+
 def is_numeric(cell: str) -> bool:
     return bool(_NUMERIC.fullmatch(cell))
 
@@ -135,13 +139,25 @@ def _rows(
         raise InputError(message, Location(file, start + reader.line_num)) from None
 
 
-def read_number_table(path: Path, is_wanted: Callable[[str], bool], example: str) -> NumberTable:
-    """The table below the line that names columns for which `is_wanted`, as `example` does."""
+def read_number_table(
+    path: Path, is_wanted: Callable[[str], bool], example: str, may_lack_header: bool = False
+) -> NumberTable:
+    """The table below the line that names columns for which `is_wanted`, as `example` does.
+
+    If it `may_lack_header`, a table of numbers alone is taken to have the example's.
+    """
     file = str(path)
     lines = io.StringIO(read_text(path, most_bytes=MAX_TABLE_BYTES), newline=None).readlines()
+    first = next((line for line in lines if line.strip() and not _COMMENT.match(line)), "")
+    added = 0
+    if may_lack_header and not _find_header(lines, is_wanted):
+        for delimiter in (";", "\t", ",", SPACES):
+            cells = _cells(first, delimiter)
+            if not added and len(cells) == example.count(",") + 1 and all(map(is_numeric, cells)):
+                lines, added = [example.replace(",", delimiter) + "\n", *lines], 1
     if not (header := _find_header(lines, is_wanted)):
         message = f"no line names a column that can be used; add a header such as {example}"
-        raise InputError(message, Location(file, 1))
+        raise NoHeader(message, Location(file, 1))
     start, delimiter = header
     titles = _titles(lines[start], delimiter)
     wanted = [k for k, title in enumerate(titles) if is_wanted(title)]
@@ -173,10 +189,10 @@ def read_number_table(path: Path, is_wanted: Callable[[str], bool], example: str
                 raise InputError(
                     f"this row has {len(cells)} cells, but the header names {width}; mend the row "
                     "or, if its numbers have decimal commas, separate the cells by semicolons",
-                    Location(file, number),
+                    Location(file, number - added),
                 )
             cells = (cells + [""] * width)[:width]
-        numbers.append(number)
+        numbers.append(number - added)
         for column, cell in zip(columns, cells, strict=True):
             column.append(cell)
     if not numbers:

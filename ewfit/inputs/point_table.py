@@ -7,7 +7,13 @@ from pathlib import Path
 
 from ewfit.arrays import Floats
 from ewfit.errors import InputError, unknown_name, warn
-from ewfit.inputs.number_table import NumberTable, is_numeric, name_and_unit, read_number_table
+from ewfit.inputs.number_table import (
+    NoHeader,
+    NumberTable,
+    is_numeric,
+    name_and_unit,
+    read_number_table,
+)
 from ewfit.inputs.problem import Problem
 from ewfit.physics.model import scenarios_with_parameter
 from ewfit.physics.quantity import Quantity
@@ -62,9 +68,7 @@ def read_points(
 
     try:
         table = read_number_table(path, is_wanted, example)
-    except InputError as error:
-        if not error.message.startswith("no line names"):
-            raise
+    except NoHeader:
         # All its names may be misspelt.
         table = read_number_table(path, lambda t: bool(lookalike(t[:40], known)), example)
     for title in set(keep).difference(table.titles):

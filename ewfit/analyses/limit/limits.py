@@ -10,7 +10,7 @@ import numpy as np
 
 from ewfit.analyses.cautions import issued
 from ewfit.analyses.limit.result import METHODS, WITH_TOYS, LimitAt, Limits
-from ewfit.analyses.limit.task import LimitTask, perform_limit
+from ewfit.analyses.limit.task import LimitTask, gaps_along, perform_limit
 from ewfit.errors import InputError, collected_warnings, unknown_name
 from ewfit.fit.chi2.surface import standard_parameters
 from ewfit.fit.parallel.campaign import open_campaign, task_key
@@ -164,6 +164,7 @@ def limit(
         level,
         curves.pop(""),
         curves,
+        tuple((gap.low, gap.high) for gap in gaps_along(problem, other)),
         problem.is_projection,
         seed,
         (*problem.warnings, *issued([*messages, *cautions(found, name, other, precision)])),

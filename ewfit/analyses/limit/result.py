@@ -109,6 +109,7 @@ class Limits:
     """Limits on `parameter`: one, or one for each value of the parameter `against`.
 
     `colliders` has the same for future data that lie on the Standard Model, by their titles.
+    `gaps` are the ranges of `against` in which the model has no formulas.
     """
 
     name: str
@@ -119,6 +120,7 @@ class Limits:
     level: float
     limits: tuple[LimitAt, ...]
     colliders: dict[str, tuple[LimitAt, ...]]
+    gaps: tuple[tuple[float, float], ...]
     is_projection: bool
     seed: int | None
     warnings: tuple[str, ...]

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,9 +19,23 @@ from ewfit.arrays import Floats
 from ewfit.errors import warn
 from ewfit.fit.checks.formula_gaps import in_gap
 from ewfit.inputs.problem import Problem
+from ewfit.physics.gaps import Gap
 
 # How near to a band's edge a threshold is computed, in standard deviations.
 AT_BAND = AT_TURN / 3
+
+
+def gaps_along(problem: Problem, name: str | None) -> list[Gap]:
+    """The ranges of a parameter in which the model declares that its formulas fail."""
+    if name is None:
+        return []
+    model, measured = problem.model, [each.quantity for each in problem.data]
+    ranges = [(model.parameters[name].low, model.parameters[name].high)]
+    declared = [model.domain(measured), *(each.validity for each in model.parameters.values())]
+    lows, highs = zip(*ranges, *(each[name] for each in declared if name in each), strict=True)
+    reason = f"the formulas hold for {name} from {max(lows):g} to {min(highs):g}"
+    outside = [Gap(name, -math.inf, max(lows), reason), Gap(name, min(highs), math.inf, reason)]
+    return [*outside, *(gap for gap in model.gaps(measured) if gap.parameter == name)]
 
 
 @dataclass(frozen=True)
@@ -40,23 +55,10 @@ class LimitTask:
         """Of the quantile of chi2 for one degree of freedom."""
         return float(ndtri((1 + self.level) / 2))
 
-    def gap(self) -> str:
-        """Why the model says nothing at this value of the other parameter, if it declares that."""
-        if self.against is None or self.at is None:
-            return ""
-        model, measured = self.problem.model, [each.quantity for each in self.problem.data]
-        parameter = model.parameters[self.against]
-        ranges = [(parameter.low, parameter.high), model.domain(measured).get(self.against)]
-        ranges += [each.validity.get(self.against) for each in model.parameters.values()]
-        for low, high in filter(None, ranges):
-            if not low <= self.at <= high:
-                return f"the model's formulas hold for {self.against} from {low:g} to {high:g}"
-        gaps = [gap for gap in model.gaps(measured) if gap.parameter == self.against]
-        return next((gap.reason for gap in gaps if gap.covers(self.at)), "")
-
     def run(self) -> LimitAt:
-        if gap := self.gap():
-            return LimitAt(self.at, gap=gap)
+        for gap in gaps_along(self.problem, self.against):
+            if self.at is not None and gap.covers(self.at):
+                return LimitAt(self.at, gap=gap.reason)
         problem = self.problem
         if self.against is not None and self.at is not None:
             problem = problem.with_prior(self.against, self.at)

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.ticker import LogLocator, NullFormatter
 
 from ewfit.analyses.limit.result import BANDS, LimitAt, Limits
 from ewfit.arrays import Floats
@@ -20,6 +22,23 @@ CurveFile = str | os.PathLike[str]
 INNER_BAND, OUTER_BAND = "#4DBB8A", "#F7E35B"
 OTHER_LOOKS = [LOOKS[k] for k in (0, 1, 4, 5, 3, 6)]
 MARGIN = 0.12
+
+
+def broken(curve: Sequence[LimitAt], gaps: Sequence[tuple[float, float]]) -> list[LimitAt]:
+    """In order, with an empty point in each gap, so that no line is drawn across it."""
+    places = [each.at or 0.0 for each in curve]
+    inner = [(low + high) / 2 for low, high in gaps if min(places) <= low < high <= max(places)]
+    return sorted([*curve, *(LimitAt(at, gap="a gap") for at in inner)], key=lambda x: x.at or 0.0)
+
+
+def hatch_gaps(ax: Axes, x: Floats, curve: Sequence[LimitAt]) -> None:
+    """A blank would read as allowed."""
+    steps = np.diff([int(bool(each.gap)) for each in curve], prepend=0, append=0)
+    spans = zip(np.flatnonzero(steps > 0) - 1, np.flatnonzero(steps < 0), strict=True)
+    for k, span in enumerate(spans):
+        low, high = x[np.clip(span, 0, len(x) - 1)]
+        label = None if k else "No prediction"
+        ax.axvspan(low, high, fill=False, hatch="////", color=GREY, linewidth=0, label=label)
 
 
 def branches(curve: Sequence[LimitAt]) -> dict[tuple[int, int], Floats]:
@@ -93,12 +112,11 @@ def plot_limits(
         raise InputError("a figure needs limits at two or more values; give them with --against")
     files = curves if isinstance(curves, Mapping) else {Path(each).stem: each for each in curves}
     own = {k: read_curve(Path(file), limits.against, limits.parameter) for k, file in files.items()}
-    order = np.argsort([each.at or 0.0 for each in limits.limits]).tolist()
-    ordered = {title: [curve[k] for k in order] for title, curve in limits.curves.items()}
+    ordered = {title: broken(curve, limits.gaps) for title, curve in limits.curves.items()}
     (first, observed), *future = ordered.items()
     x = np.array([each.at for each in observed], float)
 
-    warnings = list(limits.warnings)
+    warnings = ["With warnings, which its table gives"] * bool(limits.warnings)
     if any(each.prior_limited and any(branches([each])) for each in observed):
         warnings.append("Depends on the range of the prior")
     unconverged = [title for title, curve in ordered.items() if not all(c.converged for c in curve)]
@@ -127,7 +145,17 @@ def plot_limits(
         else:
             ax.text(0.5, 0.5, "Nothing is excluded", ha="center", transform=ax.transAxes, c=GREY)
         shade_excluded(ax, x, observed)
+        hatch_gaps(ax, x, observed)
+        for axis in (ax.xaxis, ax.yaxis):
+            label_short_log_axis(axis)
     return ax
+
+
+def label_short_log_axis(axis: Axis) -> None:
+    if axis.get_scale() == "log" and np.ptp(np.log10(axis.get_view_interval())) < 2.5:
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axis.set_major_formatter("{x:g}")
+        axis.set_minor_formatter(NullFormatter())
 
 
 def frame(ax: Axes, heights: Floats, observed: Sequence[LimitAt]) -> None:

@@ -1,14 +1,27 @@
 """The table of limits, which is also an exclusion curve in numbers."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from ewfit.analyses.limit.result import BANDS, WITH_TOYS, LimitAt, Limits
-from ewfit.report.cells import Content, Interval, Label, Number
+from ewfit.report.cells import Content, Fields, Interval, Label, Number
 from ewfit.report.table import Table
 from ewfit.report.tables import marks
 
 MODEL_EDGE_NOTE = f"{marks.OUTSIDE} The model's formulas, or what it allows, end beside this range."
 PRIOR_NOTE = f"{marks.LIMITED} Depends on the range of the prior, whose end the data allow."
+
+
+@dataclass(frozen=True)
+class Allowed(Interval):
+    """Its CSV has the numbers of `LimitAt.intervals`, with the ends of the range too."""
+
+    numbers: Sequence[Sequence[float | None]] = ()
+
+    def fields(self) -> Fields:
+        ends = Interval(self.numbers).fields()
+        return {key: "" if end in (-math.inf, math.inf) else end for key, end in ends.items()}
 
 
 def interval_cell(found: LimitAt) -> Content:
@@ -22,7 +35,8 @@ def interval_cell(found: LimitAt) -> Content:
     shown = [end.limit if k in (0, len(ends) - 1) else end.value for k, end in enumerate(ends)]
     if all(end.limit is None for end in ends):
         shown = [None, None]
-    return marks.marked(Interval(list(zip(shown[::2], shown[1::2], strict=True))), doubts)
+    pieces = list(zip(shown[::2], shown[1::2], strict=True))
+    return marks.marked(Allowed(pieces, numbers=found.intervals or ()), doubts)
 
 
 def remark(found: LimitAt) -> str:
@@ -39,7 +53,9 @@ def band_columns(limits: Limits) -> dict[str, list[Content]]:
         if any(math.isfinite(each[BANDS.index(0)]) for each in bands):
             for k, band in enumerate(BANDS):
                 title = f"{band:+d} sd" if band else "median"
-                columns[f"Expected {side}, {title}"] = [Number(each[k], ".3g") for each in bands]
+                columns[f"Expected {side}, {title}"] = [
+                    None if math.isnan(x[k]) else Number(x[k], ".3g") for x in bands
+                ]
     return columns
 
 
