@@ -4,6 +4,8 @@ from scipy.stats import chi2, norm
 
 import ewfit
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*count as two independent results")
+
 
 def fitted(tmp_path, parameters, measurements):
     path = tmp_path / "own.cfg"

@@ -6,16 +6,16 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
-from matplotlib.ticker import LogLocator, NullFormatter
 
 from ewfit.analyses.limit.result import BANDS, LimitAt, Limits
+from ewfit.analyses.posteriors.scales import AxisScale
 from ewfit.arrays import Floats
 from ewfit.errors import InputError
 from ewfit.inputs.curve_table import read_curve
 from ewfit.report.figures.labels import axis_label, legend_text
 from ewfit.report.figures.lettering import figure_text
 from ewfit.report.figures.style import GREY, LIGHT_GREY, LOOKS, drawing
+from ewfit.report.figures.ticks import set_view
 
 CurveFile = str | os.PathLike[str]
 # The bands as the LHC's experiments draw them, in shades that differ in grey too.
@@ -147,15 +147,9 @@ def plot_limits(
         shade_excluded(ax, x, observed)
         hatch_gaps(ax, x, observed)
         for axis in (ax.xaxis, ax.yaxis):
-            label_short_log_axis(axis)
+            if axis.get_scale() == "log":
+                set_view(axis, AxisScale(is_log=True), *np.log10(axis.get_view_interval()))
     return ax
-
-
-def label_short_log_axis(axis: Axis) -> None:
-    if axis.get_scale() == "log" and np.ptp(np.log10(axis.get_view_interval())) < 2.5:
-        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-        axis.set_major_formatter("{x:g}")
-        axis.set_minor_formatter(NullFormatter())
 
 
 def frame(ax: Axes, heights: Floats, observed: Sequence[LimitAt]) -> None:

@@ -13,6 +13,8 @@ from ewfit.fit.posterior import Posterior
 from ewfit.inputs.config.editable import load_problem
 from ewfit.stats.priors.flat import Flat
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*count as two independent results")
+
 
 @pytest.fixture(scope="module")
 def st():

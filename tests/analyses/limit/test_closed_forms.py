@@ -57,20 +57,11 @@ def test_a_gaussian_at_a_boundary(gaussian, method, x):
     assert found.converged
 
 
-@pytest.mark.parametrize(
-    ("x", "level", "interval"),
-    [
-        (-2.0, 0.9, (0, 0.40)),
-        (0.0, 0.9, (0, 1.64)),
-        (1.5, 0.9, (0.22, 3.14)),
-        (3, 0.99, (0.67, 5.58)),
-    ],
-)
-def test_feldman_and_cousins_own_table(gaussian, x, level, interval):
-    """Table X of arXiv:physics/9711021, whose digits the closed form above confirms."""
-    (found,) = ewfit.limit(gaussian(x), "T", method="feldman_cousins", level=level).limits
-    assert exact("feldman_cousins", x, level) == approx(interval, abs=0.01)
-    assert found.intervals == [approx(interval, abs=0.01)]
+@pytest.mark.parametrize("level", [0.68, 0.9, 0.999])
+@pytest.mark.parametrize("method", METHODS)
+def test_other_levels(gaussian, method, level):
+    (found,) = ewfit.limit(gaussian(0.8), "T", method=method, level=level).limits
+    assert found.intervals == [approx(exact(method, 0.8, level), abs=0.005)]
 
 
 @pytest.mark.parametrize("method", METHODS)

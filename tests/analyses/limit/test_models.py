@@ -1,4 +1,4 @@
-"""Limits in real models: against plain pseudo-experiments and fits, with gaps and several pieces."""
+"""Limits in real models: against plain pseudo-experiments and fits, with gaps and pieces."""
 
 import numpy as np
 import pytest
@@ -112,6 +112,7 @@ def test_a_posterior_that_is_its_prior_is_no_limit():
     assert found.pieces[0][1].cause == "prior" and found.prior_limited
 
 
+@pytest.mark.filterwarnings("ignore:the conservative theory errors")
 def test_a_future_limit_is_that_of_a_projected_config():
     with pytest.warns(ewfit.EwfitWarning, match="recalled"):
         found = ewfit.limit("triplet", "v_real", method="profile", colliders=["fcc_ee_2025"])
