@@ -43,7 +43,9 @@ def minuit_seconds() -> float:
 
 def curve_run(method: str, *flags: str) -> Cost:
     against = f"mT=geomspace(600, 10000, {MASSES})"
-    return run_ewfit("limit", "top_partner", "sin_theta_L", "--against", against, "--method", method, *flags)
+    return run_ewfit(
+        "limit", "top_partner", "sin_theta_L", "--against", against, "--method", method, *flags
+    )
 
 
 def goodness_run(folder: Path, config: str, toys: int) -> Cost:
@@ -71,14 +73,18 @@ def measure() -> list[Ratio]:
         Ratio("Ten times the points: time", tenfold.seconds / table.seconds, at_most=11),
         Ratio("Ten times the points: memory, in MB", tenfold.megabytes, at_most=1000),
         Ratio(f"{MASSES} masses by profile, in plain runs", profile.seconds / plain, at_most=3),
-        Ratio(f"{MASSES} masses by CLs, in plain runs", curve_run("cls").seconds / plain, at_most=20),
+        Ratio(
+            f"{MASSES} masses by CLs, in plain runs", curve_run("cls").seconds / plain, at_most=20
+        ),
         Ratio(
             f"{MASSES} masses by CLs with the figure, in plain runs",
             curve_run("cls", "--figure", "limit.pdf").seconds / plain,
             at_most=20,
         ),
         *(
-            Ratio(f"Goodness of {name} by {TOYS:,} toys, in plain runs", cost.seconds / plain, None, 5)
+            Ratio(
+                f"Goodness of {name} by {TOYS:,} toys, in plain runs", cost.seconds / plain, None, 5
+            )
             for name, cost in toys.items()
         ),
     ]

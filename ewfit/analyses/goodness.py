@@ -17,6 +17,7 @@ from ewfit.fit.parallel.campaign import open_campaign, task_key
 from ewfit.fit.parallel.executors import Scheduler
 from ewfit.fit.result import ResultOrFile, opened
 from ewfit.inputs.problem import Problem
+from ewfit.physics.scenario import Conventions
 from ewfit.serialise import jsonable
 
 TOYS, MOST_TOYS = 10_000, 10**7
@@ -48,6 +49,7 @@ class Goodness:
     toys: int
     mean_chi2: float
     """Of the pseudo-experiments. Where the asymptotic p-value holds, it equals `dof`."""
+    conventions: Conventions | None
     seed: int
     converged: bool
     warnings: tuple[str, ...]
@@ -56,7 +58,8 @@ class Goodness:
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
         shown = {key: value for key, value in vars(self).items() if key != "minima"}
-        return jsonable(shown | {"p_value": self.p_value._asdict()})
+        stated = self.conventions and dict(self.conventions.values)
+        return jsonable(shown | {"p_value": self.p_value._asdict(), "conventions": stated})
 
 
 def fit_toys(problem: Problem, truth: Floats, seed: int, batch: tuple[int, int]) -> dict[str, Any]:
@@ -123,6 +126,7 @@ def goodness(
         summary.dof,
         toys,
         float(minima.mean()),
+        problem.conventions,
         result.seed,
         bool(is_reached and summary.converged),
         issued(warnings),

@@ -11,7 +11,9 @@ CLEAN = "id,S,T\n007,0.1,-0.25\n8,0,0\n"
 
 @pytest.fixture(scope="module")
 def chi2():
-    return approx(list(ewfit.likelihood("st").profile({"S": [0.1, 0], "T": [-0.25, 0]}).chi2), abs=1e-6)
+    return approx(
+        list(ewfit.likelihood("st").profile({"S": [0.1, 0], "T": [-0.25, 0]}).chi2), abs=1e-6
+    )
 
 
 def evaluated(run_cli, text, *flags):

@@ -17,6 +17,7 @@ from ewfit.errors import collected_warnings, warn
 from ewfit.inputs.config.editable import Source
 from ewfit.inputs.number_table import NumberTable, name_and_unit
 from ewfit.inputs.point_table import read_points
+from ewfit.physics.scenario import Conventions
 from ewfit.serialise import jsonable
 
 
@@ -34,6 +35,7 @@ class Evaluation:
     log_likelihood: Floats | None
     chi2_min: float
     chi2_sm: float
+    conventions: Conventions | None
     warnings: tuple[str, ...]
 
     @property
@@ -55,7 +57,8 @@ class Evaluation:
         if self.log_likelihood is not None:
             found["log_likelihood"] = listed(self.log_likelihood)
         names = ("chi2_sm", "chi2_min", "given", "profiled", "kept", "converged", "warnings")
-        return found | {name: jsonable(getattr(self, name)) for name in names}
+        stated = {"conventions": self.conventions and dict(self.conventions.values)}
+        return found | stated | {name: jsonable(getattr(self, name)) for name in names}
 
 
 def evaluate(
@@ -91,5 +94,6 @@ def evaluate(
         integrated,
         function.chi2_min,
         function.chi2_sm,
+        function.problem.conventions,
         (*function.problem.warnings, *issued(m for m in messages if "profile()" not in m)),
     )

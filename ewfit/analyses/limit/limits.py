@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 
 from ewfit.analyses.cautions import issued
+from ewfit.analyses.likelihood.function import checked_problem
 from ewfit.analyses.limit.result import METHODS, WITH_TOYS, LimitAt, Limits
 from ewfit.analyses.limit.task import LimitTask, gaps_along, perform_limit
 from ewfit.errors import InputError, collected_warnings, unknown_name
+from ewfit.fit.checks.formula_gaps import in_gap
 from ewfit.fit.chi2.surface import standard_parameters
 from ewfit.fit.parallel.campaign import open_campaign, task_key
 from ewfit.fit.parallel.executors import Scheduler
@@ -83,6 +85,23 @@ def future_problems(problem: Problem, colliders: Sequence[str]) -> dict[str, Pro
     return found
 
 
+def checked_along(
+    problem: Problem, other: str | None, values: Sequence[float | None], method: str
+) -> Problem:
+    """The problem, if its data suit its model at the ends of the curve and in its middle."""
+    # A gap in the parameter's own range splits an interval, but would reshape a posterior.
+    checks = [in_gap] if method == "posterior" else []
+    if other is None:
+        return checked_problem(problem, *checks)
+    gaps = gaps_along(problem, other)
+    valid = sorted(x for x in values if x is not None and not any(g.covers(x) for g in gaps))
+    for value in dict.fromkeys([*valid[:1], *valid[len(valid) // 2 :][:1], *valid[-1:]]):
+        problem = problem.replace(
+            data=checked_problem(problem.with_prior(other, value), *checks).data
+        )
+    return problem
+
+
 def cautions(
     limits: Sequence[LimitAt], name: str, other: str | None, precision: float
 ) -> list[str]:
@@ -135,6 +154,7 @@ def limit(
     with collected_warnings() as messages:
         if colliders:
             problems |= future_problems(problem, colliders)
+        problems = {k: checked_along(each, other, values, method) for k, each in problems.items()}
         is_quick = method not in WITH_TOYS and not expected
         if threads is None and (is_quick or len(values) * len(problems) < FEWEST_FOR_WORKERS):
             threads = 1
@@ -166,6 +186,7 @@ def limit(
         curves,
         tuple((gap.low, gap.high) for gap in gaps_along(problem, other)),
         problem.is_projection,
+        problem.conventions,
         seed,
         (*problem.warnings, *issued([*messages, *cautions(found, name, other, precision)])),
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from ewfit.physics.quantity import Parameter
+from ewfit.physics.scenario import Conventions
 from ewfit.serialise import jsonable
 
 METHODS = {
@@ -122,6 +123,7 @@ class Limits:
     colliders: dict[str, tuple[LimitAt, ...]]
     gaps: tuple[tuple[float, float], ...]
     is_projection: bool
+    conventions: Conventions | None
     seed: int | None
     warnings: tuple[str, ...]
 
@@ -148,6 +150,7 @@ class Limits:
             "level": self.level,
             "limits": [each.to_json() for each in self.limits],
             "colliders": {k: [each.to_json() for each in v] for k, v in self.colliders.items()},
+            "conventions": self.conventions and dict(self.conventions.values),
             "seed": self.seed,
             "converged": self.converged,
             "warnings": list(self.warnings),

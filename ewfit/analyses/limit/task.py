@@ -9,7 +9,6 @@ import numpy as np
 from scipy.special import ndtri
 
 from ewfit.analyses.likelihood import status
-from ewfit.analyses.likelihood.function import checked_problem
 from ewfit.analyses.limit import credible
 from ewfit.analyses.limit.expected import expected_limits, shifted_limits
 from ewfit.analyses.limit.result import WITH_TOYS, End, LimitAt, Piece
@@ -17,7 +16,6 @@ from ewfit.analyses.limit.tested import Tested
 from ewfit.analyses.limit.thresholds import AT_TURN, ToyThreshold
 from ewfit.arrays import Floats
 from ewfit.errors import warn
-from ewfit.fit.checks.formula_gaps import in_gap
 from ewfit.inputs.problem import Problem
 from ewfit.physics.gaps import Gap
 
@@ -62,9 +60,7 @@ class LimitTask:
         problem = self.problem
         if self.against is not None and self.at is not None:
             problem = problem.with_prior(self.against, self.at)
-        # A gap in the parameter's own range splits an interval, but would reshape a posterior.
-        checks = [in_gap] if self.method == "posterior" else []
-        tested = Tested(checked_problem(problem, *checks), self.name)
+        tested = Tested(problem, self.name)
         minimiser = tested.minimiser
         if not tested.judge.scenario.holds_for_fixed:
             return LimitAt(self.at, gap="a fixed parameter is outside the range of the formulas")
@@ -149,10 +145,13 @@ def checked(tested: Tested, end: End) -> End:
     """A limit counts only where the formulas hold, with the other parameters as they are there."""
     if end.cause != "data":
         return end
-    (found,) = tested.judge.statuses(tested.at(np.array([end.value]), tested.terms.values))
+    lowest = tested.at(np.array([end.value]), tested.terms.values)
+    (found,) = tested.judge.statuses(lowest)
+    if found >= status.NOT_ALLOWED or tested.is_at_edge(lowest.points[0]):
+        return end._replace(cause="model")
     if found == status.EXTRAPOLATED:
         warn(f"a limit on {tested.name} has an input outside the range of the SM's formulas")
-    return end._replace(cause="model") if found >= status.NOT_ALLOWED else end
+    return end
 
 
 def perform_limit(task: LimitTask) -> dict[str, str]:

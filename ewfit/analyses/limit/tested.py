@@ -20,6 +20,8 @@ from ewfit.stats.family.curves import LADDER, Curve, crossings, first_nodes, tra
 TOLERANCE = 0.03  # in chi2; the ends of intervals are then found exactly
 # Minima that differ by less than this are equally good, as mirror solutions are.
 TIE = 1e-4
+# So far above the minimum, a search need not follow an edge of what the model allows.
+IRRELEVANT = 300.0
 
 Threshold = Callable[[Floats], Floats]
 """At each value, the root of the largest t that does not exclude it."""
@@ -59,8 +61,8 @@ class Tested:
         near = self.parameter.default + minimiser.scales[self.k] * LADDER * self.has_sm_value
         return np.unique(np.append(nodes, near.clip(nodes.min(), nodes.max())))
 
-    def at(self, x: Floats, values: Floats) -> Lowest:
-        return self.minimiser.minimise({self.name: x}, values)
+    def at(self, x: Floats, values: Floats, ceiling: float = math.inf) -> Lowest:
+        return self.minimiser.minimise({self.name: x}, values, ceiling=ceiling)
 
     @functools.cached_property
     def halves(self) -> list[Minimiser]:
@@ -97,7 +99,8 @@ class Tested:
         best, places = self.best_fits(values)
 
         def chi2(sets: Integers, x: Floats) -> Floats:
-            found = self.minimiser.minimise({self.name: x}, values[sets], best.points[sets])
+            held, ceiling = {self.name: x}, best.chi2.max() + IRRELEVANT
+            found = self.minimiser.minimise(held, values[sets], best.points[sets], None, ceiling)
             matters = ~found.converged & (found.chi2 < best.chi2[sets] + 50)
             self.converged &= len(values) > 1 or not matters.any()
             return found.chi2
@@ -120,10 +123,19 @@ class Tested:
         return standard_fit(self.minimiser).expected
 
     @functools.cached_property
+    def on_standard(self) -> Profiles:
+        return self.profiles(self.standard_values[None])
+
+    @functools.cached_property
     def asimov(self) -> Curve:
-        """How many standard deviations each value is from the Standard Model."""
-        (curve,) = self.profiles(self.standard_values[None]).curves
-        return Curve(curve.x, np.sqrt(curve.y))
+        """The root of t for data on the Standard Model: how far off each value is from them."""
+        (curve,), (lowest,) = self.on_standard.curves, self.on_standard.lowest
+        return Curve(curve.x, np.sqrt(curve.y - lowest))
+
+    @functools.cached_property
+    def nearest_to_standard(self) -> Floats:
+        """The expectations at the best fit to those data, which a fixed parameter may spoil."""
+        return self.direction(self.on_standard.best[0, 1], self.standard_values, np.zeros(1))
 
     @functools.cached_property
     def standard(self) -> float:
@@ -150,19 +162,31 @@ class Tested:
         """How the expectations move between the SM and a typical limit."""
         x, distance = self.asimov
         is_finite = np.isfinite(distance)
-        miss = np.abs(distance[is_finite] - distance.min() - 2)
+        miss = np.abs(distance[is_finite] - 2)
         # Of mirror solutions, the one on the SM's own branch.
         near = x[is_finite][miss < miss.min() + 0.3]
         typical = near[np.abs(near - self.standard).argmin()]
-        values = self.standard_values
-        nearest = self.direction(x[distance.argmin()], values, values)
-        return self.direction(typical, values, values) - nearest
+        return self.direction(typical, self.standard_values, self.nearest_to_standard)
 
     def cause_at(self, index: int, curve: Curve) -> Cause:
         """Why a curve that ends at this node does."""
         is_outermost = index in (0, len(curve.x) - 1)
         cut = (self.minimiser.lower[self.k], self.minimiser.upper[self.k])[bool(index)]
         return "range" if is_outermost and cut == self.stated[bool(index)] else "model"
+
+    def is_at_edge(self, point: Floats) -> bool:
+        """Whether chi2 has risen here only as the inputs were pulled to keep the point allowed."""
+        minimiser = self.minimiser
+        standard = standard_parameters(minimiser.problem)
+        own = [k for k, name in enumerate(minimiser.names) if name not in standard or k == self.k]
+        beside = np.tile(point, (2, 1))
+        beside[:, self.k] += np.array([-1e-3, 1e-3]) * minimiser.scales[self.k]
+        if np.isfinite(minimiser.chi2(beside.clip(minimiser.lower, minimiser.upper))).all():
+            return False
+        # An edge among the scenario's own parameters leaves those free to follow it.
+        at_rest = minimiser.start.copy()
+        at_rest[own] = point[own]
+        return bool(np.isinf(minimiser.chi2(at_rest)))
 
     def roots(
         self, profiles: Profiles, sets: Integers, x: Floats, chi2: Floats, cls: bool
@@ -179,7 +203,8 @@ class Tested:
         """For each set of data, the intervals in which t does not exceed its threshold."""
 
         def excess(sets: Integers, x: Floats, chi2: Floats | None = None) -> Floats:
-            chi2 = self.at(x, profiles.values[sets]).chi2 if chi2 is None else chi2
+            ceiling = profiles.lowest.max() + IRRELEVANT
+            chi2 = self.at(x, profiles.values[sets], ceiling).chi2 if chi2 is None else chi2
             return self.roots(profiles, sets, x, chi2, cls) - threshold(x)
 
         sizes = [len(curve.x) for curve in profiles.curves]
@@ -195,7 +220,11 @@ class Tested:
 
         def end(node: int, before: int) -> End:
             if before in zeros:
-                return End(zeros[before], "data")
+                # The t of CLs jumps at the SM value.
+                is_jump = abs(zeros[before] - self.parameter.default) < 1e-9 * np.ptp(
+                    curve.x[before:][:2]
+                )
+                return End(self.parameter.default if is_jump else zeros[before], "data")
             return End(float(curve.x[node]), self.cause_at(node, curve))
 
         firsts, lasts = np.flatnonzero(steps > 0).tolist(), (np.flatnonzero(steps < 0) - 1).tolist()

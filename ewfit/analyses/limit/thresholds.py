@@ -92,13 +92,17 @@ class ToyThreshold:
     def is_bounded(self) -> bool:
         """Whether the model cannot follow data that lie on the other side of the SM."""
         tested = self.tested
-        opposite = tested.standard_values - tested.signal
-        least = tested.asimov.y.min() ** 2 + tested.terms.chi2(tested.signal) / 2
+        opposite, least = (
+            tested.nearest_to_standard - tested.signal,
+            tested.terms.chi2(tested.signal) / 2,
+        )
         return bool(tested.minimiser.minimise({}, opposite).chi2[0] > least)
 
     def distance(self, x: Floats) -> Floats:
         nodes, distances = self.tested.asimov
-        return np.interp(x, nodes, np.minimum(distances, 1e3))
+        # If even the SM's data are best fitted beyond x, nothing tells against x more than the SM.
+        is_passed = self.tested.is_beyond(self.tested.on_standard.best[0], x)
+        return np.where(is_passed, 0.0, np.interp(x, nodes, np.minimum(distances, 1e3)))
 
     def asymptotic(self, x: Floats) -> Floats:
         if not self.cls:
@@ -125,7 +129,7 @@ class ToyThreshold:
     def lines_at(self, x: float, guess: float) -> Lines:
         tested, reach = self.tested, max(4.6, guess + 2)
         if self.cls:
-            direction = tested.direction(x, tested.standard_values, tested.standard_values)
+            direction = tested.direction(x, tested.standard_values, tested.nearest_to_standard)
             distance = float(self.distance(np.array(x)))
             if self.is_bounded and guess > distance:
                 reach = max(reach, (guess**2 + distance**2) / distance)
@@ -178,19 +182,26 @@ class ToyThreshold:
         is_close = (np.abs(margin) < CLOSE_CALL) & (roots > 0.05)
         return x[is_turn & is_close & (sides[:-2] == sides[2:])]
 
+    def ends(self, pieces: tuple[Piece, ...]) -> list[float]:
+        """Those that depend on the threshold."""
+        limits = [end.value for piece in pieces for end in piece if end.cause == "data"]
+        return [x for x in limits if not (self.cls and x == self.tested.standard)]
+
     def intervals(self) -> tuple[Piece, ...]:
         tested = self.tested
         for _ in range(MOST_ROUNDS):
             (pieces,) = tested.allowed(tested.observed, self, self.cls)
-            ends = [end.value for piece in pieces for end in piece if end.cause == "data"]
-            if not (self.cover(ends, AT_END) or self.cover(self.close_calls().tolist(), AT_TURN)):
+            if not (
+                self.cover(self.ends(pieces), AT_END)
+                or self.cover(self.close_calls().tolist(), AT_TURN)
+            ):
                 break
         else:
             self.is_settled = False
         return tuple((self.with_error(low), self.with_error(high)) for low, high in pieces)
 
     def with_error(self, end: End) -> End:
-        if end.cause != "data" or not self.knots:
+        if not (self.knots and self.ends(((end, end),))):
             return end
         tested, place = self.tested, float(self.place(end.value))
         knot = min(self.knots, key=lambda each: abs(each.place - place))
@@ -212,9 +223,8 @@ class ToyThreshold:
                 return pieces
             wanted = max(ENOUGH_LINES, lines * min(1.5 * shortfall**2, 8) + 1)
             self.noise, self.is_settled = self.draw(min(round(wanted), MOST_LINES)), True
-            ends = [end.value for piece in pieces for end in piece if end.cause == "data"]
             self.knots = []
-            self.cover(ends, AT_END)
+            self.cover(self.ends(pieces), AT_END)
 
     @property
     def converged(self) -> bool:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from ewfit.arrays import Booleans, Floats, Integers
 from ewfit.errors import InputError
-from ewfit.fit.chi2.surface import Surface
+from ewfit.fit.chi2.surface import Surface, standard_parameters
 from ewfit.fit.chi2.walls import along_walls
 from ewfit.inputs.problem import Problem
 from ewfit.prediction.plugin_stages import POINTS_PER_COMPARISON
@@ -25,6 +25,7 @@ STARTS_PER_CURVED, MOST_STARTS = 4, 24
 SCALE_LADDER = 10.0 ** np.arange(-10, -0.9, 0.5)
 # A search that was stopped this far above a row's minimum is not carried on.
 HOPELESS = 100.0
+NEAR_MEASUREMENT = 4.0  # in units of a parameter's scale
 LARGEST_BATCH = 2**21  # floats
 
 
@@ -102,10 +103,12 @@ class Minimiser(Surface):
         values: Floats | None = None,
         hints: Floats | None = None,
         progress: Callable[[float], None] | None = None,
+        ceiling: float = np.inf,
     ) -> Lowest:
         """For each row of the `held` parameters, the `values` of the terms, and the `hints`.
 
         These broadcast as (row,), (row, term) and (row, parameter). A hint is one more start.
+        A search that stops short with chi2 above the `ceiling` is left so, as not converged.
         """
         columns = [self.names.index(name) for name in held]
         given = [np.atleast_1d(each) for each in held.values()]
@@ -126,21 +129,23 @@ class Minimiser(Surface):
         batch = max(1, LARGEST_BATCH // (each_row * max(1, inputs.shape[1])))
         for first in range(0, len(inside), batch):
             rows = inside[first : first + batch]
-            part = self.lowest(inputs[rows], free, None if hints is None else hints[rows])
+            part = self.lowest(inputs[rows], free, None if hints is None else hints[rows], ceiling)
             found.chi2[rows], found.points[rows], found.converged[rows] = part
             if progress:
                 progress(min(1, (first + batch) / len(inside)))
         self.check_plugins(found.points[inside], POINTS_PER_COMPARISON)
         return found
 
-    def lowest(self, inputs: Floats, free: Integers, hints: Floats | None) -> Lowest:
+    def lowest(
+        self, inputs: Floats, free: Integers, hints: Floats | None, ceiling: float
+    ) -> Lowest:
         size = len(self.names)
         if not len(free):
             return Lowest(self.chi2(inputs), inputs[:, :size], np.ones(len(inputs), bool))
         starts = self.starts(inputs, free, hints)
-        found = self.settled(starts, free)
+        found = self.settled(starts, free, ceiling)
         if len(barred := np.flatnonzero(np.isinf(found.chi2))):
-            again = self.settled(self.any_allowed(inputs[barred], free), free)
+            again = self.settled(self.any_allowed(inputs[barred], free), free, ceiling)
             for kept, new in zip(found, again, strict=True):
                 kept[barred] = new
         return found
@@ -188,8 +193,12 @@ class Minimiser(Surface):
         count = PRIOR_DRAWS if self.is_curved[free].any() else CANDIDATES // 2
         starts, batch = inputs.copy(), max(1, LARGEST_BATCH // (count * inputs.shape[1]))
         draws = np.vstack([self.start, self.draws[: count - 1]])
-        # In every other draw, the inputs of the Standard Model stay where they were measured.
-        draws[::2] = np.where(self.is_curved, draws[::2], self.start)
+        # A measured input stays near its measurement: nothing is allowed for its lying far off.
+        is_pinned = np.isin(self.names, [*standard_parameters(self.problem)]) & ~self.is_curved
+        offsets = NEAR_MEASUREMENT * np.random.default_rng(0).uniform(-1, 1, draws.shape)
+        offsets[::2] = 0.0
+        near = np.clip(self.start + offsets * self.scales, self.lower, self.upper)
+        draws = np.where(is_pinned, near, draws)
         for first in range(0, len(inputs), batch):
             trials = np.repeat(inputs[first : first + batch, None], count, axis=1)
             trials[:, :, free] = draws[:, free]
@@ -197,7 +206,7 @@ class Minimiser(Surface):
             starts[first : first + batch] = trials[np.arange(len(best)), best]
         return starts[:, None]
 
-    def settled(self, starts: Floats, free: Integers) -> Lowest:
+    def settled(self, starts: Floats, free: Integers, ceiling: float) -> Lowest:
         """The lowest of each row's searches, after those that stopped short are carried on."""
         count, each, columns = starts.shape
         ends, chi2, outcomes, _ = self.descend(starts.reshape(-1, columns), free)
@@ -205,7 +214,8 @@ class Minimiser(Surface):
         for outcome, carry_on in ((SEARCHING, self.by_newton), (AT_WALL, self.by_walls)):
             if (is_short := outcomes == outcome).any():
                 short = np.where(is_short, chi2, np.inf).reshape(count, each)
-                which = (firsts + short.argmin(axis=1))[short.min(1) < by_row.min(1) + HOPELESS]
+                has_hope = short.min(axis=1) < np.minimum(by_row.min(axis=1) + HOPELESS, ceiling)
+                which = (firsts + short.argmin(axis=1))[has_hope]
                 ends[which], chi2[which], is_done = carry_on(ends[which], free)
                 outcomes[which[is_done]] = CONVERGED
         is_done = (outcomes == CONVERGED) | np.isinf(chi2)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from textwrap import wrap
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,7 +15,7 @@ from ewfit.errors import InputError
 from ewfit.inputs.curve_table import read_curve
 from ewfit.report.figures.labels import axis_label, legend_text
 from ewfit.report.figures.lettering import figure_text
-from ewfit.report.figures.style import GREY, LIGHT_GREY, LOOKS, drawing
+from ewfit.report.figures.style import GREY, LIGHT_GREY, LINE_LENGTH, LOOKS, drawing
 from ewfit.report.figures.ticks import set_view
 
 CurveFile = str | os.PathLike[str]
@@ -120,7 +121,9 @@ def plot_limits(
     if any(each.prior_limited and any(branches([each])) for each in observed):
         warnings.append("Depends on the range of the prior")
     unconverged = [title for title, curve in ordered.items() if not all(c.converged for c in curve)]
-    note = figure_text(limits.description)
+    stated = [limits.conventions.sentence] if limits.conventions else []
+    lines = [line for text in (*stated, limits.description) for line in wrap(text, LINE_LENGTH)]
+    note = "\n".join(map(figure_text, lines))
     with drawing(ax, note=note, unconverged=unconverged, warnings=warnings) as ax:
         shown = list(branches(observed).values())
         for k, y in enumerate(shown):

@@ -51,6 +51,8 @@ def evaluation_table(found: Evaluation, most: int | None = None) -> Table:
         f"{found.chi2_sm:.2f}. Given: {', '.join(found.given)}; {len(found.profiled)} other "
         "parameters are profiled."
     ]
+    if found.conventions:
+        notes.append(found.conventions.sentence)
     if kept := list(filter(None, found.kept)):
         notes.append(f"Not parameters, and only passed through: {', '.join(kept)}.")
     if count < len(found.table):

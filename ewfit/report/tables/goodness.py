@@ -25,6 +25,8 @@ def goodness_table(found: Goodness) -> Table:
     notes += ["None reached it, so the p-value is a limit at 95 % confidence."] * (
         limit is not None
     )
+    if found.conventions:
+        notes.append(found.conventions.sentence)
     notes += [marks.UNCONVERGED_NOTE] * (not found.converged)
     columns: list[Content] = [
         "Method",

@@ -82,6 +82,8 @@ def limit_table(limits: Limits) -> Table:
     every = [each for curve in limits.curves.values() for each in curve]
     unit = f" in {limits.parameter.unit}" if limits.parameter.unit else ""
     notes = [f"The values of {name}{unit} that are not excluded, within its prior's range."]
+    if limits.conventions:
+        notes.append(limits.conventions.sentence)
     if limits.method in WITH_TOYS:
         notes.append(f"From {sum(each.toys for each in every):,} weighted pseudo-experiments.")
     if future or any(each.expected for each in found):

@@ -56,7 +56,9 @@ def trace(function: Heights, nodes: Floats, tolerance: float) -> list[Curve]:
             sag = np.maximum(bend[1:], bend[:-1]) * width**2 / 4
             floor = np.maximum(np.minimum(height[1:], height[:-1]) - 4 * sag, 0)
             is_rough = (floor < REACH) & (sag > tolerance * np.exp(floor / 4))
-            halve = np.flatnonzero((is_rough | np.isinf(slope)) & (width > 1e-10 * np.abs(x[1:])))
+            # Where a curve ends high above its minimum, the place of that end hardly matters.
+            finest = np.where(floor < 4 * REACH, 1e-10, 1e-2) * np.abs(x[1:])
+            halve = np.flatnonzero((is_rough | np.isinf(slope)) & (width > finest))
         if not len(halve):
             break
         middles = (x[halve] + x[halve + 1]) / 2

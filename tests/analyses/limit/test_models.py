@@ -124,3 +124,26 @@ def test_a_future_limit_is_that_of_a_projected_config():
 def test_a_report_gets_limits_only_on_what_is_bounded_at_the_sm():
     assert [each.parameter.name for each in limits_of(load_problem("triplet"))] == ["v_real"]
     assert limits_of(load_problem("st")) == []
+
+
+def test_a_bound_that_moves_with_the_inputs_is_no_limit():
+    """Here the mixing angle reaches its bound before these poor data exclude anything."""
+    problem = load_problem("dark_photon", ["parameters.M=40"])
+    inputs = {"mZ", "mH", "mt", "alpha_s", "dalpha_had5"}
+    poor = problem.without([each.name for each in problem.data if each.observable not in inputs])
+    (found,) = ewfit.limit(poor, "epsilon", method="profile").limits
+    assert found.intervals == [(0, None)]
+
+
+def test_cls_where_the_other_parameter_already_leaves_the_sm():
+    """At T = 0.1, data from the SM are best fitted by a positive S, from which CLs then counts."""
+    from scipy.stats import norm
+
+    (found,) = ewfit.limit("st", "S", "T=0.1", method="cls", overrides=SEED).limits
+    minimiser = Minimiser(load_problem("st", ["parameters.T=0.1"]))
+    roots = []
+    for values in (minimiser.terms.values, standard_fit(minimiser).expected):
+        held = minimiser.minimise({"S": found.intervals[0][1]}, values)
+        roots.append(np.sqrt(held.chi2 - minimiser.minimise({}, values).chi2))
+    assert norm.sf(roots[0]) / norm.cdf(roots[1] - roots[0]) == approx(0.05, abs=0.001)
+    assert found.toys < 3000
