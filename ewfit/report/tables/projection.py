@@ -89,7 +89,7 @@ def limits_table(found: Projection) -> Table:
     note = (
         "Shares of the variance, from each measurement's own error and from each shared or theory "
         "error. Theory is the sum for the errors of prediction and extraction that exceed 1 %. "
-        f"A quantity is left out where its own measurement gives over {100 * DIRECT:.0f} %."
+        f"A quantity is left out where its own measurement gives over {DIRECT:.0%}."
     )
     columns = ["Quantity", "Collider", "Theory", "Largest shares"]
     return Table("limits", "What limits the errors", columns, rows, [note], warnings_of(found))
