@@ -52,7 +52,8 @@ def parse_export(text: str, file: str) -> HepdataTable:
     for block, (own, _) in zip(blocks, read, strict=True):
         if own != axes:
             raise InputError(
-                "this block has other rows than the first; give each table a file of its own",
+                "this block has other rows than the first; give each table a file of its own, "
+                "and remove any line that the export did not have",
                 block.header.location,
             )
     columns = [column for _, columns in read for column in columns]
@@ -107,7 +108,10 @@ def _blocks(
             value = ", ".join(filter(None, values))
             qualifiers.append(Qualifier(*name_and_unit(name.lstrip('"#: ')), value))
         elif block is None or qualifiers or _is_header(cells, block.header.cells):
-            yield from [block] if block else []
+            if block and block.rows:
+                yield block
+            elif block:  # that was a title, and no header
+                qualifiers = [*block.qualifiers, *qualifiers]
             while not cells[-1]:
                 cells.pop()
             block, qualifiers = _Block(qualifiers, _Line(cells, location), []), []

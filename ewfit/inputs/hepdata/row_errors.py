@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple, NoReturn
 
@@ -32,7 +33,8 @@ class RowError(NamedTuple):
 
 
 def words_of(label: str) -> list[str]:
-    return [word for word in re.findall("[a-z]+", label.lower()) if not _FILLERS.fullmatch(word)]
+    words = re.findall("[a-z]+", unicodedata.normalize("NFKC", label).lower())
+    return [word for word in words if not _FILLERS.fullmatch(word)]
 
 
 def is_total(label: str) -> bool:
@@ -120,7 +122,7 @@ def row_error(column: Column, row: int, name: str, labels: Sequence[str] = ()) -
 
 
 def _partial_sum(column: Column, parts: Sequence[Sides]) -> str | None:
-    """A total of some errors by its label or, whatever its label, by its size in every row."""
+    """A total of some errors by its label or, whatever its label, by its size wherever it is."""
     systematic = [each for each in parts if not _is_statistical(each.label)]
     for each in systematic if len(systematic) > 1 else ():
         if {"total", "tot"}.intersection(words_of(each.label)):
@@ -128,7 +130,7 @@ def _partial_sum(column: Column, parts: Sequence[Sides]) -> str | None:
     suspects = _sums_among(parts)
     for entry in column.entries if suspects else ():
         if not entry.is_missing and len(others := _readable_sides(entry)) > 2:
-            suspects &= _sums_among(others)
+            suspects -= {each.label for each in others} - _sums_among(others)
     return min(suspects, default=None)
 
 

@@ -59,4 +59,5 @@ def _in_tev(text: str, unit: str) -> float | None:
     if not (found and is_number(found[1])):
         return None
     value, unit = float(found[1]), found[2] or bare(unit).lower()
-    return value if unit == "tev" or (not unit and value <= LARGEST_IN_TEV) else value / 1000
+    is_in_tev = unit == "tev" or (unit != "gev" and value <= LARGEST_IN_TEV)
+    return value if is_in_tev else value / 1000

@@ -112,6 +112,7 @@ FILES = {
     "export.csv": EXPORT,
     "windows.csv": "\ufeff" + EXPORT.replace("\n", "\r\n"),
     "spreadsheet.csv": EXPORT.replace(",", ";").replace("0.", "0,").replace("\n", ";;\n"),
+    "titled.csv": EXPORT.replace("x,Expected", "My title\nx,Expected"),
     "web.json": json.dumps(WEB),
 }
 

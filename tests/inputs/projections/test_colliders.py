@@ -104,6 +104,11 @@ def test_data_are_centred_on_the_model_or_on_the_standard_model():
     assert abs(both_routes("fermion_doublet", "hl_lhc").data.find("mW").value - standard) > 1e-3
 
 
+def test_a_mass_that_decouples_beyond_its_prior_gives_the_standard_models_data():
+    standard = both_routes("sm", "moller").data.find("QW_e").value
+    assert both_routes("z_prime", "moller").data.find("QW_e").value == approx(standard, abs=1e-7)
+
+
 def test_init_copies_the_colliders_and_an_edited_copy_is_used(run_cli):
     assert run_cli("init").status == 0
     copy = Path("colliders/ilc.yaml")
