@@ -10,11 +10,16 @@ from ewfit.fit.chi2.standard_model import standard_fit
 from ewfit.inputs.problem import Problem
 from ewfit.physics.model import Model
 
+# Below this the pseudo-data are the Standard Model's, but for the minimiser's tolerance.
+ROUNDING = 1e-4
 
-def discovery(problem: Problem) -> Discovery:
+
+def discovery(problem: Problem) -> Discovery | None:
     """The data have no scatter, so this is the median (arXiv:1007.1727, section 3.2)."""
     minimiser = Minimiser(problem)
-    rise = max(standard_fit(minimiser).chi2 - float(minimiser.best.chi2), 0.0)
+    rise = standard_fit(minimiser).chi2 - float(minimiser.best.chi2)
+    if rise < ROUNDING:
+        return None
     standard = Model(theory=problem.theory).parameters
     own = [name for name in problem.sampled if name not in standard]
     dof = max(sum(not name.startswith("theory_") for name in own), 1)

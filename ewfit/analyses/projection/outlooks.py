@@ -26,7 +26,6 @@ from ewfit.inputs.projections.future_data import (
     at_predictions,
     checked_centre,
     inputs_to_free,
-    is_signal,
     unpredicted,
     warn_of_fixed_inputs,
     with_collider,
@@ -116,6 +115,17 @@ def columns_of(colliders: Sequence[str | Path], theories: Sequence[str]) -> dict
         for level in map(str.lower, theories):
             columns[f"{name}/{level}"] = Column(f"{title}, {level}", collider, level)
     return columns
+
+
+def is_signal(problem: Problem, at: Mapping[str, float]) -> bool:
+    """Whether the model at this point may differ from the Standard Model."""
+    point = {**problem.fixed, **at}
+    return any(
+        not each.has_sm_value or point.get(each.name, each.default) != each.default
+        for scenario in problem.model.scenarios
+        for each in scenario.parameters
+        if each.name in problem.model.parameters
+    )
 
 
 def outlook_of(future: Problem, column: Column, has_signal: bool) -> Outlook:

@@ -92,17 +92,6 @@ def checked_centre(centre: str, location: Location | None = None) -> str:
     return centre.lower()
 
 
-def is_signal(problem: Problem, at: Mapping[str, float]) -> bool:
-    """Whether the model at this point differs from the Standard Model."""
-    point = {**problem.fixed, **at}
-    return any(
-        not each.has_sm_value or point.get(each.name, each.default) != each.default
-        for scenario in problem.model.scenarios
-        for each in scenario.parameters
-        if each.name in problem.model.parameters
-    )
-
-
 def at_predictions(
     problem: Problem,
     at: Mapping[str, float],
@@ -131,12 +120,16 @@ def at_predictions(
                 location,
             )
     # A decoupled mass is often beyond its prior, and then the data are just the Standard Model's.
-    unchecked = ignored if centre == "sm" or is_signal(problem, at) else new.difference(at)
+    decoupled = {
+        name
+        for name, each in model.parameters.items()
+        if name in new and new.isdisjoint(at) and (each.has_sm_value or each.default == each.high)
+    }
     problem = priors_as_measurements(problem)
     point = full_point(model, {**problem.fixed, **at})
     for key, prior in problem.priors.items():
         for name, (low, high) in zip(names_of(key), prior.ranges, strict=True):
-            if name not in unchecked and not low <= point[name] <= high:
+            if name not in ignored | decoupled and not low <= point[name] <= high:
                 raise InputError(
                     f"the projection is made at {name} = {point[name]:g}, outside its prior; "
                     f"choose a value from {low:g} to {high:g} for it",

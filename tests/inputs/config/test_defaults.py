@@ -39,6 +39,8 @@ def refusal(config, *edits):
     return str(caught.value)
 
 
+# A scenario of the future must say which of its errors are recalled, or are today's.
+@pytest.mark.filterwarnings("ignore:.*(are recalled|today's are taken):ewfit.EwfitWarning")
 @pytest.mark.filterwarnings("error::ewfit.EwfitWarning")
 @pytest.mark.parametrize("name", shipped_configs())
 def test_every_shipped_config_loads_and_is_what_its_text_says(name):
