@@ -133,7 +133,7 @@ def outlook_of(future: Problem, column: Column, has_signal: bool) -> Outlook:
     suitable = accepted(future, run_unchecked)
     fitted, converged = quick_fit(suitable)
     found = outcome_of(fitted, names, converged).determinations
-    determined = [name for name, each in found.items() if each.sd and not each.prior_limited]
+    determined = [name for name, each in found.items() if each.sd and not each.prior_driven]
     unsuited = [name for name in future.data.names if name not in suitable.data.names]
     return Outlook(
         title=column.title,

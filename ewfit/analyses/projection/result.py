@@ -40,7 +40,7 @@ class Outlook:
     prior_limited: tuple[str, ...]
     """The quantities whose errors depend on the range of a prior."""
     limited_by: dict[str, tuple[ErrorShare, ...]]
-    """For each of the others, the errors that give over 1 % of its variance, the largest first."""
+    """Unless the prior sets it, the errors that give over 1 % of a variance, the largest first."""
     discovery: Discovery | None
     """None where the pseudo-data are those of the Standard Model."""
     converged: bool

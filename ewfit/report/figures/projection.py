@@ -43,7 +43,7 @@ def plot_projection(
     if not asked and len(names) > MOST_ROWS:
         notes, names = [f"The first {MOST_ROWS} of {len(names)} quantities."], names[:MOST_ROWS]
     if any(map(rests_on_recalled, future)):
-        notes.append("* Rests in part on recalled errors.")
+        notes.append("* Rests in part on errors that are only recalled.")
     if found.warnings:
         notes.append("See the warnings under the table.")
     if not (future and names):
@@ -52,7 +52,7 @@ def plot_projection(
     shades = len(future) // len(colliders)
     unconverged = [each.title for each in found.colliders.values() if not each.converged]
     height = rows_height(len(names), len(future))
-    with drawing(ax, height, note="\n".join(notes), unconverged=unconverged) as ax:
+    with drawing(ax, height, note=" ".join(notes), unconverged=unconverged) as ax:
         gains, by_prior = [1.0], dict[float, float]()
         for index, (outlook, offset) in enumerate(zip(future, offsets(len(future)), strict=True)):
             place, shade = divmod(index, shades)
