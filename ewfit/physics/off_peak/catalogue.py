@@ -4,7 +4,6 @@ import re
 from typing import NamedTuple
 
 from ewfit.physics.quantity import Quantity
-from ewfit.physics.standard_model.catalogue import NARROW
 
 # In GeV. W pairs are measured at the last eight.
 ENERGIES = (130.2, 136.2, 161.3, 172.1, 182.7, 188.6, 191.6, 195.5, 199.5, 201.6, 204.9, 206.6)
@@ -18,7 +17,7 @@ EXACT = "exact in the Standard Model"
 
 # fmt: off
 LOW_ENERGY = {
-    name: Quantity(name, tex, "", description, reference, {} if reference == EXACT else NARROW)
+    name: Quantity(name, tex, "", description, reference)
     for name, tex, description, reference in [
         ("sin2_msbar", r"\sin^2\hat{\theta}(m_Z)",
          "MS-bar weak angle at mZ, from sin2_l", RUNNING),

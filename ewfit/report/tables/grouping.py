@@ -3,12 +3,21 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from ewfit.physics.off_peak.catalogue import AT_LEP2, LEP2_SERIES, LOW_ENERGY
+from ewfit.physics.off_peak.catalogue import AT_LEP2, LOW_ENERGY
 
 Entry = TypeVar("Entry")
 
+# Short, since a heading widens the first column.
+TITLES = {
+    "sigma_mumu": "muon cross section",
+    "sigma_tautau": "tau cross section",
+    "sigma_qq": "hadrons",
+    "AFB_mumu": "muon asymmetry",
+    "AFB_tautau": "tau asymmetry",
+    "sigma_WW": "W pairs",
+}
 HEADINGS = dict.fromkeys(LOW_ENERGY.keys() - {"sin2_msbar"}, "Low energy") | {
-    name: f"LEP 2: {LEP2_SERIES[each.series].description}" for name, each in AT_LEP2.items()
+    name: f"LEP 2: {TITLES[each.series]}" for name, each in AT_LEP2.items()
 }
 
 
