@@ -34,6 +34,7 @@ from .inputs.config.hepfit_setup import read_hepfit as read_hepfit
 from .inputs.data import Data as Data
 from .inputs.datafiles.files import read_data as read_data
 from .inputs.datafiles.files import write_data as write_data
+from .inputs.hepdata.importing import import_hepdata as import_hepdata
 from .inputs.measurement import Measurement as Measurement
 from .inputs.problem import Problem as Problem
 from .physics.direct_shifts import DirectShifts as DirectShifts
