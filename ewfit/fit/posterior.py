@@ -1,8 +1,9 @@
 """A problem as a density: its prior, then its predictions, then its likelihood."""
 
 import functools
+import hashlib
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,6 +26,8 @@ MOST_PRIOR_DRAWS = 2**21
 PRIOR_BATCH = 2**13
 # Draws from the prior at which a compiled plug-in must agree with its Python.
 PLUGIN_PROBES = 16
+
+allowed_shares: dict[Hashable, tuple[float, float]] = {}
 
 
 @stage
@@ -136,6 +139,15 @@ class Posterior:
     def allowed_share(self) -> tuple[float, float]:
         if all(scenario.allowed is None for scenario in self.problem.model.scenarios):
             return 0.0, 0.0
+        # Refits with other data have the same share. The probes tell their priors and cuts apart.
+        probes, problem = self.prior.sample(np.random.default_rng(0), PRIOR_BATCH), self.problem
+        digest = hashlib.sha256(probes.tobytes() + self.is_allowed(probes).tobytes()).digest()
+        key = problem.models, self.names, tuple(problem.fixed.items()), repr(problem.theory), digest
+        if key not in allowed_shares:
+            allowed_shares[key] = self.count_allowed()
+        return allowed_shares[key]
+
+    def count_allowed(self) -> tuple[float, float]:
         rng = np.random.default_rng(0)  # the share is a property of the problem, not of a run
         most = MOST_PRIOR_DRAWS if self.predictor.pipeline.is_compiled else 8 * PRIOR_BATCH
         allowed, error = 0, math.inf

@@ -27,6 +27,7 @@ PLAIN_LENGTHS = np.array([1.0, 8.0, 64.0, 512.0])
 TOLERANCE = 1e-7
 # A start is at rest after so many iterations without gain, or one if its differences were sound.
 PATIENCE = 5
+CREEPING_STEPS = 3
 # Bounds the memory of one call, in floats.
 LARGEST_CALL = 2**21
 
@@ -157,7 +158,7 @@ def maximise(
     """Climb from each row of `starts` to a local maximum, between `lower` and `upper`.
 
     A start at which the function is minus infinity stays where it is, and has not converged. One
-    that gains less than `creep` in `PATIENCE` iterations is on a level ridge, and at rest.
+    that gains less than `creep` in `CREEPING_STEPS` is on a level ridge, and at rest.
     """
     points = np.array(starts, float, ndmin=2)
     count, dimension = points.shape
@@ -176,9 +177,9 @@ def maximise(
     steps = 1e-4 * np.minimum(width, np.abs(points) + 1e-2)
     idle = np.zeros(count, np.int64)
     group = max(1, LARGEST_CALL // (dimension + 1) ** 3)
-    earlier = np.full((PATIENCE, count), -np.inf)
+    earlier = np.full((CREEPING_STEPS, count), -np.inf)
     for iteration in range(iterations):
-        earlier[iteration % PATIENCE] = found.values
+        earlier[iteration % CREEPING_STEPS] = found.values
         climbing = np.flatnonzero(~found.converged & np.isfinite(found.values))
         if not len(climbing):
             break
@@ -188,6 +189,6 @@ def maximise(
             idle[which] = (idle[which] + 1) * is_idle
             found.converged[which] = (is_idle & step_was_right) | (idle[which] >= PATIENCE)
             if creep:
-                gains = found.values[which] - earlier[(iteration + 1) % PATIENCE, which]
+                gains = found.values[which] - earlier[(iteration + 1) % CREEPING_STEPS, which]
                 found.converged[which] |= gains < creep
     return found

@@ -26,8 +26,10 @@ from ewfit.stats.proposal.walls import within
 GAUSSIAN_EFFICIENCY = 0.8
 # Any other is refitted until it is this efficient and has no gap, in so many rounds running.
 WANTED_EFFICIENCY, CLEAN_ROUNDS = 0.6, 2
-# Beyond this, more components cost a draw more than they gain.
-AMPLE_EFFICIENCY = 0.7
+# The draws need so many rounds to creep to the end of a thin spike.
+FEWEST_ROUNDS = 6
+# More components cost more than they gain an efficient mixture. Then few are split, to close gaps.
+CHEAP_COMPONENTS, FEW_SPLITS = 16, 4
 # Below this, the summary says that the tuning fell short.
 GOOD_EFFICIENCY = 0.45
 # A point with this many times the mean weight marks a gap, in which a chain would stick.
@@ -51,6 +53,8 @@ MOST_PEAK_COMPONENTS = 16
 FEWEST_POINTS, SHRINKAGE, MOST_SHRINKINGS = 10, 3, 12
 # A refit uses the draws of so many rounds. Those under this share of the mean weight are thinned.
 POOLED_ROUNDS, THINNED_WEIGHT = 3, 0.5
+# More points than so many for each entry of each covariance cost time, and hardly steady a refit.
+POINTS_PER_ENTRY = 8
 # Kept draws for each independent one that the repeats of a step aim at, and the most repeats.
 WANTED_CORRELATION_TIME, MOST_REPEATS = 1.5, 32
 
@@ -168,12 +172,17 @@ def has_stalled(efficiencies: list[float]) -> bool:
     return len(earlier) > PATIENCE and max(recent) < LEAST_GAIN * max(earlier)
 
 
-def pooled(trials: list[Trial], wanted: float, rng: np.random.Generator) -> tuple[Floats, Floats]:
-    """The trials' points, with weights that leave a `wanted` effective number. Few are light."""
+def pooled(
+    trials: list[Trial], wanted: float, most: float, rng: np.random.Generator
+) -> tuple[Floats, Floats]:
+    """The trials' points, with weights that leave a `wanted` effective number.
+
+    The light ones are thinned, so that at `most` so many are left.
+    """
     weights = np.concatenate(
         [flattened(each.log_weights, wanted) * each.efficiency * each.size for each in trials]
     )
-    least = THINNED_WEIGHT * weights.mean()
+    least = max(THINNED_WEIGHT * weights.mean(), weights.sum() / most)
     is_kept = weights > least * rng.random(len(weights))
     weights = np.maximum(weights[is_kept], least)
     return np.vstack([each.points for each in trials])[is_kept], weights / weights.sum()
@@ -207,19 +216,21 @@ def refits(
     frame = Frame(mixture.means[0], mixture.inverse_factors[0], 0)
     for rounds in range(1, MOST_ROUNDS):
         if rounds in FRAMING_ROUNDS:
-            points, weights = pooled(trials, 20 * density.dimension + 100, rng)
+            points, weights = pooled(trials, 20 * density.dimension + 100, np.inf, rng)
             found = find_frame(density, whole, points, weights, rng)
             # A sharp edge shows only in the slopes beyond it, which a better sample no longer has.
             frame = found if found.varied >= frame.varied else frame
             mixture = frame.reduced(whole)
             mixture = pruned(mixture, MOST_PEAK_COMPONENTS) if rounds == 1 else mixture
         # A refit needs some fifty effective points for each coordinate.
-        points, weights = pooled(trials, 50 * frame.varied + 100, rng)
+        most = FIRST_DRAWS + POINTS_PER_ENTRY * mixture.factors.size
+        points, weights = pooled(trials, 50 * frame.varied + 100, most, rng)
         count = (trial.weights > LARGE_WEIGHT).sum() * (rounds > ROUNDS_BEFORE_PATCHES)
         gaps = frame.coordinates(trial.points[np.argsort(-trial.log_weights)[:count]])
-        splits = rounds > ROUNDS_BEFORE_SPLITS and (
-            trial.efficiency < AMPLE_EFFICIENCY or count > 0
-        )
+        is_cheap = len(mixture.weights) < CHEAP_COMPONENTS
+        is_ample = trial.efficiency > (GAUSSIAN_EFFICIENCY if is_cheap else WANTED_EFFICIENCY)
+        splits = min(count, FEW_SPLITS) if is_ample else max(len(mixture.weights) // 2, 2)
+        splits *= rounds > ROUNDS_BEFORE_SPLITS
         mixture = improved(mixture, frame.coordinates(points), weights, gaps, splits)
         whole = frame.expanded(mixture)
         proposal = blanketed(density, frame, mixture, points, weights)
@@ -248,7 +259,7 @@ def fitted(density: Density, peaks: list[Peak], rng: np.random.Generator) -> App
         is_strict = rounds < STRICT_ROUNDS
         has_gap = trial.largest_weight > (LARGE_WEIGHT if is_strict else TOLERABLE_WEIGHT)
         clean = clean + 1 if trial.efficiency > WANTED_EFFICIENCY and not has_gap else 0
-        is_done = clean >= CLEAN_ROUNDS and rounds >= FRAMING_ROUNDS[-1]
+        is_done = clean >= CLEAN_ROUNDS and rounds >= FEWEST_ROUNDS
         if is_done or (has_stalled(efficiencies) and not has_gap):
             break
     # One large weight can spoil a single round.

@@ -23,8 +23,8 @@ MOST_PRIOR_DRAWS = 2**20
 NEWTON_STEPS = 50
 # From the peak of one blurred form of a density to that of the next.
 SHARPENING_STEPS = 3
-# In ln, over five steps. Creeping further along a level ridge would take most of the search's time.
-CREEP = 0.02
+# In ln, over three steps. Creeping on along a level ridge would take most of the search's time.
+CREEP = 0.01
 # How far the log-density may dip below the lower end of a straight path.
 VALLEY_DEPTH = 1.0
 # Coarse to fine, so that most closed paths are dropped at the first point.

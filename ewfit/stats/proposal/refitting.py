@@ -14,7 +14,7 @@ from ewfit.stats.proposal.mixture import TRIANGULAR, Mixture, add_product, centr
 # It also makes the light ones, which lie in the tails, heavier than the density asks for.
 LEAST_WEIGHT = 0.25
 # A smaller share of a point costs time, and hardly moves a component.
-SLIGHT_SHARE = 0.003
+SLIGHT_SHARE = 0.01
 # In standard deviations. The halves keep half of the variance along the cut, and still overlap.
 SPLIT_SHIFT = 0.7
 # Enough for some forty points in the next round, from which the patch learns its shape.
@@ -48,6 +48,7 @@ def add_sums(
     block, centred = work[:dimension], work[dimension : 2 * dimension]
     top, total = work[2 * dimension], work[2 * dimension + 1]
     shares, whites = work[2 * dimension + 2 :], work[2 * dimension + 2 + components :]
+    lanes, u = np.empty(BLOCK + 1, np.int64), np.empty(dimension)
     for start in range(0, len(weights), BLOCK):
         n = min(BLOCK, len(weights) - start)
         for i in range(dimension):
@@ -58,36 +59,46 @@ def add_sums(
             white, share = whites[k * dimension :], shares[k]
             centre_lanes(block, means[k], centred, white, n)
             add_product(inverse_factors[k], centred, white, n, TRIANGULAR)
+            height = log_heights[k]
             for lane in range(n):
-                share[lane] = log_heights[k]
+                share[lane] = height
             for i in range(dimension):
                 for lane in range(n):
                     share[lane] -= white[i, lane] ** 2 / 2
             for lane in range(n):
-                top[lane] = max(top[lane], share[lane])
+                top[lane] = share[lane] if share[lane] > top[lane] else top[lane]
         for k in range(components):
             share = shares[k]
             for lane in range(n):
                 share[lane] = exp(max(share[lane] - top[lane], -50.0))
                 total[lane] += share[lane]
         for k in range(components):
-            white = whites[k * dimension :]
+            white, share = whites[k * dimension :], shares[k]
+            first, second, fourth = sums.first[k], sums.second[k], sums.fourth[k]
+            # Listed without a branch, which would be mispredicted at most of these lanes.
+            count = 0
             for lane in range(n):
-                if shares[k, lane] < SLIGHT_SHARE * total[lane]:
-                    continue
-                part = shares[k, lane] / total[lane]
+                lanes[count] = lane
+                count += share[lane] > SLIGHT_SHARE * total[lane]
+            own = squared = need = 0.0
+            for lane in lanes[:count]:
+                part = share[lane] / total[lane]
                 weight, square = part * weights[start + lane], 0.0
-                sums.weights[k] += weight
-                sums.squared_weights[k] += weight**2
-                sums.needs[k] += part * needs[start + lane]
+                own += weight
+                squared += weight**2
+                need += part * needs[start + lane]
                 for i in range(dimension):
-                    square += white[i, lane] ** 2
+                    u[i] = white[i, lane]
+                    square += u[i] ** 2
                 for i in range(dimension):
-                    weighted = weight * white[i, lane]
-                    sums.first[k, i] += weighted
+                    weighted = weight * u[i]
+                    first[i] += weighted
                     for j in range(i + 1):
-                        sums.second[k, i, j] += weighted * white[j, lane]
-                        sums.fourth[k, i, j] += weighted * white[j, lane] * square
+                        second[i, j] += weighted * u[j]
+                        fourth[i, j] += weighted * u[j] * square
+            sums.weights[k] += own
+            sums.squared_weights[k] += squared
+            sums.needs[k] += need
 
 
 def sums_over(mixture: Mixture, points: Floats, weights: Floats, needs: Floats) -> Sums:

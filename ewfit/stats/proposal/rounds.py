@@ -23,7 +23,7 @@ ROUND_DRAWS = (8192, 32768)
 
 
 def improved(
-    mixture: Mixture, points: Floats, weights: Floats, gaps: Floats, splits: bool
+    mixture: Mixture, points: Floats, weights: Floats, gaps: Floats, splits: int
 ) -> Mixture:
     """The mixture after one round. `gaps` are the points that it covers worst."""
     mixture = pruned(mixture, MOST_SPLIT_COMPONENTS)
@@ -33,7 +33,7 @@ def improved(
         sums = sums_over(mixture, points, weights, weights * (weights - weights.min()))
         mixture, count = refitted(mixture, sums), len(mixture.weights)
         if splits and iteration == 0:
-            mixture = split(mixture, sums, min(max(count // 2, 2), MOST_SPLIT_COMPONENTS - count))
+            mixture = split(mixture, sums, min(splits, MOST_SPLIT_COMPONENTS - count))
     return patched(mixture, gaps, patches)
 
 
