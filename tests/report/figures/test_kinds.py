@@ -39,6 +39,7 @@ CASES = [
     pytest.param("profile", "sm w_mass", "mW", marks=slow),
     pytest.param("triangle", "smeft", "", marks=slow),
     pytest.param("smeft", "smeft", "", marks=slow),
+    pytest.param("reach", "sm fcc_ee", "", marks=slow),
     pytest.param("average", "w_mass", "", marks=slow),
     pytest.param("prior-width", "sm st stu", "", marks=slow),
     pytest.param("roc", "sm st", "", marks=slow),
