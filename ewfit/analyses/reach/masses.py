@@ -3,7 +3,6 @@
 Every field is a curve in the space of the coefficients at mZ, so one model serves for all.
 """
 
-import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -26,6 +25,9 @@ from ewfit.physics.eft.warsaw import NAMES
 from ewfit.physics.standard_model.parameters import is_new_physics
 from ewfit.prediction.predictor import Predictor
 from ewfit.stats.priors.joint import names_of
+
+Configs = Source | Result | Sequence[Source | Result] | Mapping[str, Source | Result]
+"""One config or result, several, or a mapping from labels to them."""
 
 SIGMAS = 1.959964
 THRESHOLD = SIGMAS**2
@@ -140,12 +142,17 @@ def excluded_masses(
 
 
 def labelled_problems(
-    configs: Sequence[Source | Result], overrides: Iterable[str] | Mapping[str, Any]
+    configs: Configs, overrides: Iterable[str] | Mapping[str, Any]
 ) -> dict[str, Problem]:
-    problems = [
-        load_problem(each.problem if isinstance(each, Result) else each, overrides)
-        for each in configs
-    ]
+    def loaded(each: Source | Result) -> Problem:
+        return load_problem(each.problem if isinstance(each, Result) else each, overrides)
+
+    if isinstance(configs, Mapping):
+        return {label: loaded(each).replace(title=label) for label, each in configs.items()}
+    if isinstance(configs, Sequence) and not isinstance(configs, str):
+        problems = [loaded(each) for each in configs]
+    else:
+        problems = [loaded(configs)]
     names = [each.name for each in problems]
     if len(set(names)) < len(names):
         names = [f"{name} {number}" for number, name in enumerate(names, 1)]
@@ -153,7 +160,7 @@ def labelled_problems(
 
 
 def reach(
-    configs: Source | Result | Sequence[Source | Result],
+    configs: Configs,
     *,
     coupling: float = 1.0,
     overrides: Iterable[str] | Mapping[str, Any] = (),
@@ -165,8 +172,7 @@ def reach(
     """
     if not 0 < coupling <= STRONGEST:
         raise InputError(f"the coupling must be above 0, and {TOO_STRONG}")
-    is_single = isinstance(configs, str | os.PathLike) or not isinstance(configs, Sequence)
-    problems = labelled_problems([configs] if is_single else configs, overrides)  # type: ignore[arg-type,list-item]
+    problems = labelled_problems(configs, overrides)
     if not problems:
         raise InputError("give at least one config, such as sm_by_flavour")
     curves = np.array([run_down(FIELDS[name], generation) for name, generation in CASES])

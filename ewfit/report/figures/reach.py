@@ -1,16 +1,13 @@
 """The bar chart of the masses up to which heavy fields are excluded."""
 
 import itertools
-from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullFormatter
 
-from ewfit.analyses.reach.masses import reach
+from ewfit.analyses.reach.masses import Configs, reach
 from ewfit.analyses.reach.result import Reach
-from ewfit.fit.result import Result
-from ewfit.inputs.config.editable import Source
 from ewfit.physics.eft.fields import FIELDS
 from ewfit.physics.eft.validity import LIGHTEST
 from ewfit.report.figures.labels import legend_text
@@ -22,9 +19,7 @@ HEIGHT = 2.9  # inches
 MARKERS = {1: "o", 2: "^"}
 
 
-def plot_reach(
-    configs: Reach | Source | Result | Sequence[Source | Result], *, ax: Axes | None = None
-) -> Axes:
+def plot_reach(configs: Reach | Configs, *, ax: Axes | None = None) -> Axes:
     """A bar for each field and config. Where a field has generations, the bar is the third's."""
     found = configs if isinstance(configs, Reach) else reach(configs)
     rows, floor = found.by_field(), LIGHTEST / 1000
