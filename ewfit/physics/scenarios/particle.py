@@ -1,5 +1,6 @@
 """One heavy field, matched onto the SMEFT at its mass and run down from there."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
@@ -11,6 +12,7 @@ from ewfit.physics.eft.fields import ALL, FIELDS, run_down
 from ewfit.physics.eft.running import SplineTerms, spline_terms
 from ewfit.physics.eft.sectors import CANNOT_PREDICT, COVERS, Order, effect_sectors
 from ewfit.physics.eft.validity import LIGHTEST, STRONGEST
+from ewfit.physics.gaps import Gap
 from ewfit.physics.quantity import Parameter
 from ewfit.physics.scenario import Conventions
 from ewfit.physics.sector import FormulaSector, Record, Sector, Setting
@@ -29,6 +31,11 @@ parameters = [
         has_sm_value=False,
     ),
     Parameter("g", tex="g", description="Its coupling", validity={"g": (-STRONGEST, STRONGEST)}),
+]
+formula_gaps = [
+    Gap(
+        "M", -math.inf, LIGHTEST, "so light a field is no contact term at those energies", lep2=True
+    )
 ]
 covers = COVERS
 cannot_predict = CANNOT_PREDICT

@@ -1,5 +1,7 @@
 """Single heavy fields, against the concrete models and against their own coefficients."""
 
+import math
+
 import pytest
 from pytest import approx
 
@@ -65,6 +67,12 @@ def test_predictions_are_marked_where_the_expansion_fails(M, g):
 def test_slips_are_refused(edits, words):
     with pytest.raises(InputError, match=words):
         load_problem("particle", edits)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_light_field_has_no_prediction_for_lep2():
+    found = [predict("B", M, 0.01)["sigma_mumu_188.6GeV"] for M in (200, 400)]
+    assert [math.isnan(each) for each in found] == [True, False]
 
 
 def test_a_fit_says_where_the_expansion_fails(short_fit):
