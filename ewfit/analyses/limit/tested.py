@@ -70,7 +70,10 @@ class Tested:
         minimiser, k, middle = self.minimiser, self.k, self.parameter.default
         is_split = minimiser.is_curved[k] and minimiser.lower[k] < middle < minimiser.upper[k]
         ranges = [(-math.inf, middle), (middle, math.inf)] * bool(is_split and self.has_sm_value)
-        return [minimiser.within(k, low, high) for low, high in ranges]
+        halves = [minimiser.within(k, low, high) for low, high in ranges]
+        for half in halves:
+            half.starts_per_curved //= 2
+        return halves
 
     def best_fits(self, values: Floats, hints: Floats | None = None) -> tuple[Lowest, Floats]:
         """The minima, and the parameter there, as (set, 2).

@@ -165,7 +165,9 @@ class ToyThreshold:
         before = len(self.knots)
         for x in values:
             is_needed = not self.cls or self.distance(np.array(x)) > INSENSITIVE
-            if is_needed and all(abs(k.place - self.place(x)) > tolerance for k in self.knots):
+            # A nearer knot would gain less than the error of those that there are.
+            gaps = (abs(k.place - self.place(x)) - min(2 * k.error, AT_TURN) for k in self.knots)
+            if is_needed and all(gap > tolerance for gap in gaps):
                 self.knots.append(self.knot_at(x))
         return len(self.knots) > before
 
