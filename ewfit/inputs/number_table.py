@@ -66,6 +66,13 @@ class NumberTable:
         """These columns, which share one decimal mark. An empty cell is `blank`, or refused."""
         with suppress(ValueError):
             return [np.array(self.columns[k], float) for k in chosen]
+        if self.delimiter == ";" and not any(
+            "." in cell for k in chosen for cell in self.columns[k]
+        ):
+            with suppress(ValueError):
+                return [
+                    np.array([x.replace(",", ".") for x in self.columns[k]], float) for k in chosen
+                ]
         cells = [self.node(k, row) for k in chosen for row in range(len(self))]
         check_decimal_commas(cells, self.delimiter)
         titles = [self.titles[k] for k in chosen for _ in range(len(self))]

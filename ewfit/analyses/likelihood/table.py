@@ -1,6 +1,8 @@
 """chi2 for each row of a user's table of points."""
 
+import math
 import os
+import sys
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,7 +13,7 @@ from numpy.typing import NDArray
 
 from ewfit.analyses.cautions import issued
 from ewfit.analyses.likelihood import status
-from ewfit.analyses.likelihood.function import likelihood
+from ewfit.analyses.likelihood.function import LikelihoodFunction, likelihood
 from ewfit.arrays import Floats
 from ewfit.errors import collected_warnings, warn
 from ewfit.inputs.config.editable import Source
@@ -19,6 +21,8 @@ from ewfit.inputs.number_table import NumberTable, name_and_unit
 from ewfit.inputs.point_table import read_points
 from ewfit.physics.scenario import Conventions
 from ewfit.serialise import jsonable
+
+ROWS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,14 +55,34 @@ class Evaluation:
         """What `--json` prints."""
 
         def listed(values: Floats) -> list[float | None]:
-            return list(np.where(np.isfinite(values), values, np.array(None)))
+            return [x if math.isfinite(x) else None for x in values.tolist()]
 
-        found = {"chi2": listed(self.chi2), "status": self.status.tolist()}
+        found = {"chi2": listed(self.chi2), "status": [*map(sys.intern, map(str, self.status))]}
         if self.log_likelihood is not None:
             found["log_likelihood"] = listed(self.log_likelihood)
         names = ("chi2_sm", "chi2_min", "given", "profiled", "kept", "converged", "warnings")
         stated = {"conventions": self.conventions and dict(self.conventions.values)}
         return found | stated | {name: jsonable(getattr(self, name)) for name in names}
+
+
+def in_batches(
+    function: LikelihoodFunction,
+    given: Mapping[str, Floats],
+    progress: Callable[[float], None] | None,
+) -> tuple[Floats, NDArray[np.str_]]:
+    """chi2 and status. The profiled parameters of a long table would fill the memory."""
+    count, chi2, statuses = len(next(iter(given.values()))), [], []
+    for first in range(0, count, ROWS_AT_ONCE):
+
+        def advance(share: float, first: int = first) -> None:
+            if progress:
+                progress((first + share * min(ROWS_AT_ONCE, count - first)) / count)
+
+        rows = slice(first, first + ROWS_AT_ONCE)
+        found = function.profile({name: x[rows] for name, x in given.items()}, advance)
+        chi2.append(found.chi2)
+        statuses.append(found.status)
+    return np.concatenate(chi2), np.concatenate(statuses)
 
 
 def evaluate(
@@ -77,9 +101,9 @@ def evaluate(
     with collected_warnings() as messages:
         function = likelihood(source, overrides)
         table, given = read_points(Path(points), function.problem, keep)
-        found = function.profile(given, progress)
+        chi2, statuses = in_batches(function, given, progress)
         for kind, meaning in status.MEANINGS.items():
-            if len(rows := np.flatnonzero(found.status == status.STATUSES[kind])):
+            if len(rows := np.flatnonzero(statuses == status.STATUSES[kind])):
                 first = table.lines[rows[0]]
                 warn(f"{len(rows)} of {len(table)} points {meaning} (the first is on line {first})")
         integrated = function.log_likelihood(given, progress) if log_likelihood else None
@@ -89,8 +113,8 @@ def evaluate(
         table,
         tuple(given),
         tuple(name for name in function.sampled if name not in given),
-        found.chi2,
-        found.status,
+        chi2,
+        statuses,
         integrated,
         function.chi2_min,
         function.chi2_sm,

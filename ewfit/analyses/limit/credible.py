@@ -10,10 +10,9 @@ from ewfit.analyses.limit.tested import Tested
 from ewfit.arrays import Floats, Integers
 from ewfit.fit.chi2.integral import Integrator
 from ewfit.stats.chains import Lengths
-from ewfit.stats.family.curves import Curve, crossings, first_nodes, trace
+from ewfit.stats.family.curves import ABSENT, Curve, crossings, first_nodes, trace
 
 TOLERANCE = 0.004  # in -2 ln of the density
-SUBDIVISIONS = 16
 # Where the data do not disfavour the end of the range by this much, its place moves the limit.
 FELT_RANGE = 9.0
 BLOCKS = 8
@@ -24,13 +23,13 @@ class NotGaussian(Exception):
     """The other parameters cannot be integrated out quickly."""
 
 
-def densities(tested: Tested, values: Floats, tolerance: float = TOLERANCE) -> list[Curve]:
-    """-2 ln of the marginal posterior, for each set of data."""
+def likelihoods(tested: Tested, values: Floats, tolerance: float = TOLERANCE) -> list[Curve]:
+    """-2 ln L for each set of data. It holds the parameter's own prior only if that is Gaussian."""
     minimiser, name = tested.minimiser, tested.name
     is_alone = name in minimiser.prior or minimiser.prior.marginal(name).is_constraint
     if not is_alone or minimiser.is_curved[minimiser.free_beside([name])].any():
         raise NotGaussian
-    integrator, prior = Integrator(minimiser, (name,)), minimiser.prior.marginal(name)
+    integrator = Integrator(minimiser, (name,))
     best = minimiser.minimise({}, values)
 
     def height(sets: Integers, x: Floats) -> Floats:
@@ -38,37 +37,35 @@ def densities(tested: Tested, values: Floats, tolerance: float = TOLERANCE) -> l
         found = integrator.roughly(lowest, values[sets], best.chi2[sets])
         if not found.reliable.all():
             raise NotGaussian
-        # The integral holds a constraint on the parameter itself, with this set's own centre.
-        shape = 0.0 if prior.is_constraint else np.minimum(prior.log_density(x), 1e3)
-        return -2 * (found.values + shape)
+        return -2 * found.values
 
     nodes = first_nodes(best.points[:, tested.k], minimiser.scales[tested.k], tested.nodes)
     return trace(height, nodes, tolerance)
 
 
-def region(tested: Tested, density: Curve, level: float) -> tuple[Piece, ...]:
+def region(tested: Tested, likelihood: Curve, level: float) -> tuple[Piece, ...]:
     """From the SM to a quantile if the range ends there, and else the highest density."""
-    steps = np.arange((len(density.x) - 1) * SUBDIVISIONS + 1) / SUBDIVISIONS
-    height = np.minimum(density.y - density.y.min(), 1e6)
-    fine = Curve(*(np.interp(steps, np.arange(len(height)), each) for each in (density.x, height)))
-    masses = np.exp(fine.log_areas())
+    x, y = fine = Curve(likelihood.x, likelihood.y - likelihood.y.min()).subdivided()
+    prior = tested.minimiser.prior.marginal(tested.name)
+    masses = np.exp(fine.log_areas(None if prior.is_constraint else prior.cdf))
+    if not prior.is_constraint:
+        y = y - 2 * prior.log_density(x).clip(-300, 300)
     below = np.append(0, masses.cumsum() / masses.sum())
-    first, last = np.flatnonzero(np.isfinite(density.y))[[0, -1]].tolist()
-    low, high = (End(float(density.x[k]), tested.cause_at(k, density)) for k in (first, last))
+    first, last = np.flatnonzero(np.isfinite(likelihood.y))[[0, -1]].tolist()
+    low, high = (End(float(likelihood.x[k]), tested.cause_at(k, likelihood)) for k in (first, last))
 
     def quantile(share: float) -> End:
-        return End(float(np.interp(share, below, fine.x)), "data")
+        return End(float(np.interp(share, below, x)), "data")
 
     if side := tested.bounded_side:
         return ((low, quantile(level)),) if side > 0 else ((quantile(1 - level), high),)
-    middles = (fine.y[1:] + fine.y[:-1]) / 2
+    middles = (y[1:] + y[:-1]) / 2
     order = middles.argsort()
-    cut = np.interp(
-        level, (masses[order].cumsum() - masses[order] / 2) / masses.sum(), middles[order]
-    )
-    if cut < 0.01:  # on a flat density any region is as good as another
+    shares = (masses[order].cumsum() - masses[order] / 2) / masses.sum()
+    least, cut = np.interp([0.01, level], shares, middles[order])
+    if cut - least < 0.01:  # on a flat density any region is as good as another
         return ((quantile((1 - level) / 2), quantile((1 + level) / 2)),)
-    excess = Curve(density.x, density.y - density.y.min() - cut)
+    excess = Curve(x, np.where(y < ABSENT / 100, y - cut, np.inf))
     return tested.pieces(excess, crossings(None, [excess])[0])
 
 

@@ -115,7 +115,7 @@ class LimitTask:
         verdicts: list[bool] = []
 
         def by_quadrature(values: Floats) -> list[tuple[Piece, ...]]:
-            curves = credible.densities(tested, values)
+            curves = credible.likelihoods(tested, values)
             return [credible.region(tested, curve, self.level) for curve in curves]
 
         def by_fits(values: Floats) -> list[tuple[Piece, ...]]:

@@ -211,9 +211,13 @@ class Integrator:
 
         inner = copy.copy(self)
         inner.free = self.free[self.free != k]
+        inner.shaped = [key for key in self.shaped if key != name]
+        cdf = minimiser.prior.marginal(name).cdf if name in self.shaped else None
         nodes = first_nodes(inputs[:, k], minimiser.scales[k], spanning_nodes(minimiser, name))
         curves = trace(height, nodes, QUADRATURE_TOLERANCE)
-        values = np.array([np.logaddexp.reduce(curve.log_areas()) for curve in curves])
+        values = np.array(
+            [np.logaddexp.reduce(each.subdivided().log_areas(cdf)) for each in curves]
+        )
         return Integrals(values, ~is_doubtful)
 
     def as_evidence(self, inputs: Floats) -> tuple[float, bool]:

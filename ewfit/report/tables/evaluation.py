@@ -85,5 +85,5 @@ def evaluation_csv(found: Evaluation) -> str:
         for title, column in zip(table.titles, table.columns, strict=True)
     ]
     ours = [map(written, column.tolist()) for column in added_columns(found).values()]
-    writer.writerows(zip(*own, *ours, found.status.tolist(), strict=True))
+    writer.writerows(zip(*own, *ours, found.status, strict=True))
     return text.getvalue()

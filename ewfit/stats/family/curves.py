@@ -13,6 +13,8 @@ Heights = Callable[[Integers, Floats], Floats]
 # A stretch that stays this far above a curve's minimum holds no probability worth counting.
 REACH = 25.0
 MOST_ROUNDS = 24
+SUBDIVISIONS = 16
+ABSENT = 1e15
 CROSSING_TOLERANCE = 1e-5
 # Offsets from a point that matters, in units of the parameter's scale.
 LADDER = np.concatenate([[0.0], 3.0 ** np.arange(-1, 14), -(3.0 ** np.arange(-1, 14))])
@@ -22,11 +24,20 @@ class Curve(NamedTuple):
     x: Floats
     y: Floats
 
-    def log_areas(self) -> Floats:
-        """ln of the integral of exp(-y / 2) between neighbouring nodes, for a straight y."""
+    def subdivided(self) -> "Curve":
+        """With straight steps between the nodes, and `ABSENT` for an infinite height."""
+        nodes = np.arange(len(self.x))
+        steps = np.arange(nodes[-1] * SUBDIVISIONS + 1) / SUBDIVISIONS
+        return Curve(*(np.interp(steps, nodes, each) for each in (self.x, self.y.clip(max=ABSENT))))
+
+    def log_areas(self, cdf: Callable[[Floats], Floats] | None = None) -> Floats:
+        """ln of the integral of exp(-y / 2) between neighbouring nodes, for a straight y.
+
+        A prior comes as its `cdf`, since its density may diverge or vanish at an end.
+        """
         with np.errstate(invalid="ignore", divide="ignore"):
             fall = np.maximum(np.abs(np.diff(self.y)) / 2, 1e-12)
-            shape = np.log(np.diff(self.x) * -np.expm1(-fall) / fall)
+            shape = np.log(np.diff(cdf(self.x) if cdf else self.x) * -np.expm1(-fall) / fall)
             return np.fmax(shape - np.minimum(self.y[1:], self.y[:-1]) / 2, -np.inf)
 
 

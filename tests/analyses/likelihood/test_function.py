@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from iminuit import Minuit
 from pytest import approx
+from scipy.integrate import quad
 from scipy.special import logsumexp
 from scipy.stats import multivariate_normal, norm
 
@@ -99,6 +100,10 @@ def test_every_gaussian_prior_counts_as_it_does_in_a_fit(tmp_path):
     [
         ("flat(-50, 50)", lambda S: -np.log(100)),
         ("flat(0, 50)", lambda S: norm.logcdf(0.5) - np.log(50)),
+        (
+            "flat_in(sqrt, 0, 9)",
+            lambda S: np.log(quad(lambda u: norm.pdf(u * u, 0.5), 0, 3)[0] / 3),
+        ),
         ("gaussian(0, 2)", lambda S: norm.logpdf(0.5, 0, np.sqrt(5))),
     ],
 )

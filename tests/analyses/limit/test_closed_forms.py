@@ -70,6 +70,23 @@ def test_the_expected_bands_are_the_limits_of_data_so_far_from_the_sm(gaussian, 
     assert found.expected.upper == approx([exact(method, x)[1] for x in range(-2, 3)], rel=0.01)
 
 
+@pytest.mark.parametrize(
+    ("prior", "to_flat", "ends"),
+    [
+        ("flat_in(exp, 0, 20)", np.exp, (0, 20)),
+        ("flat_in(sqrt, 0, 20)", np.sqrt, (0, 20)),
+        ("log_flat(1e-4, 20)", np.log, (1e-4, 20)),
+    ],
+)
+def test_a_posterior_limit_under_a_prior_that_is_steep_or_diverges(gaussian, prior, to_flat, ends):
+    x = np.geomspace(max(ends[0], 1e-14), ends[1], 100_000)
+    below = (norm.pdf(x[1:], 0.5) * np.diff(to_flat(x))).cumsum()
+    (found,) = ewfit.limit(gaussian(0.5, prior), "T").limits
+    assert found.intervals == [
+        approx((ends[0], np.interp(0.95, below / below[-1], x[1:])), abs=0.005)
+    ]
+
+
 def test_cls_on_both_sides_never_excludes_the_sm(gaussian):
     (found,) = ewfit.limit(gaussian(3, "flat(-20, 20)"), "T", method="cls").limits
     assert found.intervals == [approx((-exact("cls", -3)[1], exact("cls", 3)[1]), abs=0.005)]
@@ -116,7 +133,7 @@ def test_coverage(gaussian, method, truth, coverage):
     if method == "cls":
         coverage = norm.sf(brentq(lambda x: exact("cls", x)[1] - truth, -9, 9) - truth)
     if method == "posterior":
-        curves = credible.densities(tested, values, tolerance=0.05)
+        curves = credible.likelihoods(tested, values, tolerance=0.05)
         regions = [credible.region(tested, curve, 0.95) for curve in curves]
     else:
         threshold = ToyThreshold(tested, 0.95, method == "cls", seed=1)

@@ -11,7 +11,8 @@ from ewfit.fit.chi2.standard_model import standard_fit
 from ewfit.inputs.config.editable import load_problem
 
 SEED = ["sampler.seed=1"]
-# T from a vev, with S free in a range so narrow that its bounds matter: nothing is asymptotic.
+BOUNDED = ["parameters.T=flat(0, 1)"]
+# T is bounded, and S is free in a range so narrow that its bounds matter: nothing is asymptotic.
 CROOKED = ["fit.model=oblique", "parameters.T=flat(0, 0.5)", "parameters.S=flat(-0.02, 0.05)"]
 
 
@@ -56,8 +57,8 @@ def test_expected_limits_are_the_quantiles_of_plain_pseudo_experiments():
 
 
 def test_the_posterior_limit_is_the_quantile_of_a_fit(short_fit):
-    draws = ewfit.Result.open(short_fit("triplet")).draws("v_real")
-    ((_, upper),) = ewfit.limit("triplet", "v_real").limits[0].intervals
+    draws = ewfit.Result.open(short_fit("st", *BOUNDED)).draws("T")
+    ((_, upper),) = ewfit.limit("st", "T", overrides=BOUNDED).limits[0].intervals
     assert np.mean(draws < upper) == approx(0.95, abs=0.007)  # 3 sd of 10,000 effective draws
 
 
