@@ -1,6 +1,7 @@
 """Finds the measurements that no point of the prior comes near: as a rule, slips of the pen."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -126,7 +127,7 @@ def refuse_misfit(posterior: Posterior) -> None:
         return
     distances, scale = Distances(posterior), posterior.scale
     rng = np.random.default_rng(0)  # whether a fit is refused does not depend on its seed
-    for count in (0, FEW_STARTS, fresh_start_count(density, 1)):
+    for count in (0, FEW_STARTS, fresh_start_count(replace(density, is_familiar=False), 1)):
         if count:
             starts = scale.back(scattered_starts(scale.density, rng, count))
         if not len(starts):

@@ -128,8 +128,17 @@ class Posterior:
         lower, upper = self.bounds()
         today = [self.problem.model.parameters[name].default for name in self.names]
         start = np.clip(today, lower, upper)
+        is_shipped = all(source.text is None for source in self.problem.models)
         return Density(
-            self.names, pipeline, self.rows, lower, upper, self.prior, start, predictor.explain
+            self.names,
+            pipeline,
+            self.rows,
+            lower,
+            upper,
+            self.prior,
+            start,
+            predictor.explain,
+            is_shipped,
         )
 
     def is_allowed(self, points: Floats) -> Booleans:

@@ -31,6 +31,8 @@ VALLEY_DEPTH = 1.0
 PATH_FRACTIONS = (1 / 2, 1 / 4, 3 / 4, 1 / 8, 3 / 8, 5 / 8, 7 / 8, 1 / 16, 15 / 16)
 # A peak on a ridge has a straight path to one of so many nearest higher ones.
 NEIGHBOURS = 8
+# In standard deviations, and in ln. Climbs that end this close need no Gaussian each.
+SAME_POINT = 0.01
 # A peak with less than exp(-NEGLIGIBLE) of the largest mass is dropped.
 NEGLIGIBLE = 20.0
 # In ln, for each parameter: no peak makes up for its height by being over 10^11 times as wide.
@@ -100,6 +102,14 @@ def gaussian_at(density: Density, maxima: Maxima, k: int) -> Peak:
     return Peak(point, maxima.values[k], mean, (covariance + covariance.T) / 2, log_mass)
 
 
+def distances_from(peak: Peak, points: Floats) -> Floats:
+    """Squared, in the peak's standard deviations."""
+    widths = np.sqrt(np.diagonal(peak.covariance))
+    offsets = (points - peak.point) / widths
+    precision = np.linalg.inv(peak.covariance / np.outer(widths, widths))
+    return np.vecdot(offsets @ precision, offsets)
+
+
 def is_same_peak(first: Peak, second: Peak) -> bool:
     """Whether each Gaussian's centre lies well inside the other."""
     offset = first.mean - second.mean
@@ -155,9 +165,8 @@ def arrivals_by_hill(density: Density, peaks: list[Peak]) -> list[int]:
         return [peaks[0].arrivals]
     points, pairs = np.array([peak.point for peak in peaks]), []
     for k, peak in enumerate(peaks):
-        offsets = points[:k] - peak.point
-        distances = np.vecdot(offsets, np.linalg.solve(peak.covariance, offsets.T).T)
-        pairs += [(k, higher) for higher in np.argsort(distances)[:NEIGHBOURS]]
+        nearest = np.argsort(distances_from(peak, points[:k]))[:NEIGHBOURS]
+        pairs += [(k, higher) for higher in nearest]
     links, hills = np.array(pairs), np.arange(len(peaks))
     for k, higher in links[are_joined(density, points, *links.T)]:
         hills[hills == hills[k]] = hills[higher]
@@ -170,10 +179,18 @@ def lowest_that_matters(highest: float, dimension: int) -> float:
 
 
 def climb_from(density: Density, starts: Floats) -> list[Peak]:
-    """The peak above each start, leaving out those that are too low to matter at any width."""
+    """The peaks above the starts, leaving out those that are too low to matter at any width."""
     maxima = climb(density, starts)
     lowest = lowest_that_matters(maxima.values.max(), density.dimension)
-    return [gaussian_at(density, maxima, int(k)) for k in np.flatnonzero(maxima.values > lowest)]
+    peaks, is_left = [], maxima.values > lowest
+    for k in sorted(np.flatnonzero(is_left).tolist(), key=lambda k: -maxima.values[k]):
+        if is_left[k]:
+            peak = gaussian_at(density, maxima, k)
+            is_same = is_left & (distances_from(peak, maxima.points) < SAME_POINT**2)
+            is_same &= maxima.values > peak.value - SAME_POINT
+            peaks.append(peak._replace(arrivals=int(is_same.sum())))
+            is_left &= ~is_same
+    return peaks
 
 
 def find_peaks(density: Density, rng: np.random.Generator, hints: Floats | None) -> list[Peak]:

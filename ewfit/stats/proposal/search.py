@@ -23,6 +23,7 @@ from ewfit.stats.proposal.peaks import (
     Peak,
     arrivals_by_hill,
     climb,
+    distances_from,
     find_peaks,
     gaussian_at,
     lowest_that_matters,
@@ -122,10 +123,7 @@ def climb_to_rest(density: Density, starts: Floats) -> Maxima:
 
 def ended_at(peak: Peak, maxima: Maxima) -> Booleans:
     """The climbs that ended within one standard deviation of a peak, at about its height."""
-    widths = np.sqrt(np.diagonal(peak.covariance))
-    offsets = (maxima.points - peak.point) / widths
-    precision = np.linalg.inv(peak.covariance / np.outer(widths, widths))
-    return (np.vecdot(offsets @ precision, offsets) < 1) & (np.abs(maxima.values - peak.value) < 1)
+    return (distances_from(peak, maxima.points) < 1) & (np.abs(maxima.values - peak.value) < 1)
 
 
 def new_peaks(density: Density, maxima: Maxima, known: list[Peak]) -> tuple[list[Peak], int]:

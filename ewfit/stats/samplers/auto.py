@@ -6,6 +6,7 @@ leaves the density invariant, and so does any fixed sequence of them (Tierney, A
 (1994) 1701).
 """
 
+import functools
 import math
 from dataclasses import dataclass
 
@@ -234,6 +235,11 @@ class AutoKernel:
     def names(self) -> tuple[str, ...]:
         return self.density.names
 
+    @functools.cached_property
+    def proposal(self) -> Proposal:
+        """Threads share all of it but its work table."""
+        return self.approximation.mixture.proposal()
+
     def initial_state(self, rng: np.random.Generator, chain: int) -> Floats:
         log_scale = math.log(OPTIMAL_SCALE / math.sqrt(self.density.dimension))
         return np.hstack(
@@ -245,7 +251,8 @@ class AutoKernel:
     ) -> None:
         dimension, efficiency = self.density.dimension, self.approximation.efficiency
         schedule = next((period, walk) for least, period, walk in SCHEDULES if efficiency >= least)
-        target, proposal = self.density.target(), self.approximation.mixture.proposal()
+        target, proposal = self.density.target(), self.proposal
+        proposal = proposal._replace(work=new_table(len(proposal.work)))
         spare = new_table(dimension + 1)
         gap = self.approximation.log_mean_weight + math.log(GAP_WEIGHT)
         most = MOST_EVALUATIONS if self.density.pipeline.is_compiled else MOST_PYTHON_EVALUATIONS

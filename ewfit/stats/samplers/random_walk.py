@@ -17,6 +17,8 @@ from ewfit.errors import InputError
 from ewfit.stats.chains import Tuning
 from ewfit.stats.density import Density, Target
 from ewfit.stats.proposal.approximation import Approximation
+from ewfit.stats.proposal.frame import FramedMixture, triangular
+from ewfit.stats.proposal.mixture import Mixture
 from ewfit.stats.proposal.search import searched
 from ewfit.stats.samplers.metropolis import (
     NOT_A_NUMBER,
@@ -32,6 +34,8 @@ from ewfit.stats.samplers.metropolis import (
 # After the position, log-prior and log-likelihood, a state holds the running mean, the Cholesky
 # factor of the running covariance, and these two.
 LOG_SCALE, ADAPTATIONS = -2, -1
+# In standard deviations. Components whose centres are this close in both lie on one mode.
+OVERLAP = 5
 
 
 @kernel
@@ -59,6 +63,25 @@ def advance_walk(
                 )
         record(state, accepted / thin, draws, column)
     return True
+
+
+def shape_around(mixture: Mixture, point: Floats) -> tuple[Floats, Floats]:
+    """The mean and the Cholesky factor of the mode that a point is in."""
+    affinities = mixture.log_affinities(point[None])[:, 0]
+    if not isinstance(mixture, FramedMixture):
+        return mixture.means[affinities.argmax()], mixture.factors[affinities.argmax()]
+    # A refitted mode has many small components. The last is the blanket over all the modes.
+    inner = mixture.inner
+    squares = 2 * (inner.log_heights[:, None] - inner.log_affinities(inner.means))[:-1, :-1]
+    is_near = np.maximum(squares, squares.T) < OVERLAP**2
+    is_own = is_near[affinities[:-1].argmax()]
+    for _ in is_near:
+        is_own = is_near[is_own].any(axis=0)
+    own = np.flatnonzero(is_own)
+    weights = mixture.weights[own] / mixture.weights[own].sum()
+    mean = weights @ mixture.means[own]
+    roots = np.concatenate([mixture.factors[own], (mixture.means[own] - mean)[..., None]], axis=2)
+    return mean, triangular(np.hstack([*(roots * np.sqrt(weights)[:, None, None])]))
 
 
 def learn_shape(mean: Floats, factor: Floats, points: Floats, steps: float) -> None:
@@ -89,10 +112,9 @@ class RandomWalkKernel:
             start, factor = np.asarray(self.density.start), np.diag(np.asarray(self.step))
             return np.hstack([state_at(self.density, start), start, factor.ravel(), 0, 0])
         state = starting_state(self.density, self.approximation, rng, chain)
-        mixture = self.approximation.mixture
-        k = mixture.log_affinities(state[None, :dimension]).argmax()
+        mean, factor = shape_around(self.approximation.mixture, state[:dimension])
         log_scale = math.log(OPTIMAL_SCALE / math.sqrt(dimension))
-        return np.hstack([state, mixture.means[k], mixture.factors[k].ravel(), log_scale, 0])
+        return np.hstack([state, mean, factor.ravel(), log_scale, 0])
 
     def advance(
         self, state: Floats, rng: np.random.Generator, draws: Floats, thin: int, adapt: bool

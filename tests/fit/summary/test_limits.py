@@ -77,6 +77,7 @@ def test_by_default_the_limit_of_a_funnel_is_right_to_a_per_cent(fit, seeds):
 
 def test_a_limit_that_stays_uncertain_has_not_converged(fit, monkeypatch):
     monkeypatch.setattr(limits, "MOST_RERUNS", 0)
+    monkeypatch.setattr(limits, "LARGEST_ERROR", 0.003)  # the kept draws give about 0.005
     summary = fit(**FUNNEL)
     assert not summary.converged
     assert "the 95 % limit on g has a Monte Carlo error" in summary.warnings[0]
