@@ -65,7 +65,7 @@ def significance_of(result: Result) -> Significance | None:
     summary = result.summary
     if summary.significance or not (result.problem.models and result.problem.sampled):
         return summary.significance
-    return significance(result.problem, summary.chi2_min, result.points(at_most=FEW_DRAWS))
+    return significance(result.problem, summary, result.points(at_most=FEW_DRAWS))
 
 
 def nested_check(result: Result, reference: Result) -> CrossCheck:

@@ -9,6 +9,7 @@ from ewfit.errors import InputError
 from ewfit.fit.chi2.minimiser import Minimiser
 from ewfit.fit.chi2.standard_model import standard_fit
 from ewfit.fit.summary.best_fit import PROBES, ROUNDING, balanced_rank
+from ewfit.fit.summary.values import Summary
 from ewfit.inputs.problem import Problem
 from ewfit.physics.standard_model.parameters import is_new_physics
 from ewfit.stats.significance import Significance, tail_and_sigma
@@ -21,19 +22,21 @@ WILKS = "Wilks' theorem, as the model is linear and the SM lies inside the range
 BY_TOYS = "'ewfit calibrate' gives the p-value by pseudo-experiments"
 
 
-def new_directions(minimiser: Minimiser, draws: Floats) -> int:
-    """By how much the new parameters raise the rank of the predictions' slopes."""
+def standard_dof(minimiser: Minimiser, draws: Floats) -> int:
+    """The terms of chi2, less the rank of their slopes in the Standard Model's parameters."""
     is_standard = np.array([not is_new_physics(name) for name in minimiser.names])
     # A flat window has no residual to add to chi2.
     windows = [k for k, each in enumerate(minimiser.problem.data) if each.is_window]
-    steps, gains = np.diag(STEP * minimiser.scales), []
+    if not is_standard.any():
+        return len(minimiser.terms) - len(windows)
+    steps, ranks = np.diag(STEP * minimiser.scales)[is_standard], []
     for point in draws[np.linspace(0, len(draws) - 1, PROBES).astype(int)]:
         ends = np.clip(point + np.array([steps, -steps]), minimiser.lower, minimiser.upper)
         above, below = np.delete(minimiser.expected(ends), windows, axis=-1)
         changes = np.nan_to_num(above - below)
         slopes = (changes * (np.abs(changes) > ROUNDING * np.abs(above))).T
-        gains.append(balanced_rank(slopes) - balanced_rank(slopes[:, is_standard]))
-    return int(np.median(gains))
+        ranks.append(balanced_rank(slopes))
+    return len(minimiser.terms) - len(windows) - int(np.median(ranks))
 
 
 def irregularities(minimiser: Minimiser) -> list[str]:
@@ -54,7 +57,7 @@ def irregularities(minimiser: Minimiser) -> list[str]:
     return found or ["the model rules out part of its parameters' ranges"] * is_cut
 
 
-def significance(problem: Problem, chi2_min: float, draws: Floats) -> Significance | None:
+def significance(problem: Problem, summary: Summary, draws: Floats) -> Significance | None:
     """From draws of the sampled parameters. None for the SM itself, and without data."""
     if not (problem.models and len(problem.data) and problem.sampled):
         return None
@@ -63,7 +66,10 @@ def significance(problem: Problem, chi2_min: float, draws: Floats) -> Significan
         standard = standard_fit(minimiser)
     except InputError:  # only the model predicts these data, and it has no Standard Model limit
         return None
-    gain, dof = standard.chi2 - chi2_min, new_directions(minimiser, draws)
+    gain, dof = (
+        standard.chi2 - summary.chi2_min,
+        max(standard_dof(minimiser, draws) - summary.dof, 0),
+    )
     if not dof:
         reason = "the data depend on no sampled parameter of the new physics"
     elif minimiser.minimise({}, standard.expected[None]).chi2[0] > NESTED_CHI2:

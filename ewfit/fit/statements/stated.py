@@ -47,6 +47,6 @@ def stated(summary: Summary, posterior: Posterior, result: Result) -> Summary:
     return dataclasses.replace(
         summary,
         quantities=quantities,
-        significance=significance(resolved, summary.chi2_min, draws),
+        significance=significance(resolved, summary, draws),
         moves=moved_by(posterior, draws),
     )

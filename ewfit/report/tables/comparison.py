@@ -9,6 +9,7 @@ from ewfit.stats.evidence import decisions
 LN_Z, LN_B = Label("ln Z", r"\ln Z"), Label("ln B", r"\ln B")
 TableRows = list[list[Content] | Section]
 METHODS = {
+    "annealing": "Annealing",
     "laplace": "Laplace",
     "prior_monte_carlo": "Prior Monte Carlo",
     "savage_dickey": "Savage-Dickey",

@@ -164,7 +164,11 @@ def test_a_contour_beside_a_pole_allows_only_what_the_grid_does():
         return (mixing**2 / 4e-4 / ((mass / 91.19) ** 2 - 1)) ** 2
 
     x, y = np.linspace(100, 1000, 51), np.linspace(0, 0.5, 51)
-    x, y, drawn = _finer(SimpleNamespace(x=x, y=y, delta_chi2=chi2(x, y[:, None])))
+    x, y, drawn = _finer(
+        SimpleNamespace(
+            x=x, y=y, profiles=[SimpleNamespace(is_log=False)] * 2, delta_chi2=chi2(x, y[:, None])
+        )
+    )
     # One step of the grid is the most by which an edge may be out.
     assert (chi2(x, (y[:, None] - 0.01).clip(0))[drawn < 5.99] < 5.99).all()
 
