@@ -12,7 +12,7 @@ from ewfit.analyses.posteriors.marginals import marginal_of
 from ewfit.analyses.posteriors.scales import AxisScale, LogNames, axis_scales
 from ewfit.analyses.profile.curves import curve, scan_grid, scan_range
 from ewfit.analyses.profile.extent import Ranges, check_ranges, extended, spaced, standard_value
-from ewfit.analyses.profile.profiler import Profiler, joined
+from ewfit.analyses.profile.profiler import Minima, Profiler, joined
 from ewfit.analyses.profile.result import THRESHOLDS, Curve, Profile, Profile2D, Surface
 from ewfit.analyses.refit import FOR_SHAPES, dropped_with, refit
 from ewfit.arrays import Floats
@@ -193,12 +193,12 @@ def profile_2d(
         if progress:
             progress((len(surfaces) + 1) / (len(profilers) + 1))
         scan = profiler.scan(targets)
-        lowest = joined(scan, profiler.modes)
+        inside = Minima._make(each[~is_outside] for each in scan)
+        lowest = joined(inside, profiler.modes)
         minima = joined(lowest, profiler.descend(lowest.points[[lowest.chi2.argmin()]]))
         chi2_min = float(minima.chi2.min())
         best_x, best_y = profiler.values(minima.points[[minima.chi2.argmin()]])[0].tolist()
-        if is_outside.any():
-            scan.chi2[is_outside] = profiler.reach(targets[is_outside]).chi2
+        profiler.search_widely(scan, targets, np.flatnonzero(is_outside & np.isinf(scan.chi2)))
         delta_chi2 = scan.chi2.reshape(len(ys), len(xs)) - chi2_min
         surfaces.append(Surface(chi2_min, (best_x, best_y), delta_chi2))
         faults += [f"the profile of {x} and {y} {fault}" for fault in profiler.faults(minima)]

@@ -173,16 +173,27 @@ class Profiler:
             starts = np.vstack([self.draws, best.points[solved]])[nearest]
             if not len(failed) or not attempt(failed, starts):
                 break
+        # Where the allowed region narrows, no known point is a start. For a whole plane of such
+        # targets, only compiled code can afford to look for one.
+        if self.posterior.problem.models and (
+            len(self.names) == 1 or self.posterior.density.pipeline.is_compiled
+        ):
+            self.search_widely(best, targets, np.flatnonzero(np.isinf(best.chi2)))
         return best
+
+    def search_widely(self, best: Minima, targets: Floats, which: Integers) -> None:
+        """Improve some rows by starts from all over the priors, if only parameters are held."""
+        parameters = self.posterior.names
+        if len(which) and set(self.names) <= set(parameters):
+            held = {parameters[k]: self.draws[0, k] for k in np.flatnonzero(self.zeroed)}
+            held |= dict(zip(self.names, targets[which].T, strict=True))
+            found = self.edges([]).minimiser.minimise(held)
+            better = found.chi2 < best.chi2[which] + np.where(found.converged, 1e-4, -1e-4)
+            for kept, new in zip(best, found, strict=True):
+                kept[which[better]] = new[better]
 
     def reach(self, targets: Floats) -> Minima:
         """The same for targets that may be far from every mode, or outside a parameter's prior."""
-        best, parameters = self.scan(targets), self.posterior.names
-        if len(targets) and set(self.names) <= set(parameters):
-            held = {parameters[k]: self.draws[0, k] for k in np.flatnonzero(self.zeroed)}
-            held |= dict(zip(self.names, targets.T, strict=True))
-            found = self.edges([]).minimiser.minimise(held, hints=best.points)
-            better = found.chi2 < best.chi2 + np.where(found.converged, 1e-4, -1e-4)
-            for kept, new in zip(best, found, strict=True):
-                kept[better] = new[better]
+        best = self.scan(targets)
+        self.search_widely(best, targets, np.arange(len(targets)))
         return best

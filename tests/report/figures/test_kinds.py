@@ -32,6 +32,8 @@ CASES = [
     ("running", "sm_off_peak", ""),
     pytest.param("lep2", "sm_off_peak universal_off_peak", "", marks=slow),
     pytest.param("wy", "universal_off_peak", "", marks=slow),
+    pytest.param("impacts", "st", "T", marks=slow),
+    pytest.param("st", "st top_partner", "", marks=slow),
     pytest.param("measurements", "sm stu", "", marks=slow),
     pytest.param("mw-sin2", "sm w_mass", "", marks=slow),
     pytest.param("plane", "fcc_ee", "sin2_l,mW", marks=slow),
