@@ -19,7 +19,13 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # Fields that are stored only where they are set, with what their absence means.
-_RARE = {"shared_errors": (), "limit_level": 0.0, "independent": False, "stated_unit": None}
+_RARE = {
+    "shared_errors": (),
+    "limit_level": 0.0,
+    "independent": False,
+    "stated_unit": None,
+    "last_place": None,
+}
 
 
 @dataclass(frozen=True)
@@ -210,6 +216,8 @@ class Data:
         if "error" in fields:
             fields["error_up"] = fields["error_down"] = fields.pop("error")
         old = self.find(name)
+        if fields.keys() & {"value", "error_up", "error_down"}:
+            fields.setdefault("last_place", None)
         new = dataclasses.replace(old, **fields)
         if new.error != old.error and "shared_errors" not in fields:
             scaled = old.with_errors(new.error_up, new.error_down, new.flat_error)
@@ -276,7 +284,9 @@ def _fields(measurement: Measurement) -> dict[str, Any]:
 
 
 def _stored(measurement: Measurement) -> dict[str, Any]:
-    row = _fields(measurement) | {"stated_unit": measurement.stated_unit}
+    row = _fields(measurement) | {
+        key: getattr(measurement, key) for key in ("stated_unit", "last_place")
+    }
     return {key: entry for key, entry in row.items() if key not in _RARE or entry != _RARE[key]}
 
 

@@ -4,9 +4,11 @@ import dataclasses
 import math
 import re
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import NoReturn
 
 from ewfit.errors import InputError, Location
+from ewfit.inputs.digits import as_typed
 from ewfit.inputs.parsing.numbers import limit_in_errors
 from ewfit.physics.higgs.names import signal_strength_name
 
@@ -28,6 +30,7 @@ class Measurement:
     `limit_level` marks a value of zero as standing for an upper limit at that level.
     `independent` says that it is no copy of another result, though its numbers are the same.
     `stated_unit` is the unit of the numbers if one was written, and "" for a stated plain number.
+    `last_place` is the power of ten of the last digit that was written, if that is known.
     """
 
     observable: str
@@ -46,6 +49,7 @@ class Measurement:
     shared_errors: tuple[tuple[str, float], ...] = ()
     limit_level: float = 0.0
     independent: bool = False
+    last_place: int | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         self._complete_bound()
@@ -163,8 +167,22 @@ class Measurement:
         ratio = (up + down) / 2 / self.error
         shared = tuple((source, ratio * shift) for source, shift in self.shared_errors)
         return dataclasses.replace(
-            self, error_up=up, error_down=down, flat_error=flat, shared_errors=shared, limit_level=0
+            self,
+            error_up=up,
+            error_down=down,
+            flat_error=flat,
+            shared_errors=shared,
+            limit_level=0,
+            last_place=None,
         )
+
+    def published_numbers(self) -> list[Decimal] | None:
+        """The value and both errors with their trailing zeros, unless one has more digits."""
+        numbers = list(map(as_typed, (self.value, self.error_up, self.error_down)))
+        if (place := self.last_place) is None or not -12 < place < 0 or abs(self.value) > 1e12:
+            return None
+        padded = [Decimal(f"{number:.{-place}f}") for number in numbers]
+        return padded if padded == numbers else None
 
     def value_text(self) -> str:
         """The value and errors, as a config's ``[measurements]`` section takes them."""
@@ -172,6 +190,9 @@ class Measurement:
             return f"< {self.limit:.10g} @ {100 * self.limit_level:.10g}% CL"
         if self.is_window:
             return f"{self.value:.12g} ± {self.flat_error:.10g} (flat)"
+        if (published := self.published_numbers()) and not self.flat_error:
+            value, up, down = published
+            return f"{value:f} +{up:f} -{down:f}" if self.is_asymmetric else f"{value:f} ± {up:f}"
         errors = (
             f"+{float(f'{self.error_up:.10g}')} -{float(f'{self.error_down:.10g}')}"
             if self.is_asymmetric

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import Protocol
 
+from ewfit.inputs.digits import published_place
 from ewfit.report.escaping import latex_text, printable
 from ewfit.report.experiments import printed_label
 from ewfit.report.mathematics import (
@@ -175,6 +176,13 @@ class Estimate(Cell):
     error_down: float | None = None
     noise: float = 0.0
     """As for `Rounded`."""
+    place: int | None = None
+    """The power of ten of the last digit, if that is not the PDG's."""
+
+    @classmethod
+    def measured(cls, value: float, up: float, down: float, place: int | None) -> "Estimate":
+        """A measurement, with the digits that were published as far as they are known."""
+        return cls(value, up, down, place=published_place(value, (up, down), place))
 
     def _written(self, symmetric: str, asymmetric: str) -> str:
         if math.isnan(self.value):
@@ -183,7 +191,8 @@ class Estimate(Cell):
         if all(is_negligible(error, self.value) for error in errors):
             return Rounded(self.value, max(errors)).text()
         smaller = min((error for error in errors if error > 0), default=0.0)
-        (value, up, down), exponent = round_to_error([self.value, *errors], smaller, self.noise)
+        numbers = [self.value, *errors]
+        (value, up, down), exponent = round_to_error(numbers, smaller, self.noise, self.place)
         written = (symmetric if up == down else asymmetric).format(value, up, down)
         return f"({written}){_power(exponent)}" if exponent else written
 

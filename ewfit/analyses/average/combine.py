@@ -88,7 +88,9 @@ def average(
             excess = samples.draws(models.factor_name(part)) - 1
             factor = float(np.sqrt(1 + excess * (part.error / whole.error) ** 2).mean())
         errors = whole.error, part.error, part.error_on_error
-        return AveragedMeasurement(whole.name, whole.label, whole.value, *errors, factor, weight)
+        return AveragedMeasurement(
+            whole.name, whole.label, whole.value, *errors, factor, weight, whole.last_place
+        )
 
     weights = weights_of(data)
     rows = tuple(map(averaged, data, parts.own, weights.tolist()))

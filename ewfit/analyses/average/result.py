@@ -40,6 +40,8 @@ class AveragedMeasurement:
     """The posterior mean of the factor on its whole error."""
     weight: float
     """Its share of the weighted average. Strong correlations can make it negative."""
+    last_place: int | None = None
+    """The power of ten of the last digit that was written, if that is known."""
 
 
 @dataclass(frozen=True)

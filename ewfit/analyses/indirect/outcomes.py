@@ -25,6 +25,8 @@ ROUNDING = 1e-13
 TAILS = ((1 - LEVEL_68) / 2, (1 + LEVEL_68) / 2)
 # Reweighted draws stand for a refit if at least this share of them still counts.
 EVEN_WEIGHTS = 0.8
+# The scatter of this many batches' means gives the error of the mean to 10 %.
+BATCHES = 50
 
 
 class Outcome(NamedTuple):
@@ -60,6 +62,8 @@ def outcome_of(result: Result, quantities: Sequence[str], converged: bool) -> Ou
     sd, n = np.sqrt(np.diagonal(covariance)), len(quantities)
     limited = (np.abs(covariance[:n, n:]) > LINKED * np.outer(sd[:n], sd[n:])).any(axis=1)
     low, high = np.quantile(draws[:n], TAILS, axis=1).tolist()
+    batches = np.array_split(offsets, min(BATCHES, offsets.shape[1]), axis=1)
+    noise = np.std([batch.mean(axis=1) for batch in batches], axis=0) / math.sqrt(len(batches))
     marks = marks_of(result)
     determinations = {
         name: Determination(
@@ -70,6 +74,7 @@ def outcome_of(result: Result, quantities: Sequence[str], converged: bool) -> Ou
             prior_limited=bool(limited[k]) or name in marks.prior_driven,
             prior_driven=name in marks.prior_driven,
             outside_range=notable(marks.outside_range) if sd[k] else {},
+            mc_error=float(noise[k]),
         )
         for k, name in enumerate(quantities)
     }
@@ -99,5 +104,8 @@ def reweighted(
             TAILS, weights[order].cumsum(), own[k].mean + offsets[k, order]
         ).tolist()
         mean, sd = own[k].mean + float(shifts[k]), math.sqrt(covariance[k, k])
-        found[name] = dataclasses.replace(own[k], mean=mean, sd=sd, central68=(low, high))
+        noise = max(own[k].mc_error, sd * math.sqrt(weights @ weights))
+        found[name] = dataclasses.replace(
+            own[k], mean=mean, sd=sd, central68=(low, high), mc_error=noise
+        )
     return Outcome(found, covariance)

@@ -131,6 +131,7 @@ def indirect(
             value=measurement.value,
             error_up=error_towards(measurement, math.inf),
             error_down=error_towards(measurement, -math.inf),
+            last_place=measurement.last_place,
             bound=measurement.value_text() if measurement.is_bound else "",
             is_input=name in input_names,
             left_out=omissions.left_out(omitted),

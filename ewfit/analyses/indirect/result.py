@@ -28,6 +28,8 @@ class Determination:
     """It lies on a flat direction. It is then `prior_limited` too."""
     outside_range: Shares
     """The ranges of the formulas that over 1 % of this fit leaves."""
+    mc_error: float
+    """The Monte Carlo error of the mean."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class IndirectEntry(Determination):
     value: float
     error_up: float
     error_down: float
+    last_place: int | None
+    """The power of ten of the last digit that was written, if that is known."""
     bound: str
     """A limit or a window, as written."""
     is_input: bool

@@ -124,7 +124,9 @@ def summarise_quantities(
         errors = (each.error_up, each.error_down, each.flat_error)
         bound = each.value_text() if each.is_bound else ""
         measured[each.quantity].append(
-            MeasurementSummary(each.name, each.value, *errors, inflations.get(each.name), bound)
+            MeasurementSummary(
+                each.name, each.value, *errors, inflations.get(each.name), bound, each.last_place
+            )
         )
     return {
         name: QuantitySummary(

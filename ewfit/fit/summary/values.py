@@ -26,6 +26,8 @@ class MeasurementSummary:
     """The factor by which the fit widened the error, if it has an error on the error."""
     bound: str = ""
     """An upper limit or a flat window, as config text. The numbers above then only stand for it."""
+    last_place: int | None = None
+    """The power of ten of the last digit that was written, if that is known."""
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import dataclasses
 from collections import Counter
 from collections.abc import Sequence
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -166,6 +167,8 @@ def _row(measurement: Measurement) -> dict[str, Any]:
     for key in ("observable", "label", "value", *errors, *optional):
         if (entry := getattr(measurement, key)) or key == "value":
             row[key] = entry if isinstance(entry, str) else np.asarray(entry).tolist()
+    for key in ("value", *errors):
+        row[key] = _with_zeros(row[key], measurement.last_place)
     if measurement.is_limit:
         row["value"] = measurement.value_text()
     if measurement.shared_errors:
@@ -173,3 +176,11 @@ def _row(measurement: Measurement) -> dict[str, Any]:
     if measurement.stated_unit is not None:
         row["unit"] = measurement.stated_unit or PLAIN_NUMBER
     return row
+
+
+def _with_zeros(number: float, place: int | None) -> float | Decimal:
+    """With the trailing zeros that it was published with."""
+    if place is None or place >= 0:
+        return number
+    padded = Decimal(f"{number:.{-place}f}")
+    return padded if float(padded) == number else number

@@ -8,6 +8,7 @@ from typing import NoReturn
 
 from ewfit.errors import InputError, Location, unknown_name
 from ewfit.inputs.datafiles.units import in_unit, known_unit
+from ewfit.inputs.digits import finest_place
 from ewfit.inputs.measurement import Measurement, folded
 from ewfit.inputs.parsing.forms import Flag, Form, Number, Raw, Text
 from ewfit.inputs.parsing.numbers import Quoted, parse_error, parse_quoted
@@ -96,7 +97,9 @@ def measurement_from(
         shared_errors=shared,
         independent=row.independent or file.independent,
     )
-    return _finished(measurement, numbers.value._replace(unit=numbers.stated_unit()))
+    place = finest_place(numbers.places, min(measurement.shown_errors))
+    quoted = numbers.value._replace(unit=numbers.stated_unit(), last_place=place)
+    return _finished(measurement, quoted)
 
 
 def _finished(measurement: Measurement, quoted: Quoted) -> Measurement:
@@ -105,7 +108,10 @@ def _finished(measurement: Measurement, quoted: Quoted) -> Measurement:
     if stated is None and not unit and quoted.is_scaled:
         stated = ""
     measurement = dataclasses.replace(
-        measurement, stated_unit=stated, limit_level=quoted.limit_level
+        measurement,
+        stated_unit=stated,
+        limit_level=quoted.limit_level,
+        last_place=quoted.last_place,
     )
     return measurement if unit is None else in_unit(measurement, unit)
 
@@ -122,6 +128,7 @@ class _Numbers:
                 self.refuse(f"has a value in {self.value.unit}, against its 'unit'; keep one")
             self.value = self.value._replace(unit=self.declared)
         self.error_units = {self.value.unit} if self.value.has_errors else set()
+        self.places = [self.value.last_place]
 
     def stated_unit(self) -> str | None:
         """An error without a unit is in its observable's, and may be a slip like any other."""
@@ -151,14 +158,16 @@ class _Numbers:
             self._refuse_split_numbers(row.error.items())
             parts = [self._error(each.text(), each.location) for each in row.error.items()]
         elif row.error_up and row.error_down:
-            up, down = self._size(row.error_up), self._size(row.error_down)
-            parts = [Quoted(0.0, up, down)]
+            up, down = self._side(row.error_up), self._side(row.error_down)
+            self.places += [up.last_place, down.last_place]
+            parts = [Quoted(0.0, up.error_up, down.error_up)]
         elif row.error_up or row.error_down:
             self.refuse("needs both error_up and error_down")
         flats = [part.flat_error for part in parts]
         flats.append(self._size(row.flat_error) if row.flat_error else 0.0)
         if sum(map(bool, flats)) > 1:
             self.refuse("has two flat errors; keep one")
+        self.places += [part.last_place for part in parts]
         ups, downs = [part.error_up for part in parts], [part.error_down for part in parts]
         return math.hypot(*ups), math.hypot(*downs), max(flats)
 
@@ -185,7 +194,10 @@ class _Numbers:
         return tuple(each for each in shifts.values() if each[1])
 
     def _size(self, node: Node) -> float:
-        return self._error(self._single(node), node.location).error_up
+        return self._side(node).error_up
+
+    def _side(self, node: Node) -> Quoted:
+        return self._error(self._single(node), node.location)
 
     def _single(self, node: Node) -> str:
         text = plain(node.text()).removeprefix("±").strip()

@@ -35,6 +35,7 @@ def in_unit(measurement: Measurement, unit: str) -> Measurement:
         flat_error=shifted(measurement.flat_error, power),
         shared_errors=tuple((s, shifted(shift, power)) for s, shift in measurement.shared_errors),
         stated_unit=unit,
+        last_place=None if measurement.last_place is None else measurement.last_place + power,
     )
 
 

@@ -7,11 +7,12 @@ import re
 from ewfit.errors import InputError, warn
 from ewfit.inputs.datafiles.rows import split_name
 from ewfit.inputs.datafiles.units import in_unit, known_unit
+from ewfit.inputs.digits import finest_place
 from ewfit.inputs.hepdata.row_errors import RowError
 from ewfit.inputs.hepdata.table import Column, HepdataTable, bare
 from ewfit.inputs.hepdata.units import Unit, collision_energy, read_unit, unit_within
 from ewfit.inputs.measurement import Measurement
-from ewfit.inputs.parsing.numbers import parse_number
+from ewfit.inputs.parsing.numbers import parse_number, parse_quoted
 from ewfit.inputs.parsing.units import UNITS, is_convertible, shifted
 from ewfit.physics.catalogue import OBSERVABLES
 from ewfit.physics.higgs.names import DEFAULT_ENERGY, HiggsRate, parse_rate
@@ -67,8 +68,10 @@ def measurement_of(
     # Twelve digits keep the noise of adding errors out of the file.
     value, up, down = (shifted(float(f"{x:.12g}"), unit.power) for x in (value, *error[:2]))
     stated = unit.name or ("" if unit.power and not own else None)
+    place = parse_quoted(entry.value.text(), location).last_place
+    place = finest_place([None if place is None else place + unit.power], min(up, down))
     found = dataclasses.replace(
-        named, value=value, error_up=up, error_down=down, stated_unit=stated
+        named, value=value, error_up=up, error_down=down, stated_unit=stated, last_place=place
     )
     return found if own is None else in_unit(found, own)
 

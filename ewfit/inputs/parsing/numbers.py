@@ -12,6 +12,7 @@ from statistics import NormalDist
 from typing import Literal, NamedTuple, NoReturn
 
 from ewfit.errors import InputError, Location
+from ewfit.inputs.digits import last_place_of
 from ewfit.inputs.parsing.spelling import plain
 from ewfit.inputs.parsing.units import UNITS, power_between, shifted
 
@@ -76,6 +77,7 @@ class Quoted(NamedTuple):
     `flat_error` is a half-width. An upper limit at `limit_level` is zero with the Gaussian error
     that puts this share of the probability within the limit. `notation` tells what scaled the
     digits: nothing, an exponent of each number, a printed power of ten, or a percent sign.
+    `last_place` is the power of ten of the finest digit that was written, a zero included.
     """
 
     value: float
@@ -86,6 +88,7 @@ class Quoted(NamedTuple):
     has_errors: bool = False
     limit_level: float = 0.0
     notation: Notation = "bare"
+    last_place: int | None = None
 
     @property
     def is_scaled(self) -> bool:
@@ -95,7 +98,10 @@ class Quoted(NamedTuple):
     def in_unit(self, unit: str) -> "Quoted":
         power = power_between(self.unit or unit, unit)
         value, up, down, flat = (shifted(number, power) for number in self[:4])
-        return self._replace(value=value, error_up=up, error_down=down, flat_error=flat, unit=unit)
+        place = None if self.last_place is None else self.last_place + power
+        return self._replace(
+            value=value, error_up=up, error_down=down, flat_error=flat, unit=unit, last_place=place
+        )
 
 
 def limit_in_errors(level: float) -> float:
@@ -128,7 +134,9 @@ def parse_count(text: str, location: Location | None = None) -> int:
 def parse_quoted(text: str, location: Location | None = None) -> Quoted:
     """A value with any errors and a unit, or an upper limit."""
     if _SIMPLE.fullmatch(text):
-        return Quoted(float(text), notation=_notation(text))
+        return Quoted(
+            float(text), notation=_notation(text), last_place=last_place_of(Decimal(text))
+        )
     with _reading(text, location) as written:
         return _limit(written) if written.startswith("<") else _estimate(written)
 
@@ -136,7 +144,8 @@ def parse_quoted(text: str, location: Location | None = None) -> Quoted:
 def parse_error(text: str, location: Location | None = None) -> Quoted:
     """Errors that stand apart from their value: ``0.02``, ``1 ± 2 MeV``, ``+0.02 -0.01``."""
     if _SIMPLE.fullmatch(text) and (size := float(text)) >= 0:
-        return Quoted(0.0, size, size, has_errors=True, notation=_notation(text))
+        place = last_place_of(Decimal(text))
+        return Quoted(0.0, size, size, has_errors=True, notation=_notation(text), last_place=place)
     with _reading(text, location) as written:
         if _VALUE.fullmatch(written) or not written.startswith(("±", "+", "-", "^", "_")):
             written = f"± {written}"
@@ -221,15 +230,19 @@ def _with_errors(
     _refuse_totals(terms, sizes)
     _refuse_loose_powers(value, terms)
     gaussian, flat = [(0.0, 0.0)], list[tuple[float, float]]()
+    places = [last_place_of(_decimal(number)) + power] if value else []
     for term, pair, own in zip(terms, sizes, units[bool(value) :], strict=True):
         shift = power + (power_between(own, unit) if own and unit else 0)
         up, down = (_finite(size.scaleb(shift)) for size in pair)
+        places += [last_place_of(size) + shift for size in pair]
         (flat if _source(term) == "flat" else gaussian).append((up, down))
     if len(flat) > 1 or any(up != down for up, down in flat):
         raise InputError("may have only one flat error, symmetric")
     up, down = (math.hypot(*side) for side in zip(*gaussian, strict=True))
     central, half_width = _finite(_decimal(number).scaleb(power)), flat[0][0] if flat else 0.0
-    return Quoted(central, up, down, half_width, unit, bool(terms), 0.0, notation)
+    return Quoted(
+        central, up, down, half_width, unit, bool(terms), 0.0, notation, min(places, default=None)
+    )
 
 
 def _sizes(term: re.Match[str], value: str) -> tuple[Decimal, Decimal]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -68,10 +69,19 @@ def _lines(mapping: Mapping[str, Any]) -> Iterator[str]:
                 yield f"  - {_in_one_line(row)}\n"
 
 
+class _Dumper(yaml.CSafeDumper):
+    """Writes a Decimal as a number, with its trailing zeros."""
+
+
+_Dumper.add_representer(
+    Decimal, lambda dumper, x: dumper.represent_scalar("tag:yaml.org,2002:float", f"{x:f}")
+)
+
+
 def _in_one_line(entry: Any) -> str:
     # Within a list, a lone text gets no mark for the end of a document.
     options: dict[str, Any] = {"allow_unicode": True, "sort_keys": False, "width": 2**30}
-    return str(yaml.dump([entry], None, yaml.CSafeDumper, default_flow_style=True, **options))[1:-2]
+    return str(yaml.dump([entry], None, _Dumper, default_flow_style=True, **options))[1:-2]
 
 
 class _Builder:

@@ -1,28 +1,26 @@
 """The names of quantities and results, as Matplotlib text."""
 
 import functools
-import os
 import pickle
 import re
 import textwrap
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol, TypeAlias, TypeVar, cast
 
 from matplotlib.mathtext import MathTextParser
 
 from ewfit.analyses.posteriors.derived import holding
 from ewfit.errors import InputError
-from ewfit.files.privacy import shown_path
-from ewfit.fit.result import Result, ResultOrFile, opened
+from ewfit.fit.result import Result
 from ewfit.report.cells import Named
 from ewfit.report.experiments import printed_label
 from ewfit.report.figures.lettering import drawable, figure_text
+from ewfit.report.labelled import Results as Results
+from ewfit.report.labelled import labelled as labelled
+from ewfit.report.labelled import result_of
+from ewfit.report.labelled import short_name as short_name
 from ewfit.report.mathematics import as_words, is_mathematics, raise_powers
 from ewfit.report.tables.summary import main_parameters, new_physics_parameters
-from ewfit.stats.sampling import Samples
-
-Results = ResultOrFile | Sequence[ResultOrFile] | Mapping[str, ResultOrFile]
-"""One result or its file, several to overlay, or a mapping from legend labels to them."""
 
 
 class Finding(Protocol):
@@ -36,46 +34,6 @@ Found = TypeVar("Found")
 Analysis = TypeVar("Analysis", bound=Finding)
 Analyses: TypeAlias = Results | Analysis | Mapping[str, Analysis]
 """Results, or what an analysis has already made of them."""
-
-
-def labelled(results: Results) -> dict[str, Result]:
-    """The results by label: by default their titles or, if two are alike, their files' names."""
-    if isinstance(results, Mapping):
-        fits = [_result(source) for source in results.values()]
-    elif isinstance(results, Iterable) and not isinstance(results, str):
-        fits = [_result(source) for source in results]
-    else:
-        fits = [_result(results)]
-    if not fits:
-        raise InputError("there is no result to show; give at least one")
-    if isinstance(results, Mapping):
-        return dict(zip(map(str, results), fits, strict=True))
-    for labels in (
-        [result.problem.title or short_name(result) for result in fits],
-        [short_name(result) for result in fits],
-        [shown_path(result.path) if result.path else result.problem.name for result in fits],
-        [f"{result.problem.name} {number}" for number, result in enumerate(fits, 1)],
-    ):
-        if len(set(labels)) == len(labels):
-            break
-    return dict(zip(labels, fits, strict=True))
-
-
-def _result(source: object) -> Result:
-    if isinstance(source, Result | str | os.PathLike):
-        return opened(source)
-    if isinstance(source, Samples):
-        raise InputError(
-            "this takes the result of a fit, from ewfit.run, and not the Samples of ewfit.sample; "
-            "draw those with Matplotlib, as in plt.plot(samples.draws(name).T)"
-        )
-    raise InputError(
-        f"this takes the result of a fit or its file, and not a {type(source).__name__}"
-    )
-
-
-def short_name(result: Result) -> str:
-    return result.path.stem if result.path else result.problem.name
 
 
 def showing(fits: Mapping[str, Result], names: Sequence[str]) -> dict[str, Result]:
@@ -103,7 +61,7 @@ def analysed(
         return {"the fit": sources}
     if isinstance(sources, Mapping):
         return {
-            label: each if isinstance(each, kind) else analyse(_result(each))
+            label: each if isinstance(each, kind) else analyse(result_of(each))
             for label, each in sources.items()
         }
     return {label: analyse(each) for label, each in labelled(cast(Results, sources)).items()}

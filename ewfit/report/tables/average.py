@@ -61,7 +61,7 @@ def measurements_table(average: Average, heading: Content, warnings: list[str]) 
     rows: list[list[Content]] = [
         [
             each.label or each.name,
-            Estimate(each.value, each.error),
+            Estimate.measured(each.value, each.error, each.error, each.last_place),
             Number(each.weight, ".1%"),
             Number(each.error_on_error, "g") if each.error_on_error else None,
             Number(each.inflation),

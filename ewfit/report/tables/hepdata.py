@@ -58,8 +58,8 @@ def import_table(found: HepdataImport) -> Table:
         made: list[Content] = ["left out", None, None]
         if each := row.measurement:
             name = ".".join(filter(None, (each.quantity, each.label)))
-            down = each.error_down if each.is_asymmetric else None
-            estimate = Estimate(each.value, each.error_up, down)
+            errors = each.error_up, each.error_down
+            estimate = Estimate.measured(each.value, *errors, each.last_place)
             made = [name + f" [{row.unit}]" * bool(row.unit), estimate, row.made_of]
         rows.append([Number(row.number, "d"), row.text, *made])
     columns = ["Row", "Text", "Measurement", "Value", "Error from"]

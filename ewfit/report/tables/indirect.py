@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from ewfit.analyses.indirect.result import Determination, Indirect, IndirectEntry
 from ewfit.report.cells import Content, Estimate, Label, Listed, Number
+from ewfit.report.rounding import matching_place
 from ewfit.report.table import Section, Table
 from ewfit.report.tables.grouping import grouped
 from ewfit.report.tables.marks import (
@@ -30,10 +31,11 @@ def notes_on(marks: str) -> list[str]:
     return [note for mark, note in notes.items() if mark in marks]
 
 
-def estimate(found: Determination | None) -> Content:
+def estimate(found: Determination | None, beside: int | None = None) -> Content:
     if found is None:
         return None
-    return marked(Estimate(found.mean, found.sd), marks_of(found))
+    place = matching_place(found.sd, beside)
+    return marked(Estimate(found.mean, found.sd, None, found.mc_error, place), marks_of(found))
 
 
 def measurement_table(
@@ -53,11 +55,14 @@ def measurement_table(
         rows += [Section(heading)] if entries else []
         for entry in entries:
             pulled = entry if found.pull_convention == "indirect" else entry.fit
+            errors = entry.error_up, entry.error_down
+            measured = Estimate.measured(entry.value, *errors, entry.last_place)
+            beside = None if entry.bound else measured.place
             rows.append(
                 [
                     Label.of(entry.quantity, tag=entry.label),
-                    entry.bound or Estimate(entry.value, entry.error_up, entry.error_down),
-                    *(estimate(column(entry)) for column in columns.values()),
+                    entry.bound or measured,
+                    *(estimate(column(entry), beside) for column in columns.values()),
                     *[marked(Number(entry.pull, "+.1f"), marks_of(pulled))] * with_pull,
                 ]
             )

@@ -1,16 +1,35 @@
 """Cells for numbers that come from draws. None has a digit below its Monte Carlo error."""
 
 import math
+from collections.abc import Iterable
 
-from ewfit.fit.summary.values import QuantitySummary, Summary
-from ewfit.report.cells import Cell, Estimate, Interval, Rounded
+from ewfit.fit.summary.values import MeasurementSummary, QuantitySummary, Summary
+from ewfit.report.cells import Cell, Content, Estimate, Interval, Rounded
+from ewfit.report.rounding import matching_place
 
 
-def mean_and_sd(quantity: QuantitySummary) -> Cell:
+def measured_cell(measured: MeasurementSummary) -> Content:
+    return measured.bound or Estimate.measured(
+        measured.value, measured.error_up, measured.error_down, measured.last_place
+    )
+
+
+def measured_place(measurements: Iterable[MeasurementSummary]) -> int | None:
+    """The finest last place among them."""
+    cells = map(measured_cell, measurements)
+    return min((cell.place or 0 for cell in cells if isinstance(cell, Estimate)), default=None)
+
+
+def mean_and_sd(quantity: QuantitySummary, beside: int | None = None) -> Cell:
+    """With digits that match its measurements', or else a last place `beside` it."""
     if quantity.sd == 0:
         return Rounded(quantity.mean, 0)
     errors = quantity.mc_errors
-    return Estimate(quantity.mean, quantity.sd, noise=max(errors.mean, errors.sd) if errors else 0)
+    # A result of version 0.1 has no errors stored, and the ESS gives that of its mean.
+    noise = max(errors.mean, errors.sd) if errors else quantity.sd / math.sqrt(quantity.ess or 1)
+    beside = measured_place(quantity.measurements) if beside is None else beside
+    place = matching_place(quantity.sd, beside)
+    return Estimate(quantity.mean, quantity.sd, noise=noise, place=place)
 
 
 def point_estimate(quantity: QuantitySummary, kind: str) -> Cell:

@@ -16,7 +16,7 @@ def inputs_table(result: Result) -> Table:
     notes = ["Measurements with the same block number are correlated."] * bool(groups)
     for index, each in enumerate(data):
         label = Label.of(result.quantity(each.quantity), each.label)
-        value = Estimate(each.value, *each.shown_errors)
+        value = Estimate.measured(each.value, *each.shown_errors, each.last_place)
         is_repeated = index and each.reference and each.reference == references[index - 1]
         reference = Repeated(each.reference) if is_repeated else each.reference
         rows.append([label, value, groups.get(index), reference])

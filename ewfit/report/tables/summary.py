@@ -92,9 +92,9 @@ def posterior_table(summary: Summary) -> Table:
         inflation = measured.inflation if measured else None
         return [
             quantity_label(summary, name, tag),
-            _measured(measured) if measured else None,
+            sampled_cells.measured_cell(measured) if measured else None,
             *([None if inflation is None else Number(inflation)] if is_inflated else []),
-            _posterior(quantity),
+            marked_posterior(quantity),
         ]
 
     rows: list[Sequence[Content] | Section] = []
@@ -104,10 +104,10 @@ def posterior_table(summary: Summary) -> Table:
             rows += [row(name, each) for each in summary.quantities[name].measurements or [None]]
     columns = ["Quantity", "Measurement", *["Error inflation"] * is_inflated, "Posterior"]
     notes = [
-        *_marks(summary, [*parameters, *observables]),
-        *_shape_notes(summary, [*parameters, *observables]),
+        *mark_notes(summary, [*parameters, *observables]),
+        *shape_notes(summary, [*parameters, *observables]),
         *(f"{m.name} also has a flat error of ± {m.flat_error:g}." for m in flat),
-        *_prior_notes(summary),
+        *prior_notes(summary),
         f"Theory: {summary.theory.description}.",
         *[f"{summary.conventions_text}."] * bool(summary.conventions_text),
         *fit_notes(summary),
@@ -148,7 +148,7 @@ def new_physics_table(summary: Summary) -> Table:
     rows: list[Sequence[Content] | Section] = [
         [
             quantity_label(summary, name),
-            _posterior(summary.quantities[name]),
+            marked_posterior(summary.quantities[name]),
             _highest_density(summary.quantities[name], 95),
             *_correlations(summary, name, correlated),
         ]
@@ -163,7 +163,7 @@ def new_physics_table(summary: Summary) -> Table:
         "95 % interval",
         *_symbols(summary, correlated),
     ]
-    notes = ["Intervals are those of highest density.", *_marks(summary, names)]
+    notes = ["Intervals are those of highest density.", *mark_notes(summary, names)]
     notes += [f"Flat direction: {_ratios(each)}." for each in summary.flat_directions]
     notes += left_to_prior(summary, names)
     title = "New-physics parameters" + " and their correlations" * bool(correlated)
@@ -187,7 +187,7 @@ def modes_table(summary: Summary) -> Table:
     if others:
         weight = sampled_cells.mode_weight(summary, sum(mode.weight for mode in others))
         notes.append(f"The other {len(others):,} modes weigh {weight} together; see --json.")
-    notes += _marks(summary, main_parameters(summary))
+    notes += mark_notes(summary, main_parameters(summary))
     title = "Modes of the posterior"
     return Table("modes", title, columns, rows, notes, fit_warnings(summary))
 
@@ -205,7 +205,7 @@ def intervals_table(summary: Summary) -> Table:
     ]
     columns = ["Quantity", "Central 68 %", "Central 95 %"]
     columns += ["Highest density 68 %", "Highest density 95 %"]
-    notes = _marks(summary, summary.quantities)
+    notes = mark_notes(summary, summary.quantities)
     title = "Credible intervals"
     return Table("intervals", title, columns, rows, notes, fit_warnings(summary))
 
@@ -222,7 +222,7 @@ def points_table(summary: Summary) -> Table:
     notes = [
         "The mode is that of each marginal. MAP is the peak of the joint posterior, "
         "and ML the minimum of chi2.",
-        *_marks(summary, summary.quantities),
+        *mark_notes(summary, summary.quantities),
     ]
     return Table("points", "Point estimates", columns, rows, notes, fit_warnings(summary))
 
@@ -239,12 +239,12 @@ def correlation_table(summary: Summary) -> Table:
 
 def priors_table(summary: Summary) -> Table:
     rows = [
-        [quantity_label(summary, name), quantity.prior, _posterior(quantity)]
+        [quantity_label(summary, name), quantity.prior, marked_posterior(quantity)]
         for name, quantity in summary.quantities.items()
         if name in summary.parameters
     ]
     fixed = ", ".join(f"{name} = {value:.10g}" for name, value in summary.fixed.items())
-    notes = [*summary.prior_cuts, *_marks(summary, summary.parameters)]
+    notes = [*summary.prior_cuts, *mark_notes(summary, summary.parameters)]
     notes += [f"Fixed: {fixed}."] * bool(fixed)
     columns = ["Parameter", "Prior", "Posterior"]
     title = "Priors, with the theory errors"
@@ -280,10 +280,6 @@ def _has_own_row(summary: Summary, name: str) -> bool:
     return not is_one_of_many or bool(summary.quantities[name].measurements)
 
 
-def _measured(measured: MeasurementSummary) -> Content:
-    return measured.bound or Estimate(measured.value, measured.error_up, measured.error_down)
-
-
 def _search_notes(search: SearchSummary | None) -> list[str]:
     if search is None:
         return []
@@ -299,8 +295,8 @@ def _search_notes(search: SearchSummary | None) -> list[str]:
     return notes
 
 
-def _posterior(quantity: QuantitySummary) -> Content:
-    return _marked(quantity, sampled_cells.mean_and_sd(quantity))
+def marked_posterior(quantity: QuantitySummary, beside: int | None = None) -> Content:
+    return _marked(quantity, sampled_cells.mean_and_sd(quantity, beside))
 
 
 def _highest_density(quantity: QuantitySummary, percent: int) -> Content:
@@ -313,7 +309,7 @@ def _marked(quantity: QuantitySummary, content: Content) -> Content:
     return Marked(content, mark) if mark else content
 
 
-def _marks(summary: Summary, names: Iterable[str]) -> list[str]:
+def mark_notes(summary: Summary, names: Iterable[str]) -> list[str]:
     quantities = [summary.quantities[name] for name in names]
     notes = [PRIOR_DRIVEN] * any(quantity.prior_driven for quantity in quantities)
     if any(quantity.undefined > 0 for quantity in quantities):
@@ -321,7 +317,7 @@ def _marks(summary: Summary, names: Iterable[str]) -> list[str]:
     return notes + [EXTRAPOLATED] * any(quantity.extrapolated for quantity in quantities)
 
 
-def _shape_notes(summary: Summary, names: Sequence[str]) -> list[str]:
+def shape_notes(summary: Summary, names: Sequence[str]) -> list[str]:
     """For the posteriors that a mean and a standard deviation describe badly."""
     quantities = {name: summary.quantities[name] for name in names}
     notes = [
@@ -340,7 +336,7 @@ def _is_gaussian(quantity: QuantitySummary) -> bool:
     return "gaussian" in (quantity.prior or "").partition("(")[0]
 
 
-def _prior_notes(summary: Summary) -> list[str]:
+def prior_notes(summary: Summary) -> list[str]:
     """A Gaussian prior acts as a measurement does, so it is shown with them."""
     quantities = {
         name: summary.quantities[name]
