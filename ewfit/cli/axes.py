@@ -6,10 +6,16 @@ from collections.abc import Sequence
 from ewfit.errors import InputError, Location
 
 
-def add_axis_arguments(parser: argparse.ArgumentParser) -> None:
+def add_log_argument(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--log", action="append", metavar="NAME[,NAME]", help="on logarithmic axes, or 'none'")
-    add("--range", action="append", metavar="NAME=LOW:HIGH", help="the range of a profile")
+
+
+def add_axis_arguments(parser: argparse.ArgumentParser) -> None:
+    add_log_argument(parser)
+    parser.add_argument(
+        "--range", action="append", metavar="NAME=LOW:HIGH", help="the range of a profile"
+    )
 
 
 def listed_names(entries: Sequence[str]) -> list[str]:

@@ -127,6 +127,14 @@ TABLE = Kind(
     _matching(rb"[^\n]*(delta_chi2[^\n]*status|,(Observed|Projected)[ ,\n])"),
     is_editable=False,
 )
+# Its checksum is a last row, which has only a name.
+FIGURE_NUMBERS = Kind(
+    "the numbers of a figure",
+    "CSV",
+    (".csv",),
+    _text((".csv",), rb"\A(?!)"),
+    lambda text: b"%b,,,,,,,,,\n" % text,
+)
 # By the suffix. A comment that follows a PDF's table of offsets moves none of them.
 FIGURES = {
     "pdf": Kind(

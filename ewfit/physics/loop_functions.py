@@ -13,6 +13,8 @@ from ewfit.arrays import Floats
 from ewfit.compiled.formula import formula, log, log1p, routine, summation
 from ewfit.physics.context import Context
 
+REFERENCE = "Grimus, Lavoura, Ogreid, Osland, arXiv:0802.4353"
+
 
 def feynman_quadrature(n: int) -> tuple[Floats, Floats]:
     """Gauss-Legendre nodes and weights on (0, 1), crowded towards the logarithms at its ends."""

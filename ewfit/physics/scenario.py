@@ -114,6 +114,8 @@ class Scenario:
     conventions: Conventions | None = None
     #: Whether a shipped scenario's `sectors` give direct shifts.
     has_direct_sectors: bool = False
+    #: The papers behind a shipped scenario's formulas. A plug-in gives them with its parameters.
+    reference: str = ""
 
     @property
     def is_direct(self) -> bool:
@@ -151,6 +153,7 @@ SHIPPED_ONLY = (
     "variant",
     "basis",
     "conventions",
+    "reference",
 )
 MODULE_VARIABLES = tuple(
     each.name for each in fields(Scenario)[3:] if each.name not in SHIPPED_ONLY

@@ -8,6 +8,9 @@ from ewfit.physics.sector import Record
 # The value of kg, kgam or kZgam that has the loop computed from the other couplings.
 RESOLVED = math.inf
 
+# Of the formulas that turn shifts into observables.
+REFERENCE = "Ciuchini, Franco, Mishima, Silvestrini, arXiv:1306.4644"
+
 
 class Shifts(NamedTuple):
     """New-physics effects. Every field defaults to its Standard Model value.

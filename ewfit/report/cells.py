@@ -19,6 +19,7 @@ from ewfit.report.mathematics import (
     latex_numbers,
     raise_powers,
 )
+from ewfit.report.references import cite, papers_in
 from ewfit.report.rounding import is_negligible, round_to_error
 from ewfit.report.symbols import tex_html
 
@@ -311,14 +312,22 @@ class Listed(Cell):
 
 
 @dataclass(frozen=True)
-class Repeated(Text):
+class Cited(Text):
+    """A reference, whose papers LaTeX cites after it."""
+
+    def latex(self) -> str:
+        return super().latex() + cite(papers_in(self.words))
+
+
+@dataclass(frozen=True)
+class Repeated(Cited):
     """The same words as in the row above, which only CSV writes out again."""
 
     def text(self) -> str:
         return "as above"
 
     def latex(self) -> str:
-        return self.text()
+        return self.text() + cite(papers_in(self.words))
 
 
 def _power(exponent: int) -> str:

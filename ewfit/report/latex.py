@@ -1,10 +1,11 @@
 """A table as a booktabs ``tabular``."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ewfit.report.cells import Cell
 from ewfit.report.escaping import latex_text
 from ewfit.report.grid import CellGrid, GridRow
+from ewfit.report.references import Paper, cite
 
 # Text with more characters than this is set as a paragraph.
 LONG_TEXT = 45
@@ -12,12 +13,18 @@ LONG_TEXT = 45
 PAGE_LINES = 46
 
 
-def tabular(grid: CellGrid, warnings: Sequence[str], notes: Sequence[str]) -> str:
+def tabular(
+    grid: CellGrid,
+    warnings: Sequence[str],
+    notes: Sequence[str],
+    sources: Mapping[str, Sequence[Paper]],
+) -> str:
     alignments = "".join(_alignment(grid, index) for index in range(len(grid.headings)))
     parts = [_part(grid, alignments, rows) for rows in _pages(grid.rows)]
     bold = [rf"\textbf{{{latex_text(warning)}}}" for warning in warnings]
     body = "\\par\\smallskip\n".join(f"{part}\n" for part in parts)
-    if remarks := "\n".join([*bold, *map(latex_text, notes)]):
+    cited = [f"{latex_text(heading)}{cite(each)}." for heading, each in sources.items() if each]
+    if remarks := "\n".join([*bold, *map(latex_text, notes), *cited]):
         body += f"\\par\\nopagebreak\\smallskip\n{{\\footnotesize {remarks}\\par}}\n"
     return body
 

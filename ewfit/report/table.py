@@ -5,13 +5,14 @@ import html
 import io
 import itertools
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
-from ewfit.report.cells import Content, as_cell
+from ewfit.report.cells import Cited, Content, as_cell
 from ewfit.report.escaping import csv_text, latex_text, printable
 from ewfit.report.grid import CellGrid, GridRow
 from ewfit.report.latex import tabular
+from ewfit.report.references import Paper, papers_in
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Table:
     """`name` selects it on the command line, and names its files in a report.
 
     `warnings`, such as that a fit has not converged, appear in every format.
+    LaTeX cites the papers of `sources` in the notes, after their headings.
     """
 
     name: str
@@ -34,6 +36,7 @@ class Table:
     rows: Sequence[Sequence[Content] | Section]
     notes: Sequence[str] = ()
     warnings: Sequence[str] = ()
+    sources: Mapping[str, Sequence[Paper]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for row in self.rows:
@@ -64,13 +67,21 @@ class Table:
             columns.append(["warning", *[" ".join(self.warnings)] * max(len(grid.column(0)), 1)])
         text = io.StringIO()
         # A table without rows gets one for its warnings.
-        rows = (map(_csv_field, row) for row in itertools.zip_longest(*columns, fillvalue=""))
+        rows = (map(csv_field, row) for row in itertools.zip_longest(*columns, fillvalue=""))
         csv.writer(text, lineterminator="\n").writerows(rows)
         return text.getvalue()
 
     def to_latex(self) -> str:
         """A ``tabular`` with its notes, which needs only the booktabs package."""
-        return f"% {latex_text(self.title)}\n{tabular(self.grid, self.warnings, self.notes)}"
+        body = tabular(self.grid, self.warnings, self.notes, self.sources)
+        return f"% {latex_text(self.title)}\n{body}"
+
+    @property
+    def papers(self) -> list[Paper]:
+        """All that its LaTeX cites."""
+        cells = (cell for row in self.rows if not isinstance(row, Section) for cell in row)
+        in_cells = papers_in(*(cell.words for cell in cells if isinstance(cell, Cited)))
+        return [*in_cells, *itertools.chain(*self.sources.values())]
 
     def to_html(self) -> str:
         grid = self.grid
@@ -101,7 +112,7 @@ class Table:
         return self.to_html()
 
 
-def _csv_field(field: str | float) -> str:
-    if isinstance(field, str):
-        return csv_text(field)
-    return "" if math.isnan(field) else f"{field:.12g}"
+def csv_field(content: str | float) -> str:
+    if isinstance(content, str):
+        return csv_text(content)
+    return "" if math.isnan(content) else f"{content:.12g}"

@@ -18,6 +18,7 @@ from ewfit.fit.result import Result
 from ewfit.inputs.config.editable import Source, load_problem
 from ewfit.inputs.plugins.sources import ModelSource
 from ewfit.inputs.problem import Problem
+from ewfit.inputs.projections.future_data import collider_title
 from ewfit.physics.eft.fields import FIELDS, run_down
 from ewfit.physics.eft.running import HIGHEST, spline_terms
 from ewfit.physics.eft.validity import LIGHTEST, STRONGEST, TOO_LIGHT, TOO_STRONG
@@ -195,4 +196,5 @@ def reach(
         {label: each.theory.scheme for label, each in problems.items()},
         all(each.converged for each in found),
         issued(warnings),
+        colliders={k: title for k, each in problems.items() if (title := collider_title(each))},
     )

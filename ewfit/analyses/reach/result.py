@@ -1,5 +1,6 @@
 """The excluded mass of every field, for some sets of data."""
 
+import dataclasses
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,6 +36,8 @@ class Reach:
     converged: bool
     warnings: tuple[str, ...]
     order: str = "one_loop"
+    colliders: dict[str, str] = dataclasses.field(default_factory=dict)
+    """By config, the title of the collider, if it is a projection."""
 
     def by_field(self) -> dict[tuple[str, int | None], list[ExcludedMass]]:
         """For each field and generation, the masses in the order of the configs."""

@@ -11,6 +11,7 @@ import argparse
 from pathlib import Path
 
 from ewfit.cli.arguments import add_set_argument, add_worker_arguments
+from ewfit.cli.figures import add_figure_arguments, figure_output
 from ewfit.cli.messages import progress_bar, say
 from ewfit.cli.output import add_output_arguments, exit_status, show
 from ewfit.errors import InputError
@@ -59,6 +60,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--force", action="store_true", help="discard those limits, and replace edited outputs")
     add_set_argument(parser)
     add_worker_arguments(parser, "limits")
+    add_figure_arguments(parser)
     add_output_arguments(parser)
 
 
@@ -79,22 +81,21 @@ def labelled_curves(entries: list[str]) -> dict[str, Path]:
 def run(arguments: argparse.Namespace) -> int:
     from ewfit.analyses.limit.limits import axis_of, limit
     from ewfit.analyses.limit.result import WITH_TOYS
-    from ewfit.files.kinds import FIGURES, TABLE
+    from ewfit.files.kinds import TABLE
     from ewfit.files.writing import check_output, write_file
     from ewfit.inputs.config.editable import load_problem
     from ewfit.report.tables.limit import limit_table
 
-    figure, force, curves = arguments.figure, arguments.force, labelled_curves(arguments.curve)
+    figure = figure_output(arguments.figure, arguments, "--figure")
+    force, curves = arguments.force, labelled_curves(arguments.curve)
     problem = load_problem(arguments.config, arguments.set)
     if curves and not figure:
         raise InputError("--curve adds to a figure; name one with --figure FILE")
     if figure:
         from ewfit.inputs.curve_table import read_curve
         from ewfit.report.figures.limit import plot_limits
-        from ewfit.report.figures.style import figure_format, figure_of, save_figure
 
         # Whatever can be refused is refused before the work.
-        check_output(figure, FIGURES[figure_format(figure)], force=force)
         other, values = axis_of(problem, arguments.against or "mZ=0", arguments.name)
         if len(set(values)) < 2:
             raise InputError(
@@ -102,7 +103,7 @@ def run(arguments: argparse.Namespace) -> int:
             )
         for file in curves.values():
             read_curve(file, *map(problem.model.parameter, (other, arguments.name)))
-    if output := arguments.output or (figure and figure.with_suffix(".csv")):
+    if output := arguments.output or (figure and figure.path.with_suffix(".csv")):
         check_output(output, TABLE, force=force)
     has_toys = arguments.method.lower().replace("-", "_") in WITH_TOYS
     default = f"results/{Path(arguments.config).stem}_limit.campaign" if has_toys else None
@@ -129,6 +130,5 @@ def run(arguments: argparse.Namespace) -> int:
         write_file(output, table.to_csv(), TABLE, force=force)
         say(f"Wrote {output}")
     if figure:
-        save_figure(figure_of(plot_limits(found, curves)), figure, force=force)
-        say(f"Wrote {figure}")
+        figure.write(lambda: plot_limits(found, curves))
     return exit_status(found.converged)

@@ -9,17 +9,17 @@ import argparse
 import json
 import re
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import ewfit
-from ewfit.cli.axes import add_axis_arguments, listed_names, log_names, ranges_of
-from ewfit.cli.messages import progress_bar, say
+from ewfit.cli.axes import add_log_argument, listed_names, log_names
+from ewfit.cli.figures import FigureOutput, add_figure_arguments
+from ewfit.cli.labels import add_label_argument, labelled_files
+from ewfit.cli.messages import progress_bar
 from ewfit.cli.output import exit_status
 from ewfit.errors import InputError, Location, collected_warnings, unknown_name, warn
-from ewfit.files.kinds import FIGURES
-from ewfit.files.writing import check_output
 
 
 class FigureKind(NamedTuple):
@@ -72,7 +72,7 @@ KINDS = {
     "profile": FigureKind(
         "Delta chi2 of one or two quantities",
         lambda fits, a: (ewfit.plot_profile_2d if len(a.names) == 2 else ewfit.plot_profile)(
-            fits, *a.names, ranges=ranges_of(a, a.names or ["mW"]), log=log_names(a)
+            fits, *a.names, ranges=a.ranges, log=log_names(a)
         ),
         TWO,
     ),
@@ -120,7 +120,6 @@ OWN_OPTIONS = {
     "blocks": ["pulls", "measurements"],
     "data": ["average"],
     "log": ["plane", "posterior", "triangle", "profile"],
-    "range": ["profile"],
     "along": ["st"],
 }
 
@@ -133,42 +132,41 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", type=Path, metavar="FILE", help="default: RESULT-KIND.pdf")
     add("--force", action="store_true", help="replace a figure that was edited")
     add("-q", "--quantities", action="append", default=[], metavar="NAME[,NAME]", help="to show")
-    add("--label", action="append", default=[], metavar="TEXT", help="once for each result")
-    add_axis_arguments(parser)
+    add_label_argument(parser)
+    add_log_argument(parser)
     add("--along", metavar="NAME", help="for st: draw each model as a curve along this parameter")
     add("--pulls", choices=["indirect", "fit"], help="for pulls: as in 'ewfit indirect'")
     add("--blocks", action="store_true", help="for pulls and measurements: as in 'ewfit indirect'")
     add("--data", metavar="DATA", help="for average: this data file in place of the result's data")
     add("--json", action="store_true", help="the file and any warnings, as JSON")
+    add_figure_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     kind = _checked_kind(arguments)
 
-    import matplotlib.pyplot as plt
+    with progress_bar("Drawing") as progress, collected_warnings() as on_the_way:
+        from ewfit.report.figures.labels import warnings_of
+        from ewfit.report.figures.palette import described
 
-    from ewfit.report.figures.labels import warnings_of
-    from ewfit.report.figures.remarks import remarks_of
-    from ewfit.report.figures.style import figure_format, figure_of, save_figure
-
-    output = arguments.output or _default_output(arguments)
-    check_output(output, FIGURES[figure_format(output)], force=arguments.force)
-    plt.switch_backend("agg")
-    fits = _opened(arguments.results, arguments.label, arguments.kind)
-    with collected_warnings() as on_the_way:
-        figure = figure_of(kind.draw(fits, arguments))
-    try:
-        save_figure(figure, output, force=arguments.force)
-    finally:
-        plt.close(figure)
-    remarks = remarks_of(figure)
+        only = arguments.names or ["mW"] * (arguments.kind == "profile")
+        output = FigureOutput(arguments.output or _default_output(arguments), arguments, only)
+        fits = _opened(arguments)
+        if arguments.kind != "roc":
+            output.appearance.series = described(fits)
+        arguments.ranges, arguments.progress = output.ranges_of_quantities, progress
+        remarks = output.write(lambda: kind.draw(fits, arguments))
     stored = warnings_of(fits) if arguments.kind != "roc" else []
     for message in (*on_the_way, *remarks.warnings):
         warn(message)
-    say(f"Wrote {output}")
     if arguments.json:
         messages = list(dict.fromkeys([*stored, *on_the_way, *remarks.warnings]))
-        document = {"file": str(output), "converged": remarks.converged, "warnings": messages}
+        document = {
+            "file": str(output.path),
+            "numbers": str(output.numbers),
+            "converged": remarks.converged,
+            "warnings": messages,
+        }
         print(json.dumps(document, indent=2))
     return exit_status(remarks.converged)
 
@@ -187,13 +185,14 @@ def _default_output(arguments: argparse.Namespace) -> Path:
 def _impacts(fits: dict[str, Any], arguments: argparse.Namespace) -> Any:
     if len(fits) > 1:
         raise InputError("the impacts are drawn for one result at a time")
-    with progress_bar("Refitting") as progress:
-        found = ewfit.impacts(next(iter(fits.values())), arguments.names, progress=progress)
-    return ewfit.plot_impacts(found)
+    ((label, fit),) = fits.items()
+    found = ewfit.impacts(fit, arguments.names, progress=arguments.progress)
+    return ewfit.plot_impacts({label: found})
 
 
 def _indirect(fits: dict[str, Any], arguments: argparse.Namespace) -> dict[str, Any]:
-    return {label: ewfit.indirect(fit, blocks=arguments.blocks) for label, fit in fits.items()}
+    options = {"blocks": arguments.blocks, "progress": arguments.progress}
+    return {label: ewfit.indirect(fit, **options) for label, fit in fits.items()}
 
 
 def _checked_kind(arguments: argparse.Namespace) -> FigureKind:
@@ -211,17 +210,15 @@ def _checked_kind(arguments: argparse.Namespace) -> FigureKind:
     return kind
 
 
-def _opened(files: Sequence[str], labels: Sequence[str], kind: str) -> dict[str, Any]:
+def _opened(arguments: argparse.Namespace) -> dict[str, Any]:
     from ewfit.report.figures.comparison import labelled_calibrations
     from ewfit.report.figures.labels import labelled
 
-    for word in files[1:]:
+    for word in arguments.results[1:]:
         if word.isidentifier() and not Path(word).exists():
             raise InputError(f"there is no result file {word}; for a quantity, write -q {word}")
-    if labels and not len(files) == len(labels) == len(set(labels)):
-        raise InputError("give --label once for each result, with different texts")
-    sources = dict(zip(labels, files, strict=True)) if labels else files
-    if kind == "roc":
+    sources = labelled_files(arguments)
+    if arguments.kind == "roc":
         return labelled_calibrations(sources)
     fits = labelled(sources)
     for result in fits.values():

@@ -10,7 +10,8 @@ import argparse
 from pathlib import Path
 
 from ewfit.cli.commands.predict import parse_values
-from ewfit.cli.messages import progress_bar, say
+from ewfit.cli.figures import add_figure_arguments, figure_output
+from ewfit.cli.messages import progress_bar
 from ewfit.cli.output import add_output_arguments, exit_status, show
 
 
@@ -52,6 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--figure", type=Path, metavar="FILE", help="a pdf, png or svg to write")
     add("--force", action="store_true", help="replace that figure even if it was edited")
+    add_figure_arguments(parser)
     add_output_arguments(parser)
 
 
@@ -60,14 +62,7 @@ def run(arguments: argparse.Namespace) -> int:
     from ewfit.fit.result import Result
     from ewfit.report.tables.projection import projection_tables
 
-    if arguments.figure:
-        from ewfit.files.kinds import FIGURES
-        from ewfit.files.writing import check_output
-        from ewfit.report.figures.projection import plot_projection
-        from ewfit.report.figures.style import figure_format, figure_of, save_figure
-
-        kind = FIGURES[figure_format(arguments.figure)]
-        check_output(arguments.figure, kind, force=arguments.force)
+    figure = figure_output(arguments.figure, arguments, "--figure")
     result, at = Result.open(arguments.result), parse_values(arguments.at)
     with progress_bar("Fitting") as progress:
         found = project(
@@ -80,7 +75,8 @@ def run(arguments: argparse.Namespace) -> int:
             progress=progress,
         )
     show(arguments, found.to_json(), projection_tables(found))
-    if arguments.figure:
-        save_figure(figure_of(plot_projection(found)), arguments.figure, force=arguments.force)
-        say(f"Wrote {arguments.figure}")
+    if figure:
+        from ewfit.report.figures.projection import plot_projection
+
+        figure.write(lambda: plot_projection(found))
     return exit_status(found.converged)

@@ -10,7 +10,8 @@ import argparse
 from pathlib import Path
 
 from ewfit.cli.arguments import add_set_argument, add_worker_arguments
-from ewfit.cli.messages import progress_bar, say
+from ewfit.cli.figures import add_figure_arguments, figure_output
+from ewfit.cli.messages import progress_bar
 from ewfit.cli.output import add_output_arguments, exit_status, show
 
 
@@ -46,6 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="discard the points in that file, and replace an edited figure",
     )
     add_worker_arguments(parser, "fits")
+    add_figure_arguments(parser)
     add_output_arguments(parser)
 
 
@@ -62,14 +64,7 @@ def run(arguments: argparse.Namespace) -> int:
     from ewfit.analyses.scan.fits import scan
     from ewfit.report.tables.scan import scan_table
 
-    if arguments.figure:
-        from ewfit.files.kinds import FIGURES
-        from ewfit.files.writing import check_output
-        from ewfit.report.figures.scan import plot_scan
-        from ewfit.report.figures.style import figure_format, figure_of, save_figure
-
-        kind = FIGURES[figure_format(arguments.figure)]
-        check_output(arguments.figure, kind, force=arguments.force)
+    figure = figure_output(arguments.figure, arguments, "--figure")
     with progress_bar("Scanning") as progress:
         found = scan(
             arguments.config,
@@ -83,8 +78,8 @@ def run(arguments: argparse.Namespace) -> int:
             progress=progress,
         )
     show(arguments, found.to_json(), [scan_table(found)])
-    if arguments.figure:
-        figure = figure_of(plot_scan(found, *arguments.show[:1]))
-        save_figure(figure, arguments.figure, force=arguments.force)
-        say(f"Wrote {arguments.figure}")
+    if figure:
+        from ewfit.report.figures.scan import plot_scan
+
+        figure.write(lambda: plot_scan(found, *arguments.show[:1]))
     return exit_status(found.converged)

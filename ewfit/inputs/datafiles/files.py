@@ -163,12 +163,12 @@ def _row(measurement: Measurement) -> dict[str, Any]:
     if measurement.is_window or measurement.is_limit:
         errors = ()
     optional = ("flat_error", "error_on_error", "sqrt_s", "independent", "reference", "contains")
-    row = {}
+    row: dict[str, Any] = {}
     for key in ("observable", "label", "value", *errors, *optional):
         if (entry := getattr(measurement, key)) or key == "value":
             row[key] = entry if isinstance(entry, str) else np.asarray(entry).tolist()
     for key in ("value", *errors):
-        row[key] = _with_zeros(row[key], measurement.last_place)
+        row[key] = _with_zeros(float(getattr(measurement, key)), measurement.last_place)
     if measurement.is_limit:
         row["value"] = measurement.value_text()
     if measurement.shared_errors:

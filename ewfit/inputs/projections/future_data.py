@@ -9,9 +9,10 @@ from ewfit.inputs.data import Data
 from ewfit.inputs.datafiles.checks import checked_data
 from ewfit.inputs.datafiles.files import read_data
 from ewfit.inputs.input_priors import FLAT_RANGES, priors_as_measurements
+from ewfit.inputs.measurement import folded
 from ewfit.inputs.problem import Problem
 from ewfit.inputs.projections.colliders import HIGGS_RATES, Collider
-from ewfit.inputs.shipped import DATA_FOLDER
+from ewfit.inputs.shipped import DATA_FOLDER, shipped_colliders
 from ewfit.physics.model import Model
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
 from ewfit.physics.standard_model.scheme import inputs_of
@@ -27,6 +28,9 @@ TODAYS_INPUTS = {
     "dalpha_had5": "dalpha_had5_dhmz_2019.yaml",
     "mW": "mW_pdg_2026.yaml",
 }
+
+# How the reference of a projected measurement starts.
+PROJECTED = "Projection, with errors from "
 
 
 def unpredicted(collider: Collider, model: Model) -> list[str]:
@@ -147,7 +151,7 @@ def at_predictions(
         dataclasses.replace(
             each,
             value=predicted[each.quantity],
-            reference=f"Projection, with errors from {each.reference or 'the fit'}",
+            reference=PROJECTED + (each.reference or "the fit"),
         )
         for each in problem.data
     )
@@ -166,3 +170,12 @@ def _standard_predictions(
     if own := [name for name in names if name not in found]:
         found |= predictions(model, full_point(model, values), own)
     return found
+
+
+def collider_title(problem: Problem) -> str:
+    """Of the collider whose errors a projection has, or else nothing."""
+    shipped = set(map(folded, shipped_colliders()))
+    # A collider's rows carry its title, and those of a user's file are marked as independent.
+    titles = [each.data_set for each in problem.data if folded(each.data_set) in shipped]
+    titles += [each.data_set for each in reversed(problem.data.measurements) if each.independent]
+    return titles[0] if titles and problem.is_projection else ""

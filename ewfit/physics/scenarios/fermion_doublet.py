@@ -6,7 +6,7 @@ from typing import Any
 from ewfit.compiled.formula import formula, log
 from ewfit.physics.context import Context
 from ewfit.physics.gaps import light_in_loops
-from ewfit.physics.loop_functions import F, chi
+from ewfit.physics.loop_functions import REFERENCE, F, chi
 from ewfit.physics.quantity import Parameter
 from ewfit.physics.shifts import Shifts
 
@@ -26,6 +26,7 @@ def mass(name: str, tex: str, isospin: str) -> Parameter:
     )
 
 
+reference = REFERENCE
 parameters = [
     mass("m_up", "m_U", "+1/2"),
     mass("m_down", "m_D", "-1/2"),

@@ -6,7 +6,7 @@ from typing import Any
 from ewfit.compiled.formula import formula, log, sqrt
 from ewfit.physics.context import Context
 from ewfit.physics.gaps import light_in_loops
-from ewfit.physics.loop_functions import F, G, second_higgs
+from ewfit.physics.loop_functions import REFERENCE, F, G, second_higgs
 from ewfit.physics.quantity import Parameter
 from ewfit.physics.scenario import HIGGS_COUPLINGS
 from ewfit.physics.shifts import Shifts
@@ -31,6 +31,7 @@ def mass(name: str, tex: str, state: str) -> Parameter:
     )
 
 
+reference = REFERENCE
 parameters = [
     mass("mH2", "m_{H_2}", "second CP-even"),
     mass("mA", "m_A", "CP-odd"),

@@ -16,8 +16,10 @@ from ewfit.report.experiments import printed_label
 from ewfit.report.figures.cautions import refit_cautions
 from ewfit.report.figures.labels import Results, axis_label, labelled, legend_text, short_text
 from ewfit.report.figures.lettering import figure_text
+from ewfit.report.figures.numbers import named
+from ewfit.report.figures.palette import GREY, Palette
 from ewfit.report.figures.rows import label_rows, rows_height
-from ewfit.report.figures.style import GREY, VERMILION, drawing, look
+from ewfit.report.figures.style import drawing
 
 
 def plot_average(
@@ -49,7 +51,8 @@ def plot_average(
         "Common scale": averaged.common_scale,
         "Hierarchical": averaged.hierarchical,
     }
-    count = len(measurements)
+    count, looks = len(measurements), Palette(fits)
+    colour = looks[len(fits)].colour
     with drawing(
         ax, rows_height(count + len(averages)), unconverged=doubtful, warnings=warnings
     ) as ax:
@@ -69,12 +72,12 @@ def plot_average(
             values, rows, xerr=errors * inflations, color=GREY, label="Inflated error", **thin
         )
         for row, estimate in enumerate(averages.values(), count):
-            ax.plot(estimate.interval68, [row, row], color=VERMILION)
-            ax.plot(estimate.mean, row, "s", color=VERMILION, markersize=3)
-        ax.plot([], [], "s-", color=VERMILION, markersize=3, label="Average, 68%")
+            named("Average, 68%", *ax.plot(estimate.interval68, [row, row], color=colour))
+            named("Average", *ax.plot(estimate.mean, row, "s", color=colour, markersize=3))
+        ax.plot([], [], "s-", color=colour, markersize=3, label="Average, 68%")
         ax.axhline(count - 0.5, color="black", linewidth=0.4)
         for index, (label, (refit, _)) in enumerate(refits.items()):
-            style = look(index + (index > 0))  # the averages have the second colour
+            style = looks[index]
             shown = legend_text(label) if refit.problem.models or len(fits) > 1 else "SM"
             ax.axvspan(
                 *marginal_of(refit, name).central68,

@@ -17,8 +17,9 @@ from ewfit.report.figures.labels import (
     unconverged,
     warnings_of,
 )
+from ewfit.report.figures.numbers import named
+from ewfit.report.figures.palette import GREY, LIGHT_GREY, Palette
 from ewfit.report.figures.rows import offsets, row_panels
-from ewfit.report.figures.style import GREY, LIGHT_GREY, look
 from ewfit.report.figures.ticks import log_x_axis
 
 # With more rows, the bar of the joint fit lies on that of the coefficient alone.
@@ -60,7 +61,7 @@ def plot_bounds(results: Analyses[Bounds], *, ax: Axes | None = None) -> Axes:
     bars: list[dict[str, Any]] = []
     marked: dict[str | None, list[tuple[float, float]]] = {}
     for index, (label, analysis) in enumerate(analyses.items()):
-        style, prefix = look(index), f"{legend_text(label)}: " * (len(analyses) > 1)
+        style, prefix = Palette(analyses)[index], f"{legend_text(label)}: " * (len(analyses) > 1)
         for kind, opacity, side in (("Alone", 0.3, 0), ("Together", 1.0, -1)):
             found = [c.alone if kind == "Alone" else c.together for c in analysis.coefficients]
             y = [list(rows).index(c.name) + places[index, side] for c in analysis.coefficients]
@@ -77,13 +78,22 @@ def plot_bounds(results: Analyses[Bounds], *, ax: Axes | None = None) -> Axes:
                 if shown.any():
                     is_new = all(each["label"] != text for each in bars)
                     shape = {"y": np.array(y)[shown], "width": lengths[shown], "height": thickness}
-                    bars.append({"edgecolor": "black", "label": text * is_new} | shape | paint)
+                    bars.append(
+                        {
+                            "edgecolor": "black",
+                            "label": text * is_new,
+                            "name": f"{prefix}{kind}" + f": {PRIOR}" * (text == PRIOR),
+                        }
+                        | shape
+                        | paint
+                    )
 
     series = places.size + (per_fit == 2)
     with row_panels(ax, list(rows.values()), series, note, faults, warnings) as panels:
         for panel in panels:
             for each in bars:
-                panel.barh(**each, linewidth=0.3, zorder=2)
+                options = {key: entry for key, entry in each.items() if key != "name"}
+                named(each["name"], *panel.barh(**options, linewidth=0.3, zorder=2))
             for label, marker in MARKS.items():
                 if points := marked.get(label):
                     panel.plot(*zip(*points, strict=True), f"k{marker}", label=label, **MARK_STYLE)

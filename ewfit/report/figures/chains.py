@@ -15,7 +15,9 @@ from ewfit.report.figures.labels import (
     symbol,
     unconverged,
 )
-from ewfit.report.figures.style import GREY, LIGHT_GREY, drawing, look
+from ewfit.report.figures.numbers import named
+from ewfit.report.figures.palette import GREY, LIGHT_GREY, Palette
+from ewfit.report.figures.style import drawing
 from ewfit.stats.summaries.diagnostics import autocorrelation, diagnose
 
 # A trace is thinned to about this many points.
@@ -37,6 +39,7 @@ def plot_trace(results: Results, name: str | None = None, *, ax: Axes | None = N
         series = [(f"Chain {chain + 1}", first, chain) for chain in range(count)]
     else:
         series = [(legend_text(label), result, 0) for label, result in fits.items()]
+    looks = Palette(fits)
     with drawing(ax, 2.0, unconverged=unconverged(fits)) as ax:
         for index, (label, result, chain) in enumerate(series):
             early, kept = result.burn_in(name)[chain], result.draws(name)[chain]
@@ -44,9 +47,9 @@ def plot_trace(results: Results, name: str | None = None, *, ax: Axes | None = N
             every = max(1, (burn_in + thin * len(kept)) // TRACE_POINTS)
             early_steps = np.arange(0, len(early), every)
             shown = np.arange(0, len(kept), max(1, every // thin))
-            colour = look(index).colour
-            ax.plot(early_steps, early[early_steps], color=colour, linewidth=0.4)
-            ax.plot(burn_in + thin * shown, kept[shown], color=colour, linewidth=0.4, label=label)
+            line = {"color": looks[index].colour, "linestyle": looks[index].line, "linewidth": 0.4}
+            named(f"{label}, burn-in", *ax.plot(early_steps, early[early_steps], **line))
+            ax.plot(burn_in + thin * shown, kept[shown], label=label, **line)
         if burn_in := max(result.summary.burn_in for result in fits.values()):
             ax.axvspan(0, burn_in, facecolor=LIGHT_GREY, edgecolor=GREY, zorder=0, label="Burn-in")
         ax.margins(x=0)
@@ -67,12 +70,13 @@ def plot_autocorrelation(
         for name in names
     ]
     times = [diagnose(result.draws(name)).autocorrelation_time for _, result, name in series]
+    looks = Palette(fits if len(names) == 1 or len(fits) == 1 else None)
     lags = int(np.nanmax([10, *(5 * time for time in times)]))
     with drawing(ax, 2.0, unconverged=unconverged(fits)) as ax:
         ax.axhline(0, color=GREY, linewidth=0.5)
         for index, (label, result, name) in enumerate(series):
             values = autocorrelation(result.draws(name), min(lags, result.summary.draws // 2))
-            ax.plot(values, color=look(index).colour, linestyle=look(index).line, label=label)
+            ax.plot(values, color=looks[index].colour, linestyle=looks[index].line, label=label)
         ax.margins(x=0)
         ax.set(xlabel="Lag [kept draws]", ylabel="Autocorrelation")
     return ax

@@ -17,7 +17,9 @@ from ewfit.analyses.compare.result import Comparison
 from ewfit.errors import InputError
 from ewfit.fit.result import Result, ResultOrFile
 from ewfit.report.figures.labels import Results, labelled, legend_text, unconverged, warnings_of
-from ewfit.report.figures.style import GREY, LIGHT_GREY, drawing, look
+from ewfit.report.figures.numbers import named
+from ewfit.report.figures.palette import GREY, LIGHT_GREY, Palette
+from ewfit.report.figures.style import drawing
 
 Calibrations = Calibration | ResultOrFile | Sequence[Calibration | ResultOrFile] | Mapping[str, Any]
 """Calibrations or their files. Or results: each is then calibrated against the first."""
@@ -38,12 +40,13 @@ def plot_prior_width(results: Results | Comparison, *, ax: Axes | None = None) -
         if not (model.converged and model.reliable and all(p.reliable for p in model.prior_width))
     ]
     with drawing(ax, unconverged=doubtful, warnings=found.warnings) as ax:
-        unreliable, cut = [], []
+        unreliable, cut, looks = [], [], Palette({model.label: model for model in models})
         for index, model in enumerate(models):
-            style, curve = look(index), model.prior_width
+            style, curve = looks[index], model.prior_width
             x, y = np.transpose([(point.factor, point.ln_bayes_factor.value) for point in curve])
             errors = [point.ln_bayes_factor.error for point in curve]
-            ax.vlines(x, y - errors, y + errors, color=style.colour, linewidth=0.8)
+            bars = ax.vlines(x, y - errors, y + errors, color=style.colour, linewidth=0.8)
+            named(f"{model.label}, error", bars)
             line = {"color": style.colour, "linestyle": style.line, "marker": style.marker}
             ax.plot(x, y, label=legend_text(model.label), **line)
             unreliable += [(a, b) for a, b, p in zip(x, y, curve, strict=True) if not p.reliable]
@@ -95,10 +98,15 @@ def plot_roc(calibrations: Calibrations, *, ax: Axes | None = None) -> Axes:
     least = 10.0 ** -max(1, math.ceil(math.log10(max(each.toys for each in found.values()))))
     with drawing(ax, 3.0, unconverged=unconverged(found), warnings=warnings_of(found)) as ax:
         for index, (label, each) in enumerate(found.items()):
-            style, roc, one, two = look(index), each.roc, each.type_1_error, each.type_2_error
+            style, roc, one, two = (
+                Palette(found)[index],
+                each.roc,
+                each.type_1_error,
+                each.type_2_error,
+            )
             line = {"color": style.colour, "linestyle": style.line}
             ax.plot(roc.type_1_error, roc.type_2_error, label=legend_text(label), **line)
-            ax.errorbar(
+            decision = ax.errorbar(
                 one.value,
                 two.value,
                 xerr=[[min(one.error, one.value)], [one.error]],
@@ -110,6 +118,7 @@ def plot_roc(calibrations: Calibrations, *, ax: Axes | None = None) -> Axes:
                 elinewidth=0.8,
                 zorder=3,
             )
+            named(f"{label}, the decision", decision)
         ax.plot([], [], "o", color="white", markeredgecolor="black", label="The decision")
         rates = np.concatenate([[0], np.geomspace(least, 0.5, 60)])
         guess = np.concatenate([rates, 1 - rates[::-1]])

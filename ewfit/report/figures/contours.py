@@ -13,8 +13,10 @@ from scipy.spatial import ConvexHull
 from ewfit.analyses.posteriors.regions import Regions
 from ewfit.analyses.posteriors.scales import LINEAR, AxisScale
 from ewfit.fit.result import Result
-from ewfit.report.figures.style import Look, tint
-from ewfit.report.figures.ticks import set_view
+from ewfit.report.figures.appearance import appearance
+from ewfit.report.figures.numbers import named
+from ewfit.report.figures.palette import Look, tint
+from ewfit.report.figures.ticks import places_of, set_view
 from ewfit.stats.summaries.regions.credible import CredibleRegion
 
 REGIONS_NOTE = "68% and 95% regions"
@@ -50,7 +52,8 @@ def draw_series(ax: Axes, series: Sequence[RegionSeries]) -> None:
             line = {"edgecolor": look.colour, "linestyle": look.line}
             shade = tint(look.colour, SHADES[index]) if is_filled else "none"
             ax.add_artist(PathPatch(path, facecolor=shade, linewidth=0, zorder=height))
-            ax.add_artist(PathPatch(path, fill=False, linewidth=width, zorder=OUTLINES, **line))
+            outline = PathPatch(path, fill=False, linewidth=width, zorder=OUTLINES, **line)
+            named(f"{label}, {region.level:.0%} region", ax.add_artist(outline))
             ax.update_datalim(path.vertices)
             if index == 0:
                 ax.fill([], [], facecolor=shade, linewidth=width, label=label, **line)
@@ -71,7 +74,10 @@ def frame(
         bounds = [scale.bounds(result, name) for result in results] or [(-np.inf, np.inf)]
         lowest, highest = min(low, np.min(bounds)), max(high, np.max(bounds))
         room = margin * (high - low)
-        set_view(axis, scale, max(low - room, lowest), min(high + room, highest))
+        view = max(low - room, lowest), min(high + room, highest)
+        if ends := appearance().range_of(name, "x" if axis is ax.xaxis else "y"):
+            view = places_of(scale, ends)
+        set_view(axis, scale, *view)
 
 
 def magnifier(

@@ -13,6 +13,7 @@ from ewfit.analyses.posteriors.regions import MOST_DRAWS, result_regions
 from ewfit.analyses.posteriors.scales import AxisScale, LogNames, axis_scales
 from ewfit.errors import InputError
 from ewfit.fit.result import Result
+from ewfit.report.figures.appearance import AXES, COLUMN, PAGE, appearance
 from ewfit.report.figures.cautions import cautions
 from ewfit.report.figures.contours import REGIONS_NOTE, RegionSeries, draw_series
 from ewfit.report.figures.labels import (
@@ -25,18 +26,11 @@ from ewfit.report.figures.labels import (
     symbol,
     unconverged,
 )
+from ewfit.report.figures.numbers import named
+from ewfit.report.figures.palette import Palette
 from ewfit.report.figures.plane import mark_standard_model
-from ewfit.report.figures.style import (
-    COLUMN,
-    PAGE,
-    drawing,
-    figure_of,
-    legend_title,
-    look,
-    new_figure,
-    sign_off,
-)
-from ewfit.report.figures.ticks import PlainFormatter, RoomyLocator, set_view
+from ewfit.report.figures.style import drawing, figure_of, legend_title, new_figure, sign_off
+from ewfit.report.figures.ticks import PlainFormatter, RoomyLocator, places_of, set_view
 from ewfit.report.tables.summary import correlated_parameters
 
 MOST_IN_TRIANGLE = 10
@@ -45,6 +39,8 @@ INSIDE = (0.008, 0.008, 0.984, 0.984)
 # The cells of a larger matrix are too small for their numbers.
 MOST_NUMBERED = 20
 MOST_IN_MATRIX = 45
+# There a dash gives the sign of a correlation that is stronger than this.
+LEAST_SIGNED = 0.1
 
 
 def plot_triangle(
@@ -80,7 +76,7 @@ def _draw_triangle(
 ) -> None:
     first, last = next(iter(fits.values())), len(names) - 1
     limits = [view_range(fits, name, scale) for name, scale in zip(names, scales, strict=True)]
-    doubtful, warnings = unconverged(fits), cautions(fits, names)
+    doubtful, warnings, looks = unconverged(fits), cautions(fits, names), Palette(fits)
     for row, column in np.ndindex(len(names), len(names)):
         ax = axes[row, column]
         if column > row:
@@ -89,15 +85,16 @@ def _draw_triangle(
             continue
         x, y, pair = names[column], names[row], (scales[column], scales[row])
         if row == column:
-            for index, result in enumerate(fits.values()):
-                density, style = density_of(result, x, scales[column]), look(index)
+            for index, (label, result) in enumerate(fits.items()):
+                density, style = density_of(result, x, scales[column]), looks[index]
                 values = scales[column].value(density.x)
-                ax.plot(values, density.y, color=style.colour, linestyle=style.line)
+                line = ax.plot(values, density.y, color=style.colour, linestyle=style.line)
+                named(f"{label}, density", *line)
             ax.set_ylim(0, 1.06 * ax.dataLim.y1)
         else:
             series = [
                 RegionSeries(
-                    result_regions(result, x, y, pair), look(index), legend_text(label, 18, 2)
+                    result_regions(result, x, y, pair), looks[index], legend_text(label, 18, 2)
                 )
                 for index, (label, result) in enumerate(fits.items())
             ]
@@ -108,6 +105,7 @@ def _draw_triangle(
                 mark_standard_model(ax, first, x, y, size=6)
             set_view(ax.yaxis, scales[row], *limits[row])
         set_view(ax.xaxis, scales[column], *limits[column])
+        named(x if row == column else f"{y} against {x}", ax)
         ax.minorticks_off()
         ax.tick_params(labelbottom=row == last, labelleft=column == 0, length=2, labelsize=7)
         ax.tick_params(axis="x", labelrotation=90)
@@ -121,6 +119,8 @@ def _draw_triangle(
         if column == 0 < row:
             ax.set_ylabel(axis_label(first.quantity(names[row])))
     figure = axes[0, 0].figure
+    if {*appearance().ranges, *appearance().axis_labels}.difference(names) & {*AXES}:
+        raise InputError("a triangle has many axes; name a quantity in place of x or y")
     figure.align_labels()
     handles, labels = axes[1, 0].get_legend_handles_labels()
     title = legend_title(REGIONS_NOTE, doubtful, warnings, width=20 if len(names) <= 3 else 48)
@@ -130,6 +130,8 @@ def _draw_triangle(
 
 def view_range(fits: Mapping[str, Result], name: str, scale: AxisScale) -> tuple[float, float]:
     """Where a quantity's posteriors are along a scale, with a margin within the priors."""
+    if chosen := appearance().ranges.get(name):
+        return places_of(scale, chosen)
     ends = []
     for result in fits.values():
         low, high = np.quantile(scale.place(result.points([name], MOST_DRAWS)), [0.025, 0.975])
@@ -157,6 +159,9 @@ def plot_correlation(
         colours = ScalarMappable(Normalize(-1, 1), "RdBu_r")
         edges = np.arange(len(names) + 1) - 0.5
         ax.pcolormesh(edges, edges, matrix, cmap=colours.cmap, vmin=-1, vmax=1, linewidth=0)
+        if len(names) > MOST_NUMBERED:
+            rows, columns = np.nonzero(matrix < -LEAST_SIGNED)
+            ax.plot(columns, rows, "k_", markersize=4, label=f"Below −{LEAST_SIGNED}")
         # The numbers give the sign where a grey print cannot.
         for (row, column), value in np.ndenumerate(matrix if len(names) <= MOST_NUMBERED else []):
             text = "1" if row == column else f"{value:z.2f}".replace("-", "−")

@@ -9,8 +9,9 @@ from ewfit.analyses.impacts import Impacts, impacts
 from ewfit.errors import InputError, unknown_name
 from ewfit.report.cells import Estimate
 from ewfit.report.figures.labels import Analyses, analysed, axis_label, symbol, unconverged
+from ewfit.report.figures.palette import Palette, tint
 from ewfit.report.figures.rows import label_rows, rows_height
-from ewfit.report.figures.style import drawing, look, tint
+from ewfit.report.figures.style import drawing
 from ewfit.report.tables.indirect import marks_of
 from ewfit.report.tables.marks import LIMITED, OUTSIDE, UNCONVERGED
 
@@ -43,7 +44,7 @@ def plot_impacts(
     lines = [f"{mark} {words}" for mark, words in NOTES.items() if mark in "".join(marks)]
     if len(rows) < len(found.impacts):
         lines.append(f"The {len(rows)} largest of {len(found.impacts)} impacts")
-    colour = look(0).colour
+    colour = Palette(analyses)[0].colour
     with drawing(
         ax, rows_height(len(rows)), note="\n".join(lines), unconverged=unconverged(analyses)
     ) as ax:

@@ -7,14 +7,13 @@ import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol, TypeAlias, TypeVar, cast
 
-from matplotlib.mathtext import MathTextParser
-
 from ewfit.analyses.posteriors.derived import holding
 from ewfit.errors import InputError
 from ewfit.fit.result import Result
 from ewfit.report.cells import Named
 from ewfit.report.experiments import printed_label
-from ewfit.report.figures.lettering import drawable, figure_text
+from ewfit.report.figures.appearance import appearance
+from ewfit.report.figures.lettering import drawable, figure_text, is_mathtext, user_label
 from ewfit.report.labelled import Results as Results
 from ewfit.report.labelled import labelled as labelled
 from ewfit.report.labelled import result_of
@@ -121,7 +120,11 @@ def symbol(quantity: Named, tag: str = "") -> str:
 
 def axis_label(quantity: Named) -> str:
     unit = raise_powers(quantity.unit, figure_text)
-    return symbol(quantity) + (f" [{unit}]" if unit else "")
+    chosen, label = appearance(), symbol(quantity) + (f" [{unit}]" if unit else "")
+    if quantity.name in chosen.axis_labels:
+        label = user_label(chosen.axis_labels[quantity.name])
+    chosen.quantities[label] = quantity.name
+    return label
 
 
 @functools.cache
@@ -129,8 +132,4 @@ def _is_mathtext(tex: str) -> bool:
     # Matplotlib knows more symbols than our tables do, but draws a stray "&" as mathematics.
     if drawable(tex) != tex or not (is_mathematics(tex) or re.fullmatch(r"[^&%#$]+", tex)):
         return False
-    try:
-        MathTextParser("path").parse(f"${tex}$")
-    except ValueError:
-        return False
-    return True
+    return is_mathtext(f"${tex}$")

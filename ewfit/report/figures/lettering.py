@@ -8,8 +8,10 @@ import matplotlib
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.mathtext import MathTextParser
 from matplotlib.text import Text
 
+from ewfit.errors import InputError, Location
 from ewfit.report.escaping import printable
 
 # Journals refuse Type 3 fonts, which are Matplotlib's default.
@@ -54,3 +56,21 @@ def _save_with_true_type(figure: Figure, fname: Any, **options: Any) -> None:
     # PdfPages embeds its fonts as it closes, and would garble text that was set for another type.
     with matplotlib.rc_context({} if isinstance(fname, PdfPages) else TRUE_TYPE):
         type(figure).savefig(figure, fname, **options)
+
+
+def is_mathtext(text: str) -> bool:
+    try:
+        MathTextParser("path").parse(text)
+    except ValueError:
+        return False
+    return True
+
+
+def user_label(text: str) -> str:
+    """The label that a user has given an axis. What stands between dollars is mathematics."""
+    if not is_mathtext(text := drawable(text)):
+        raise InputError(
+            f"cannot set the mathematics in {text!r}; write it as in '$m_W$ [GeV]'",
+            Location("--axis-label"),
+        )
+    return text

@@ -15,13 +15,14 @@ from ewfit.errors import InputError
 from ewfit.inputs.curve_table import read_curve
 from ewfit.report.figures.labels import axis_label, legend_text
 from ewfit.report.figures.lettering import figure_text
-from ewfit.report.figures.style import GREY, LIGHT_GREY, LINE_LENGTH, LOOKS, drawing
+from ewfit.report.figures.numbers import named
+from ewfit.report.figures.palette import GREY, LIGHT_GREY, Palette
+from ewfit.report.figures.style import LINE_LENGTH, apply_choices, drawing, figure_of
 from ewfit.report.figures.ticks import set_view
 
 CurveFile = str | os.PathLike[str]
 # The bands as the LHC's experiments draw them, in shades that differ in grey too.
 INNER_BAND, OUTER_BAND = "#4DBB8A", "#F7E35B"
-OTHER_LOOKS = [LOOKS[k] for k in (0, 1, 4, 5, 3, 6)]
 MARGIN = 0.12
 
 
@@ -59,12 +60,14 @@ def branches(curve: Sequence[LimitAt]) -> dict[tuple[int, int], Floats]:
     return found
 
 
-def draw_line(ax: Axes, x: Floats, y: Floats, label: str | None, **style: object) -> None:
+def draw_line(
+    ax: Axes, x: Floats, y: Floats, label: str, is_first: bool = True, **style: object
+) -> None:
     """A point that has no neighbour is marked, or it would not show."""
     has_value = np.pad(np.isfinite(x + y), 1)
     alone = has_value[1:-1] & ~has_value[:-2] & ~has_value[2:]
     marker = {"marker": "o", "markevery": alone.tolist(), "markersize": 2} if alone.any() else {}
-    ax.plot(x, y, label=label, **marker, **style)  # type: ignore[arg-type]
+    named(label, *ax.plot(x, y, label=label * is_first, **marker, **style))  # type: ignore[arg-type]
 
 
 def shade_excluded(ax: Axes, x: Floats, curve: Sequence[LimitAt]) -> None:
@@ -88,13 +91,22 @@ def draw_expected(ax: Axes, x: Floats, curve: Sequence[LimitAt]) -> list[Floats]
         none = (np.nan,) * len(BANDS)
         bands = np.transpose([getattr(each.expected, side, none) for each in curve])
         if np.isfinite(bands[2]).any():
-            labels = [None] * 3 if shown else ["Expected", r"$\pm 1\sigma$", r"$\pm 2\sigma$"]
+            labels = ["Expected", r"$\pm 1\sigma$", r"$\pm 2\sigma$"]
             draw_line(
-                ax, x, bands[2], labels[0], color="black", linestyle=(0, (3, 2)), linewidth=0.9
+                ax,
+                x,
+                bands[2],
+                labels[0],
+                not shown,
+                color="black",
+                linestyle=(0, (3, 2)),
+                linewidth=0.9,
             )
             for k, colour in ((1, INNER_BAND), (2, OUTER_BAND)):
-                style = {"color": colour, "linewidth": 0, "zorder": 1 - k / 10, "label": labels[k]}
-                ax.fill_between(x, bands[2 - k], bands[2 + k], **style)  # type: ignore[arg-type]
+                style = {"color": colour, "linewidth": 0, "zorder": 1 - k / 10}
+                low, high, label = bands[2 - k], bands[2 + k], labels[k] * (not shown)
+                band = ax.fill_between(x, low, high, label=label, **style)  # type: ignore[arg-type]
+                named(f"Expected ±{k}σ", band)
             shown += list(bands)
     return shown
 
@@ -120,6 +132,8 @@ def plot_limits(
     warnings = ["With warnings, which its table gives"] * bool(limits.warnings)
     if any(each.prior_limited and any(branches([each])) for each in observed):
         warnings.append("Depends on the range of the prior")
+    titles = [title for title, _ in future]
+    looks = Palette(dict.fromkeys([*titles, *own]), {title: title for title in titles})
     unconverged = [title for title, curve in ordered.items() if not all(c.converged for c in curve)]
     stated = [limits.conventions.sentence] if limits.conventions else []
     lines = [line for text in (*stated, limits.description) for line in wrap(text, LINE_LENGTH)]
@@ -127,16 +141,17 @@ def plot_limits(
     with drawing(ax, note=note, unconverged=unconverged, warnings=warnings) as ax:
         shown = list(branches(observed).values())
         for k, y in enumerate(shown):
-            draw_line(ax, x, y, None if k else first, color="black", linewidth=1.4, zorder=3)
+            draw_line(ax, x, y, first, not k, color="black", linewidth=1.4, zorder=3)
         shown += draw_expected(ax, x, observed)
         for index, (title, curve) in enumerate(future):
-            look = OTHER_LOOKS[index % len(OTHER_LOOKS)]
+            look = looks[index]
             for k, y in enumerate(branches(curve).values()):
-                label = None if k else legend_text(title)
-                draw_line(ax, x, y, label, color=look.colour, linestyle=look.line)
+                draw_line(
+                    ax, x, y, legend_text(title), not k, color=look.colour, linestyle=look.line
+                )
                 shown.append(y)
         for index, (label, (own_x, own_y)) in enumerate(own.items(), len(future)):
-            look = OTHER_LOOKS[index % len(OTHER_LOOKS)]
+            look = looks[index]
             draw_line(ax, own_x, own_y, legend_text(label), color=look.colour, linestyle=look.line)
             shown.append(own_y[(own_x >= x[0]) & (own_x <= x[-1])])
 
@@ -147,6 +162,7 @@ def plot_limits(
             frame(ax, heights, observed)
         else:
             ax.text(0.5, 0.5, "Nothing is excluded", ha="center", transform=ax.transAxes, c=GREY)
+        apply_choices(figure_of(ax))
         shade_excluded(ax, x, observed)
         hatch_gaps(ax, x, observed)
         for axis in (ax.xaxis, ax.yaxis):

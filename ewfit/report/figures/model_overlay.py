@@ -12,7 +12,7 @@ from ewfit.errors import InputError
 from ewfit.fit.result import Result
 from ewfit.report.figures.contours import OUTLINES
 from ewfit.report.figures.labels import axis_label, legend_text
-from ewfit.report.figures.style import Look
+from ewfit.report.figures.palette import Look
 
 PLANE = ("S", "T")
 DRAWS = 1500
@@ -50,9 +50,9 @@ def draw_overlay(ax: Axes, model: ModelOverlay, style: Look) -> None:
     """Within the frame as it stands."""
     shown = {"color": style.colour, "zorder": OUTLINES + 1, "label": model.label}
     if model.curve is None or model.values is None:
-        ax.scatter(model.draws[0], model.draws[1], s=1.5, linewidths=0, **shown)  # type: ignore[arg-type]
+        ax.scatter(model.draws[0], model.draws[1], 1.5, marker=style.marker, lw=0, **shown)  # type: ignore[arg-type]
         return
-    ax.plot(*model.curve, linewidth=1.1, scalex=False, scaley=False, **shown)  # type: ignore[arg-type]
+    ax.plot(*model.curve, lw=1.1, ls=style.line, scalex=False, scaley=False, **shown)  # type: ignore[arg-type]
     in_view = (np.abs(ax.transLimits.transform(model.curve.T) - 0.5) < 0.45).all(axis=1)
     if not in_view.any():
         return

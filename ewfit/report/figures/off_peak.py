@@ -19,6 +19,7 @@ from ewfit.errors import InputError
 from ewfit.fit.result import Result
 from ewfit.physics.off_peak.catalogue import LEP2_SERIES, LOW_ENERGY
 from ewfit.physics.off_peak.running import SCALES, running_angle
+from ewfit.report.figures.appearance import COLUMN
 from ewfit.report.figures.cautions import cautions
 from ewfit.report.figures.contours import ABOVE_REGIONS, BELOW_REGIONS, REGIONS_NOTE
 from ewfit.report.figures.labels import (
@@ -30,17 +31,10 @@ from ewfit.report.figures.labels import (
     symbol,
     unconverged,
 )
+from ewfit.report.figures.numbers import named
+from ewfit.report.figures.palette import GREY, Look, Palette
 from ewfit.report.figures.plane import HEIGHT, draw_fits
-from ewfit.report.figures.style import (
-    COLUMN,
-    GREY,
-    Look,
-    drawing,
-    legend_title,
-    look,
-    new_figure,
-    sign_off,
-)
+from ewfit.report.figures.style import apply_choices, drawing, legend_title, new_figure, sign_off
 from ewfit.report.figures.ticks import plain_ticks
 
 # In GeV.
@@ -75,7 +69,7 @@ def plot_running_angle(results: Results, *, ax: Axes | None = None) -> Axes:
                 taken.append(scale)
                 name = symbol(LOW_ENERGY[row.quantity], row.label) if row else "Z pole"
                 name += f": {legend_text(label, 20)}" * (len(fits) > 1)
-                style = looks.setdefault(name, look(len(looks)))
+                style = looks.setdefault(name, Palette()[len(looks)])
                 drawn: Any = {"color": style.colour, "marker": style.marker, "linestyle": "none"}
                 ax.errorbar(scale, value, error, linewidth=0.8, label=name, **drawn)
         ax.set(xscale="log", xlim=(LOWEST_SCALE, SCALES[-1]))
@@ -93,8 +87,10 @@ def plot_lep2(results: Results) -> Any:
     with new_figure(COLUMN, 0.7 + PANEL_HEIGHT * len(shown)) as figure:
         axes = figure.subplots(len(shown), 1, sharex=True, squeeze=False)
         for ax, series in zip(axes[:, 0], shown, strict=True):
-            _draw_panel(ax, series, found)
+            _draw_panel(ax, series, found, Palette(fits))
+            named(series, ax)
         axes[-1, 0].set_xlabel(r"$\sqrt{s}$ [GeV]")
+        apply_choices(figure)
         entries: dict[str, Any] = {}
         for ax in axes[:, 0]:
             handles, labels = ax.get_legend_handles_labels()
@@ -114,13 +110,15 @@ def plot_lep2(results: Results) -> Any:
     return axes
 
 
-def _draw_panel(ax: Axes, series: str, found: Mapping[str, Mapping[str, Ratios]]) -> None:
+def _draw_panel(
+    ax: Axes, series: str, found: Mapping[str, Mapping[str, Ratios]], looks: Palette
+) -> None:
     ax.axhline(1, color=GREY, linewidth=0.6, label="SM")
     drawn: list[Ratios] = []
     for k, (label, all_ratios) in enumerate(found.items()):
         if (ratios := all_ratios.get(series)) is None:
             continue
-        style, whose = look(k), f": {legend_text(label, 30)}" * (len(found) > 1)
+        style, whose = looks[k], f": {legend_text(label, 30)}" * (len(found) > 1)
         if not _same_data(ratios, drawn):
             points: Any = {"marker": style.marker, "markersize": 2.5, "linestyle": "none"}
             points |= {"color": style.colour if drawn else "black", "linewidth": 0.7}
@@ -155,10 +153,10 @@ def plot_wy(results: Results, *, ax: Axes | None = None) -> Axes:
     with drawing(ax, HEIGHT, COLUMN, note, doubtful, cautions(fits, ["W", "Y"])) as ax:
         draw_fits(ax, fits, "W", "Y", alone="All data", margin=0.6)
         for index, (kind, ellipse) in enumerate(found.items(), len(fits)):
-            style, (x, y) = look(index), ellipse.outline()
+            style, (x, y) = Palette(fits)[index], ellipse.outline()
             line: Any = {"edgecolor": style.colour, "linestyle": style.line, "linewidth": 0.8}
             shade = to_rgba(style.colour, 0.16)
             ax.fill(x, y, facecolor=shade, linewidth=0, zorder=BELOW_REGIONS)
             ax.fill([], [], facecolor=shade, label=kind, **line)
-            ax.fill(x, y, fill=False, zorder=ABOVE_REGIONS, **line)
+            named(kind, *ax.fill(x, y, fill=False, zorder=ABOVE_REGIONS, **line))
     return ax

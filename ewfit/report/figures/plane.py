@@ -14,6 +14,7 @@ from ewfit.analyses.posteriors.scales import LINEAR, AxisScale, LogNames, axis_s
 from ewfit.errors import InputError
 from ewfit.fit.result import Result
 from ewfit.physics.scenario import shipped_scenario
+from ewfit.report.figures.appearance import COLUMN, appearance
 from ewfit.report.figures.cautions import cautions, plateau_cautions, refit_cautions
 from ewfit.report.figures.contours import (
     ABOVE_REGIONS,
@@ -36,7 +37,9 @@ from ewfit.report.figures.labels import (
     unconverged,
 )
 from ewfit.report.figures.model_overlay import draw_overlay, model_overlay
-from ewfit.report.figures.style import COLUMN, Look, drawing, look
+from ewfit.report.figures.numbers import named
+from ewfit.report.figures.palette import LOOKS, Look, Palette
+from ewfit.report.figures.style import drawing
 
 HEIGHT = 2.9
 # In these the SM is one point. In a concrete model it is a limit, such as that of a large mass.
@@ -85,12 +88,12 @@ def plot_regions(results: Results, x: str = "mt", y: str = "mW", *, ax: Axes | N
     warnings = cautions(fits, [x, y]) + _plateaus(fits, detail)
     measured = each_own("Direct", fits, lambda fit: direct_regions(fit.problem, x, y))
     for k, (label, regions) in enumerate(measured.items()):
-        style = look(k)._replace(colour="black")
+        style = LOOKS[k % len(LOOKS)]._replace(colour="black")
         detail.append(RegionSeries(regions, style, label, is_filled=False))
     series, doubtful = list(detail), unconverged(fits)
     for k, found in enumerate(indirect_regions(first, x, y), len(fits)):
         kind = "Indirect, without $m_H$" if found.is_without_mH else "Indirect"
-        series.append(RegionSeries(found.regions, look(k), of_first(kind, fits)))
+        series.append(RegionSeries(found.regions, Palette(fits)[k], of_first(kind, fits)))
         subject = "Without mH" if found.is_without_mH else "Indirect"
         warnings += refit_cautions(subject, found.refit, [x, y])
         warnings += plateau_cautions(subject, found.regions)
@@ -112,7 +115,8 @@ def _draw_direct(ax: Axes, result: Result, x: str, y: str, label: str) -> None:
     for name, span in ((x, ax.axvspan), (y, ax.axhspan)):
         if (measured := direct(result.problem, name)) is not None:
             ends = measured.value - measured.error, measured.value + measured.error
-            span(*ends, facecolor=shade, linewidth=0, zorder=ABOVE_REGIONS, label=label)
+            band = span(*ends, facecolor=shade, linewidth=0, zorder=ABOVE_REGIONS, label=label)
+            named(f"Direct {name}, ±1σ", band)
             label = ""
 
 
@@ -142,13 +146,14 @@ def plot_st(results: Results, *, along: str | None = None, ax: Axes | None = Non
         for model in models:
             ax.update_datalim(model.draws.T)
         draw_fits(ax, fits, "S", "T", alone="All data", margin=0.3)
-        for index, model in enumerate(models, max(len(fits), 2) + len(BAND_LABELS)):
-            draw_overlay(
-                ax, model, look(index) if len(models) > 1 else look(index)._replace(colour="black")
-            )
-        for index, (name, label) in enumerate(BAND_LABELS.items(), max(len(fits), 2)):
+        looks = Palette(fits | every)
+        for index, model in enumerate(models, len(fits)):
+            style = looks[index]
+            is_plain = len(models) == 1 and not appearance().colours
+            draw_overlay(ax, model, style._replace(colour="black") if is_plain else style)
+        for index, (name, label) in enumerate(BAND_LABELS.items(), max(len(every), 2)):
             if name in found:
-                _draw_band(ax, found[name], look(index), label)
+                _draw_band(ax, found[name], looks[index], label)
     return ax
 
 
@@ -160,7 +165,7 @@ def _draw_band(ax: Axes, band: Band, style: Look, label: str) -> None:
     line = {"linestyle": style.line, "linewidth": 0.8}
     shade = to_rgba(style.colour, 0.16)
     ax.fill_between(x, low, high, facecolor=shade, linewidth=0, zorder=BELOW_REGIONS)
-    ax.plot(x, low, x, high, color=style.colour, zorder=ABOVE_REGIONS, **line)
+    named(label, *ax.plot(x, low, x, high, color=style.colour, zorder=ABOVE_REGIONS, **line))
     ax.fill([], [], facecolor=shade, edgecolor=style.colour, label=label, **line)
 
 
@@ -171,10 +176,11 @@ def _fit_series(
     alone: str,
     scales: Sequence[AxisScale] = (LINEAR, LINEAR),
 ) -> list[RegionSeries]:
+    looks = Palette(fits)
     return [
         RegionSeries(
             result_regions(fit, x, y, scales),
-            look(k),
+            looks[k],
             legend_text(label) if len(fits) > 1 else alone,
         )
         for k, (label, fit) in enumerate(fits.items())

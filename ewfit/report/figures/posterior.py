@@ -10,6 +10,7 @@ from ewfit.analyses.posteriors.marginals import density_of, indirect_refit, marg
 from ewfit.analyses.posteriors.scales import AxisScale, LogNames, axis_scales
 from ewfit.arrays import Floats
 from ewfit.fit.result import Result
+from ewfit.report.figures.appearance import appearance
 from ewfit.report.figures.cautions import cautions, refit_cautions
 from ewfit.report.figures.distributions import view_range
 from ewfit.report.figures.labels import (
@@ -23,8 +24,10 @@ from ewfit.report.figures.labels import (
     showing,
     unconverged,
 )
-from ewfit.report.figures.style import GREY, Look, drawing, look
-from ewfit.report.figures.ticks import set_view
+from ewfit.report.figures.numbers import named
+from ewfit.report.figures.palette import GREY, Look, Palette
+from ewfit.report.figures.style import drawing
+from ewfit.report.figures.ticks import places_of, set_view
 from ewfit.stats.summaries.marginal_density import MarginalDensity
 
 PRIOR = Look(GREY, (0, (1, 1.5)), "", "")
@@ -57,16 +60,18 @@ def plot_posterior(
         # A far wider curve is shown only where the posterior is.
         if right - left < 6 * (high - low):
             low, high = min(low, left), max(high, right)
-    places = np.linspace(low, high, 600)
+    if ends := appearance().range_of(name, "x"):
+        low, high = places_of(scale, ends)
+    looks, places = Palette(fits), np.linspace(low, high, 600)
     x = scale.value(places)
     with drawing(
         ax, 2.3, note="Shaded: 68% and 95%", unconverged=doubtful, warnings=warnings
     ) as ax:
         for index, (label, result) in enumerate(fits.items()):
             shown = legend_text(label) if len(fits) > 1 else "Posterior"
-            _draw_posterior(ax, result, name, scale, look(index), shown)
+            _draw_posterior(ax, result, name, scale, looks[index], shown)
         for index, (label, curve) in enumerate(curves.items(), len(fits)):
-            _draw_curve(ax, x, curve(places), look(index), label)
+            _draw_curve(ax, x, curve(places), looks[index], label)
         if (prior := prior_of(first.problem, name)) is not None:
             heights = np.exp(prior.log_density(x)) * scale.stretch(places)
             _draw_curve(ax, x, heights, PRIOR, of_first("Prior", fits))
@@ -90,9 +95,10 @@ def _draw_posterior(
     ax.plot(
         scale.value(density.x), density.y, color=style.colour, linestyle=style.line, label=label
     )
-    for piece in (*marginal.hdi95, *marginal.hdi68):
-        x = np.linspace(*piece, 100)
-        ax.fill_between(scale.value(x), density(x), color=style.colour, alpha=0.2, linewidth=0)
+    for percent, pieces in ((95, marginal.hdi95), (68, marginal.hdi68)):
+        for x in (np.linspace(*piece, 100) for piece in pieces):
+            area = ax.fill_between(scale.value(x), density(x), color=style.colour, alpha=0.2, lw=0)
+            named(f"{label}, {percent}% interval", area)
 
 
 def _draw_curve(ax: Axes, x: Floats, y: Floats, style: Look, label: str) -> None:

@@ -27,8 +27,10 @@ from ewfit.report.figures.labels import (
     unconverged,
     warnings_of,
 )
+from ewfit.report.figures.numbers import named
+from ewfit.report.figures.palette import GREY, Palette
 from ewfit.report.figures.plane import draw_fits
-from ewfit.report.figures.style import GREY, drawing, look
+from ewfit.report.figures.style import drawing
 from ewfit.report.figures.ticks import log_x_axis, set_view
 
 TOP = 9.6
@@ -76,10 +78,11 @@ def plot_profile_2d(
         shown = ax.dataLim.frozen()
         outlines = []
         line: Any = {"colors": "black", "linewidths": 0.7, "linestyles": "dashed"}
-        for scan in scans.values():
+        for label, scan in scans.items():
             contours = ax.contour(*_finer(scan), scan.levels, **line)
+            named(f"{label}, profile likelihood", contours)
             outlines += [path.vertices for path in contours.get_paths()]
-            ax.plot(*scan.best, "k+", markeredgewidth=0.7)
+            named(f"{label}, best fit", *ax.plot(*scan.best, "k+", markeredgewidth=0.7))
         ax.plot([], [], "k--+", linewidth=0.7, markeredgewidth=0.7, label="Profile likelihood")
         # The frame holds every contour whole, but not the empty part of the grid.
         ax.dataLim.set_points(shown.get_points())
@@ -118,7 +121,8 @@ def plot_blue_band(results: Results, *, ax: Axes | None = None) -> Axes:
     measured = sorted({each.value for each in found if each})
     with drawing(ax, 2.5, unconverged=unconverged(profiles), warnings=warnings_of(profiles)) as ax:
         for k, value in enumerate(measured):
-            ax.axvline(value, color="black", linewidth=0.9, label="Direct measurement" * (k == 0))
+            line = ax.axvline(value, color="black", lw=0.9, label="Direct measurement" * (k == 0))
+            named("Direct measurement", line)
         _draw_profiles(ax, profiles, also=measured)
     return ax
 
@@ -138,7 +142,7 @@ def _draw_profiles(
 ) -> None:
     in_view, top = list(also or []), max(map(_top, profiles.values()))
     for index, (label, scan) in enumerate(profiles.items()):
-        style, is_alone = look(index), len(profiles) == 1
+        style, is_alone = Palette(profiles)[index], len(profiles) == 1
         # Where no parameters give a value, the curve leaves through the top.
         full = np.minimum(scan.delta_chi2, 10 * top)
         alone = "With theory errors" if scan.without_theory else "Profile likelihood"
@@ -148,7 +152,8 @@ def _draw_profiles(
             bare = np.minimum(scan.without_theory.delta_chi2, 10 * top)
             ax.fill_between(scan.values, full, bare, color=to_rgba(style.colour, 0.3), linewidth=0)
             shown = "Without theory errors" * (index == len(profiles) - 1)
-            ax.plot(scan.values, bare, "k:", linewidth=0.7, label=shown)
+            line = ax.plot(scan.values, bare, "k:", linewidth=0.7, label=shown)
+            named(f"{label}: " * (not is_alone) + "Without theory errors", *line)
         in_view += list(
             scan.values[(np.convolve(full < top, [1, 1, 1], "same") > 0) | scan.is_asked]
         )

@@ -10,8 +10,9 @@ from ewfit.errors import InputError, unknown_name
 from ewfit.physics.standard_model.parameters import INPUTS
 from ewfit.physics.standard_model.theory_errors import THEORY_SCENARIOS
 from ewfit.report.figures.labels import legend_text, symbol
+from ewfit.report.figures.palette import GREY, Palette, tint
 from ewfit.report.figures.rows import label_rows, offsets, rows_height
-from ewfit.report.figures.style import GREY, drawing, look, tint
+from ewfit.report.figures.style import drawing
 from ewfit.report.figures.ticks import log_x_axis
 
 MOST_ROWS = 20
@@ -32,7 +33,7 @@ def plot_projection(
 ) -> Axes:
     """How many times smaller than today each error would be.
 
-    A collider has one colour, and each of its theory scenarios a shade and a hatching.
+    A collider has one colour and hatching, and each of its theory scenarios a shade.
     """
     today, *future = found.colliders.values()
     for name in (names := [names] if isinstance(names, str) else names):
@@ -43,16 +44,18 @@ def plot_projection(
     if not asked and len(names) > MOST_ROWS:
         notes, names = [f"The first {MOST_ROWS} of {len(names)} quantities."], names[:MOST_ROWS]
     if any(map(rests_on_recalled, future)):
-        notes.append("* Rests in part on errors that are only recalled.")
+        notes.append("* Rests in part on recalled errors.")
     if found.warnings:
         notes.append("See the warnings under the table.")
     if not (future and names):
         raise InputError("there is no error to compare with today's; name a collider")
     colliders = list(dict.fromkeys(each.collider for each in future))
     shades = len(future) // len(colliders)
+    titles = [each.title.removesuffix(f", {each.theory}") for each in future[::shades]]
+    looks = Palette(dict.fromkeys(colliders), dict(zip(colliders, titles, strict=True)))
     unconverged = [each.title for each in found.colliders.values() if not each.converged]
     height = rows_height(len(names), len(future))
-    with drawing(ax, height, note=" ".join(notes), unconverged=unconverged) as ax:
+    with drawing(ax, height, note="\n".join(notes), unconverged=unconverged) as ax:
         gains, by_prior = [1.0], dict[float, float]()
         for index, (outlook, offset) in enumerate(zip(future, offsets(len(future)), strict=True)):
             place, shade = divmod(index, shades)
@@ -64,9 +67,9 @@ def plot_projection(
                 [gain - 1 for gain in own.values()],
                 left=1,
                 height=0.72 / len(future),
-                facecolor=tint(look(place).colour, 0.9 * (shade + 1) / shades),
+                facecolor=tint(looks[place].colour, 0.9 * (shade + 1) / shades),
                 edgecolor="black",
-                hatch=look(shade if shades > 1 else place).hatch,
+                hatch=looks[place].hatch,
                 linewidth=0.3,
                 zorder=2,
                 label=legend_text(outlook.title + " *" * rests_on_recalled(outlook)),

@@ -11,8 +11,9 @@ from ewfit.analyses.indirect.result import Indirect, PullConvention
 from ewfit.arrays import Floats
 from ewfit.errors import unknown_name
 from ewfit.report.figures.labels import Analyses, analysed, legend_text, symbol
+from ewfit.report.figures.numbers import named
+from ewfit.report.figures.palette import GREY, Look, Palette
 from ewfit.report.figures.rows import offsets, row_panels
-from ewfit.report.figures.style import GREY, Look, look
 from ewfit.report.tables.marks import LIMITED, OUTSIDE
 
 MEASURED = "#CFCFCF"
@@ -55,22 +56,23 @@ def plot_pulls(
 
 
 def _draw_pulls(ax: Axes, analyses: Mapping[str, Indirect], rows: list[str], pulls: str) -> None:
-    largest = 2.5
+    largest, looks = 2.5, Palette(analyses)
     for index, (label, analysis) in enumerate(analyses.items()):
         entries = analysis.indirect
         values = [e.pull_fit if pulls == "fit" else e.pull_indirect for e in entries.values()]
         largest = np.nanmax([largest, *np.abs(values)])
-        ax.barh(
+        bars = ax.barh(
             [rows.index(name) + offsets(len(analyses))[index] for name in entries],
             values,
             height=0.7 / len(analyses),
-            color=look(index).colour,
+            color=looks[index].colour,
             edgecolor="white",
-            hatch=look(index).hatch,
+            hatch=looks[index].hatch,
             linewidth=0,
             zorder=2,
             label=legend_text(label, 32) if len(analyses) > 1 else None,
         )
+        named(label, *bars)
     ax.axvline(0, color="black", linewidth=0.6, zorder=3)
     ax.grid(axis="x", color=GREY, linewidth=0.4, linestyle=":")
     ax.set(xlim=(-1.1 * largest, 1.1 * largest), xlabel=PULL_LABELS[pulls])
@@ -92,7 +94,7 @@ def plot_measurements(results: Analyses[Indirect], *, ax: Axes | None = None) ->
 
 
 def _draw_measurements(ax: Axes, analyses: Mapping[str, Indirect], rows: list[str]) -> None:
-    reach, count = 3.0, len(analyses)
+    reach, count, looks = 3.0, len(analyses), Palette(analyses)
     for index, (label, analysis) in enumerate(analyses.items()):
         entries = list(analysis.indirect.values())
         y = np.array([rows.index(name) for name in analysis.indirect])
@@ -100,7 +102,7 @@ def _draw_measurements(ax: Axes, analyses: Mapping[str, Indirect], rows: list[st
         alone = np.array([(entry.mean, entry.sd) for entry in entries]).T
         fit = np.array([(entry.fit.mean, entry.fit.sd) for entry in entries]).T
         unit = np.hypot(np.where(alone[0] > value, up, down), alone[1])
-        ax.barh(
+        bars = ax.barh(
             y + offsets(count)[index],
             (up + down) / unit,
             height=0.78 / count,
@@ -110,9 +112,11 @@ def _draw_measurements(ax: Axes, analyses: Mapping[str, Indirect], rows: list[st
             label="Measurement" if index == 0 else None,
         )
         prefix = f"{legend_text(label, 24)}: " * (count > 1)
+        named(f"{prefix}Measurement", *bars)
         for k, (kind, (mean, sd)) in enumerate({"Fit": fit, "Indirect": alone}.items(), 2 * index):
+            style = looks[index + count * (k % 2)]
             x = (mean - value) / unit
-            _draw_points(ax, x, sd / unit, y + offsets(2 * count)[k], look(k), prefix + kind)
+            _draw_points(ax, x, sd / unit, y + offsets(2 * count)[k], style, prefix + kind)
             reach = np.nanmax([reach, *(abs(x) + sd / unit + 0.2)])
     ax.axvline(0, color=GREY, linewidth=0.5, zorder=1.5)
     ax.set(xlim=(-reach, reach), xlabel=r"$(O-O_\mathrm{meas})\,/\," + BOTH_ERRORS + "$")

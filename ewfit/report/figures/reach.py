@@ -10,9 +10,12 @@ from ewfit.analyses.reach.masses import Configs, reach
 from ewfit.analyses.reach.result import Reach
 from ewfit.physics.eft.fields import FIELDS
 from ewfit.physics.eft.validity import LIGHTEST
+from ewfit.report.figures.appearance import PAGE, appearance
 from ewfit.report.figures.labels import legend_text
+from ewfit.report.figures.numbers import named
+from ewfit.report.figures.palette import GREY, Palette, tint
 from ewfit.report.figures.rows import offsets
-from ewfit.report.figures.style import GREY, PAGE, drawing, look, tint
+from ewfit.report.figures.style import drawing
 
 HEIGHT = 2.9  # inches
 # Of the first and second generations, beside the third's bar.
@@ -36,12 +39,18 @@ def plot_reach(configs: Reach | Configs, *, ax: Axes | None = None) -> Axes:
         x, y = np.transpose(shown)
         return x + offsets(len(found.titles))[index], y / 1000
 
+    # A result goes by its label in the other figures, and here by its name.
+    labels = {name: label for label, (name, _) in appearance().series.items()}
+    looks = Palette(
+        {labels.get(name, name): None for name in found.titles},
+        {labels.get(name, name): title for name, title in found.colliders.items()},
+    )
     with drawing(ax, HEIGHT, PAGE, note, unconverged, found.warnings) as ax:
         for index, (name, title) in enumerate(found.titles.items()):
-            style, (x, y) = look(index), masses(index, 3, None)
+            style, (x, y) = looks[index], masses(index, 3, None)
             ax.bar(
                 x,
-                np.nan_to_num(y - floor),
+                y - floor,
                 0.78 / len(found.titles),
                 floor,
                 facecolor=tint(style.colour, 0.65),
@@ -55,11 +64,10 @@ def plot_reach(configs: Reach | Configs, *, ax: Axes | None = None) -> Axes:
             label = (
                 "No bound" if len(x) and "No bound" not in ax.get_legend_handles_labels()[1] else ""
             )
-            ax.plot(
-                x, [1.12 * floor] * len(x), "kx", markersize=2.5, markeredgewidth=0.6, label=label
-            )
+            marks = ax.plot(x, [1.12 * floor] * len(x), "kx", ms=2.5, mew=0.6, label=label)
+            named(f"{name}, no bound", *marks)
             for generation, marker in MARKERS.items():
-                ax.plot(
+                points = ax.plot(
                     *masses(index, generation),
                     linestyle="none",
                     marker=marker,
@@ -70,6 +78,7 @@ def plot_reach(configs: Reach | Configs, *, ax: Axes | None = None) -> Axes:
                     zorder=3,
                     label=f"Generation {generation}" * (index == 0),
                 )
+                named(f"{name}, generation {generation}", *points)
         highest = max((each.mass or 0) / 1000 for each in found.reach)
         ax.set(yscale="log", ylim=(floor, 2.2 * max(highest, 1)), ylabel="Excluded mass [TeV]")
         ax.yaxis.set_major_locator(LogLocator(subs=(1, 3)))

@@ -8,7 +8,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ewfit.arrays import Floats
-from ewfit.report.figures.style import COLUMN, PAGE, drawing, figure_of
+from ewfit.report.figures.appearance import COLUMN, PAGE, appearance
+from ewfit.report.figures.style import drawing, figure_of
 from ewfit.report.figures.ticks import plain_ticks
 
 # In inches. With its legend and caption, a figure of the greatest height fills a page.
@@ -17,7 +18,9 @@ MOST_PANELS = 3
 
 
 def rows_height(rows: int, series: int = 1) -> float:
-    return FRAME_HEIGHT + max(rows, 4) * ROW_HEIGHT * max(1, 0.25 + 0.35 * series)
+    """For `drawing`, which scales a height with the column, where rows must keep theirs."""
+    height = FRAME_HEIGHT + max(rows, 4) * ROW_HEIGHT * max(1, 0.25 + 0.35 * series)
+    return height * COLUMN / appearance().column
 
 
 def label_rows(ax: Axes, labels: Sequence[str], shown: range | None = None) -> None:
@@ -49,7 +52,9 @@ def row_panels(
 
     Every row is to be drawn on each of them. Afterwards each shows its own share.
     """
-    needed = math.ceil(rows_height(len(labels), series) / GREATEST_HEIGHT)
+    needed = math.ceil(
+        rows_height(len(labels), series) * appearance().column / COLUMN / GREATEST_HEIGHT
+    )
     count = min(needed, MOST_PANELS) if ax is None else 1
     each = math.ceil(len(labels) / count)
     width = COLUMN if count == 1 else PAGE

@@ -12,8 +12,10 @@ from ewfit.errors import InputError
 from ewfit.inputs.config.grid import Axis
 from ewfit.report.figures.labels import axis_label, legend_text
 from ewfit.report.figures.lettering import figure_text
+from ewfit.report.figures.numbers import named
+from ewfit.report.figures.palette import LOOKS, Palette
 from ewfit.report.figures.rows import label_rows, offsets, rows_height
-from ewfit.report.figures.style import LOOKS, drawing, look
+from ewfit.report.figures.style import drawing
 
 STATISTIC_LABELS = {
     "chi2_min": r"$\chi^2_\mathrm{min}$",
@@ -58,9 +60,10 @@ def plot_scan(scan: Scan, name: str = "chi2_min", *, ax: Axes | None = None) -> 
             if first.is_numeric:
                 draw_curve(ax, first, values[:, index], errors[:, index], index, legend)
             else:
-                y, style = np.arange(len(values)) + offsets(len(series))[index], look(index)
+                y, style = np.arange(len(values)) + offsets(len(series))[index], Palette()[index]
                 x, error = values[:, index], errors[:, index]
-                ax.errorbar(x, y, xerr=error, fmt=style.marker, color=style.colour, label=legend)
+                points = ax.errorbar(x, y, None, error, style.marker, c=style.colour, label=legend)
+                named(legend or "Scan", points)
         if first.is_numeric:
             dress_axis(ax, "x", scan, first)
             ax.set_ylabel(label)
@@ -73,11 +76,13 @@ def plot_scan(scan: Scan, name: str = "chi2_min", *, ax: Axes | None = None) -> 
 def draw_curve(
     ax: Axes, axis: Axis, values: Floats, errors: Floats, index: int, legend: str | None
 ) -> None:
-    order, style = np.argsort(axis.values), look(index)
+    order, style = np.argsort(axis.values), Palette()[index]
     x, y, error = np.array(axis.values)[order], values[order], errors[order]
-    ax.fill_between(x, y - error, y + error, color=style.colour, alpha=0.2, linewidth=0)
+    band = ax.fill_between(x, y - error, y + error, color=style.colour, alpha=0.2, linewidth=0)
+    named(f"{legend or 'Scan'}, ±1σ", band)
     marker = style.marker if len(x) <= 40 else None
-    ax.plot(x, y, color=style.colour, linestyle=style.line, marker=marker, label=legend)
+    line = ax.plot(x, y, color=style.colour, linestyle=style.line, marker=marker, label=legend)
+    named(legend or "Scan", *line)
 
 
 def draw_map(ax: Axes, scan: Scan, values: Floats, label: str) -> None:

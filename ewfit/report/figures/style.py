@@ -3,16 +3,16 @@
 import io
 import math
 import os
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import matplotlib
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
@@ -20,44 +20,20 @@ from matplotlib.lines import Line2D
 from ewfit.errors import InputError, warn
 from ewfit.files.kinds import FIGURES
 from ewfit.files.writing import write_file
+from ewfit.report.figures.appearance import AXES, COLUMN, appearance
 from ewfit.report.figures.lettering import (
     MISSING_CHARACTERS,
     TRUE_TYPE,
     figure_text,
     keep_true_type,
     lacks_characters,
+    user_label,
 )
 from ewfit.report.figures.remarks import add_remarks, remarks_of
-from ewfit.report.figures.ticks import plain_ticks
+from ewfit.report.figures.ticks import plain_ticks, set_range
 
-# In inches: one column and the full text of a Physical Review page.
-COLUMN, PAGE = 3.375, 7.0
 # The characters that fit above axes of a column's width.
 LINE_LENGTH = 52
-
-# Okabe and Ito's palette, which colour-blind readers can tell apart.
-BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
-PURPLE, SKY, GREY, LIGHT_GREY = "#CC79A7", "#56B4E9", "#666666", "#E4E4E4"
-
-
-class Look(NamedTuple):
-    """A series differs from the others in more than colour, so that it survives a grey print."""
-
-    colour: str
-    line: Any
-    marker: str
-    hatch: str
-
-
-LOOKS = (
-    Look(BLUE, "solid", "o", ""),
-    Look(VERMILION, (0, (4, 1.5)), "s", "/////"),
-    Look(GREEN, (0, (5, 1.2, 1, 1.2)), "^", "\\\\\\\\\\"),
-    Look(ORANGE, (0, (1, 1)), "D", "....."),
-    Look(PURPLE, (0, (5, 1.2, 1, 1.2, 1, 1.2)), "v", "xxxxx"),
-    Look(SKY, (0, (8, 2)), "P", "|||||"),
-    Look(GREY, (0, (2, 2)), "X", "-----"),
-)
 
 SETTINGS: dict[Any, Any] = {
     # These fonts come with Matplotlib.
@@ -94,16 +70,6 @@ SETTINGS: dict[Any, Any] = {
 }
 
 
-def look(index: int) -> Look:
-    return LOOKS[index % len(LOOKS)]
-
-
-def tint(colour: str, strength: float) -> tuple[float, float, float]:
-    """The colour mixed with white. Unlike a transparent one, it looks the same over any other."""
-    red, green, blue = (1 - strength * (1 - channel) for channel in to_rgb(colour))
-    return red, green, blue
-
-
 def journal_style() -> AbstractContextManager[None]:
     """The style of ewfit's figures, for axes that you make yourself."""
     return matplotlib.rc_context(SETTINGS)
@@ -132,21 +98,41 @@ def drawing(
     with new_figure(width, height) as figure:
         ax = figure.add_subplot()
         yield ax
-        title = legend_title(note, unconverged, warnings, round(LINE_LENGTH * width / COLUMN))
-        if legend := _finish(ax, title):
-            figure.set_figheight(height + legend.get_window_extent().height / figure.dpi)
+        line = round(LINE_LENGTH * figure.get_figwidth() / COLUMN)
+        apply_choices(figure)
+        if legend := _finish(ax, legend_title(note, unconverged, warnings, line)):
+            figure.set_figheight(
+                figure.get_figheight() + legend.get_window_extent().height / figure.dpi
+            )
         sign_off(figure, unconverged, warnings)
 
 
 @contextmanager
 def new_figure(width: float, height: float) -> Iterator[Figure]:
+    """The size is for the usual column. For another, the figure keeps its shape and its fonts."""
+    chosen = appearance()
+    size = chosen.width(width), height * chosen.column / COLUMN
     with journal_style():
-        figure = plt.figure(figsize=(width, height), layout="constrained")
+        figure = plt.figure(figsize=size, layout="constrained")
         try:
             yield figure
         except BaseException:
             plt.close(figure)
             raise
+
+
+def apply_choices(figure: Figure) -> None:
+    """Gives the axes the user's ranges and labels."""
+    chosen = appearance()
+    for ax in figure.axes:
+        if ax.get_label() == "<colorbar>":
+            continue
+        for which, axis in zip(AXES, (ax.xaxis, ax.yaxis), strict=True):
+            name = chosen.quantities.get(axis.get_label_text(), "")
+            if ends := chosen.range_of(name, which):
+                set_range(axis, *ends)
+            if which in chosen.axis_labels and axis.get_label_text():
+                axis.set_label_text(user_label(chosen.axis_labels[which]))
 
 
 def legend_title(
@@ -156,6 +142,9 @@ def legend_title(
     causes = dict.fromkeys(warning.partition("; ")[0] for warning in warnings)
     texts = [*_not_converged(unconverged), *causes]
     lines = [figure_text(line) for text in texts for line in textwrap.wrap(text, width)]
+    # Our own notes are written for the usual column.
+    if appearance().column < COLUMN:
+        note = re.sub("([;.]) ", "\\1\n", note)
     return "\n".join(filter(None, [*lines, note]))
 
 

@@ -7,9 +7,17 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.ticker import AutoLocator, Formatter, LogLocator, MaxNLocator, NullFormatter
+from matplotlib.ticker import (
+    AutoLocator,
+    Formatter,
+    LogFormatterSciNotation,
+    LogLocator,
+    MaxNLocator,
+    NullFormatter,
+)
 
 from ewfit.analyses.posteriors.scales import AxisScale
+from ewfit.errors import InputError, Location
 
 # In units of the font size.
 DIGIT_WIDTH, LINE_HEIGHT, CLEARANCE = 0.52, 1.4, 1.0
@@ -86,6 +94,24 @@ def set_view(axis: Axis, scale: AxisScale, low: float, high: float) -> None:
             steps = (1, 2, 5) if high - low < 1.5 else (1, 3)
             axis.set(major_locator=LogLocator(subs=steps), major_formatter="{x:g}")
     axis.axes.set(**{f"{name}lim": scale.value([low, high])})
+
+
+def set_range(axis: Axis, low: float, high: float) -> None:
+    """Shows the range that a user has chosen."""
+    name = axis.axis_name  # type: ignore[attr-defined]
+    if axis.get_scale() != "log":
+        axis.axes.set(**{f"{name}lim": (high, low) if axis.get_inverted() else (low, high)})
+    else:
+        axis.set(major_locator=LogLocator(), major_formatter=LogFormatterSciNotation())
+        set_view(axis, AxisScale(True), *places_of(AxisScale(True), (low, high)))
+
+
+def places_of(scale: AxisScale, ends: tuple[float, float]) -> tuple[float, float]:
+    """Where the ends of a user's range lie along a scale."""
+    if scale.is_log and ends[0] <= 0:
+        raise InputError("the range of a logarithmic axis must start above 0", Location("--range"))
+    low, high = scale.place(np.array(ends))
+    return float(low), float(high)
 
 
 def plain_ticks(ax: Axes) -> None:

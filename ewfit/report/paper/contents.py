@@ -47,7 +47,8 @@ from ewfit.report.tables.budget import budget_table
 from ewfit.report.tables.calibration import calibration_tables
 from ewfit.report.tables.comparison import comparison_table, criteria_table, significance_table
 from ewfit.report.tables.indirect import block_table, full_table, indirect_table
-from ewfit.report.tables.sources import inputs_table, references_table
+from ewfit.report.tables.side_by_side import side_by_side
+from ewfit.report.tables.sources import inputs_table, references_table, sources_of
 from ewfit.report.tables.summary import (
     MOST_CORRELATIONS,
     convergence_warnings,
@@ -80,15 +81,20 @@ def plan_chapters(
 
     chapters = [_fit_chapter(slug(short_name(fit)), label, fit) for label, fit in fits.items()]
     for group in _with_same_data(fits):
-        chapters.append(Chapter(slug("models"), "Model comparison", list(_evidence_items(group))))
-    if overlays := list(_overlay_items(fits)):
-        chapters.append(Chapter(slug("overlay"), "The fits together", overlays))
+        items, sources = list(_evidence_items(group)), sources_of(group.values())
+        chapters.append(Chapter(slug("models"), "Model comparison", items, sources=sources))
+    if len(fits) > 1:
+        table = PlannedTable(
+            "side-by-side", partial(side_by_side, fits), command_for("summary", fits)
+        )
+        items, sources = [table, *_overlay_items(fits)], sources_of(fits.values())
+        chapters.append(Chapter(slug("overlay"), "The fits together", items, sources=sources))
     for path, found in calibrations.items():
         title = f"Error rates: {found.h1.label} against {found.h0.label}"
         items = list(_calibration_items(path, found))
         chapters.append(Chapter(slug(path.stem), title, items, converged=found.converged))
     references = PlannedTable("references", partial(references_table, fits.values()))
-    return [*chapters, Chapter("all", "References", [references])]
+    return [*chapters, Chapter("all", "Sources", [references])]
 
 
 def _fit_chapter(slug: str, label: str, result: Result) -> Chapter:
@@ -116,6 +122,7 @@ def _fit_chapter(slug: str, label: str, result: Result) -> Chapter:
         config=files[f"{slug}.cfg"],
         command=f"ewfit reproduce/{slug}.cfg",
         downloads={f"reproduce/{name}": text for name, text in files.items()},
+        sources=sources_of([result]),
     )
 
 

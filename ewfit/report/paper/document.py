@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from ewfit.report.escaping import latex_text
 from ewfit.report.paper.items import Chapter, WrittenFigure, WrittenTable
 
+# In inches: A4, less the margins.
+TEXT_WIDTH = 7.08
 PREAMBLE = r"""\documentclass[10pt]{article}
 \usepackage[a4paper,margin=15mm,includefoot]{geometry}
-\usepackage{amssymb,booktabs,graphicx}
+\usepackage{amssymb,booktabs,cite,graphicx}
 \usepackage[font=small,labelfont=bf,hypcap=false]{caption}
 \captionsetup[table]{position=above}
 \setlength{\parindent}{0pt}
@@ -44,6 +46,13 @@ def main_tex(title: str, chapters: Sequence[Chapter]) -> str:
         lines += ["", *map(_figure, chapter.figures)]
         notes = (latex_text(f"Left out: {item}.") for item in chapter.left_out)
         lines += ["", *(rf"{{\small\raggedright {note}\par}}" for note in notes)]
+    # BibTeX refuses a document that cites nothing.
+    if any(item.table.papers for chapter in chapters for item in chapter.tables):
+        lines += [
+            "",
+            r"\bibliographystyle{unsrt}",
+            r"{\small\raggedright\bibliography{references}}",
+        ]
     return "\n".join([*lines, "", r"\end{document}", ""])
 
 
@@ -52,7 +61,7 @@ def _table(item: WrittenTable) -> str:
 
 
 def _figure(item: WrittenFigure) -> str:
-    width = "7in" if item.is_wide else "3.375in"
+    width = f"{min(item.width, TEXT_WIDTH):.4g}in"
     warnings = (rf"\textbf{{{latex_text(text)}}}" for text in item.warnings)
     caption = " ".join([item.caption.latex(), *warnings])
     return rf"\showfigure{{{width}}}{{{item.stem}.pdf}}{{{caption}}}"

@@ -27,10 +27,12 @@ from ewfit.fit.storage.lock import exclusive
 logger = logging.getLogger(__name__)
 
 LISTING, LISTING_KEY, EDITED = "checksums.json", "ewfit_report", "edited"
-DOCUMENT, PAGE = "main.tex", "index.html"
+DOCUMENT, PAGE, BIBLIOGRAPHY = "main.tex", "index.html", "references.bib"
 SUBFOLDERS = ("figures", "tables", "reproduce")
 # Nothing else is ever removed, whatever a listing says.
-OWN_NAME = re.compile(rf"main\.tex|index\.html|(?:{'|'.join(SUBFOLDERS)})/\w[\w.-]*", re.ASCII)
+OWN_NAME = re.compile(
+    rf"main\.tex|index\.html|references\.bib|(?:{'|'.join(SUBFOLDERS)})/\w[\w.-]*", re.ASCII
+)
 MOST_NAMED = 5
 
 Listing = dict[str, list[str]]
@@ -39,7 +41,7 @@ Listing = dict[str, list[str]]
 
 def check_folder(folder: Path, force: bool) -> None:
     """Refuse what can be told before the report is made."""
-    _edited(folder, _listing(folder), {DOCUMENT: None, PAGE: None}, force)
+    _edited(folder, _listing(folder), dict.fromkeys([DOCUMENT, PAGE, BIBLIOGRAPHY]), force)
     nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
     if not os.access(nearest, os.W_OK):
         raise InputError(f"cannot write in {folder}, which is read-only; name another folder")

@@ -2,12 +2,13 @@
 
 import html
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from ewfit.report.escaping import latex_text
+from ewfit.report.references import Paper
 from ewfit.report.symbols import tex_html
 from ewfit.report.table import Table
 from ewfit.serialise import jsonable
@@ -91,13 +92,18 @@ class WrittenFigure:
     stem: str
     caption: Caption
     command: str
+    width: float
+    """In inches."""
     is_wide: bool
     warnings: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Report:
-    """What `write_report` wrote. Each table is also there as CSV, and each figure as PNG."""
+    """What `write_report` wrote. Each table is also there as CSV, and each figure as PNG.
+
+    A figure's numbers are beside it, in ``NAME.numbers.csv``.
+    """
 
     page: Path
     document: Path
@@ -131,6 +137,9 @@ class Chapter:
     figures: list[WrittenFigure] = field(default_factory=list)
     converged: bool = True
     """Every refit behind its items could be made, and has converged."""
+
+    sources: Mapping[str, Sequence[Paper]] = field(default_factory=dict)
+    """What its tables cite."""
 
     @property
     def left_out(self) -> list[LeftOut]:

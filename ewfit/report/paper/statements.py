@@ -1,5 +1,6 @@
 """The items of a report that say what a fit means: its quality, its limits, and what drives it."""
 
+import dataclasses
 import functools
 from collections.abc import Iterator
 from functools import partial
@@ -10,14 +11,18 @@ from ewfit.analyses.limit.limits import limits_of
 from ewfit.analyses.model_shifts import model_shifts, shifts_in_use
 from ewfit.analyses.posteriors.off_peak import lep2_rows, low_energy_rows
 from ewfit.analyses.reach.masses import reach
+from ewfit.analyses.reach.result import Reach
 from ewfit.errors import InputError, collected_warnings
 from ewfit.files.privacy import without_folders
 from ewfit.fit.result import Result
+from ewfit.physics.eft import fields, one_loop, running
 from ewfit.report.figures.impacts import plot_impacts
 from ewfit.report.figures.off_peak import plot_lep2, plot_running_angle, plot_wy
 from ewfit.report.figures.reach import plot_reach
 from ewfit.report.paper.items import Item, LeftOut, PlannedTable
 from ewfit.report.paper.planning import analysis_table, command_for, planned_figure
+from ewfit.report.references import papers_in
+from ewfit.report.table import Table
 from ewfit.report.tables.goodness import goodness_table
 from ewfit.report.tables.impacts import impacts_table
 from ewfit.report.tables.limit import limit_table
@@ -52,8 +57,12 @@ def impact_items(label: str, result: Result) -> Iterator[Item]:
     elif len(result.problem.data) > 1:
         found = functools.cache(partial(impacts, result))
         yield analysis_table("impacts", impacts_table, found, command_for("impacts", fits))
+
+        def draw(name: str) -> object:
+            return plot_impacts({label: found()}, name)
+
         for name in names[:MOST_FIGURES]:
-            yield planned_figure("impacts", fits, lambda n=name: plot_impacts(found(), n), name)  # type: ignore[misc]
+            yield planned_figure("impacts", fits, partial(draw, name), name)
 
 
 def model_items(config: str, label: str, result: Result) -> Iterator[Item]:
@@ -80,8 +89,13 @@ def model_items(config: str, label: str, result: Result) -> Iterator[Item]:
 def reach_items(label: str, result: Result) -> Iterator[Item]:
     if {"smeft", "particle"} & set(result.summary.models):
         fits, found = {label: result}, functools.cache(partial(reach, result))
-        yield analysis_table("reach", reach_table, found, command_for("reach", fits), False)
+        yield analysis_table("reach", _cited_reach, found, command_for("reach", fits), False)
         yield planned_figure("reach", fits, lambda: plot_reach(found()))
+
+
+def _cited_reach(found: Reach) -> Table:
+    papers = papers_in(fields.REFERENCE, running.REFERENCE, one_loop.REFERENCE)
+    return dataclasses.replace(reach_table(found), sources={"Heavy fields": papers})
 
 
 def off_peak_items(label: str, result: Result) -> Iterator[Item]:

@@ -2,7 +2,7 @@
 
 import dataclasses
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from importlib import resources
 from pathlib import Path
 
@@ -12,17 +12,20 @@ from matplotlib.figure import Figure
 
 from ewfit.analyses.calibrate.result import Calibration, is_calibration
 from ewfit.errors import InputError, PluginNotNamed, collected_warnings, warn
-from ewfit.files.kinds import FIGURES
+from ewfit.files.kinds import FIGURE_NUMBERS, FIGURES
 from ewfit.files.privacy import without_folders
 from ewfit.files.writing import protecting_inputs
 from ewfit.fit.parallel.executors import local_processes, this_process
 from ewfit.fit.result import Result
+from ewfit.report.figures.appearance import AXES, Appearance, appearance, appearing
 from ewfit.report.figures.labels import Results, labelled, unconverged
+from ewfit.report.figures.numbers import numbers_csv
+from ewfit.report.figures.palette import described
 from ewfit.report.figures.remarks import remarks_of
-from ewfit.report.figures.style import COLUMN, figure_bytes, figure_of, fix_layout
+from ewfit.report.figures.style import figure_bytes, figure_of, fix_layout
 from ewfit.report.paper.contents import plan_chapters
 from ewfit.report.paper.document import main_tex
-from ewfit.report.paper.folder import DOCUMENT, PAGE, check_folder, replace_report
+from ewfit.report.paper.folder import BIBLIOGRAPHY, DOCUMENT, PAGE, check_folder, replace_report
 from ewfit.report.paper.items import (
     Chapter,
     LeftOut,
@@ -32,6 +35,7 @@ from ewfit.report.paper.items import (
     WrittenFigure,
     WrittenTable,
 )
+from ewfit.report.references import bibliography
 from ewfit.report.table import Table
 from ewfit.stats.chains import available_cores
 from ewfit.version import __version__
@@ -47,10 +51,12 @@ def write_report(
     *,
     title: str = DEFAULT_TITLE,
     force: bool = False,
+    appearance: Appearance | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> Report:
     """Write the tables and figures that suit the results, with ``main.tex`` and ``index.html``.
 
+    The tables cite ``references.bib``.
     Files of `calibrate` may be among the results, and add their error rates.
     The folder changes only once everything is ready. A file that someone has written or edited is
     replaced only with `force`, and is then kept in ``edited/``.
@@ -58,7 +64,12 @@ def write_report(
     folder, (fits, calibrations) = Path(folder).expanduser(), _opened(results)
     check_folder(folder, force)
     chapters = plan_chapters(fits, calibrations)
-    files = _figure_files(chapters, progress)
+    chosen = dataclasses.replace(appearance or Appearance(), series=described(fits))
+    if {*chosen.ranges, *chosen.axis_labels} & {*AXES}:
+        raise InputError("a report has many axes; name a quantity in place of x or y")
+    with appearing(chosen):
+        files = _figure_files(chapters, progress)
+    chosen.refuse_unused()
     texts = {path: text for chapter in chapters for path, text in chapter.downloads.items()}
     for item in (item for chapter in chapters for item in chapter.tables):
         texts |= {
@@ -66,6 +77,8 @@ def write_report(
             f"{item.stem}.csv": item.table.to_csv(),
         }
     texts |= {DOCUMENT: main_tex(title, chapters), PAGE: _page(title, chapters)}
+    cited = (paper for each in chapters for item in each.tables for paper in item.table.papers)
+    texts[BIBLIOGRAPHY] = bibliography(cited)
     files |= {name: text.encode(errors="replace") for name, text in texts.items()}
     replace_report(folder, files, force)
     return Report(
@@ -94,18 +107,27 @@ def _figure_files(
     # Rendering is nearly half of the work, and goes on beside the refits if there is a core for it.
     renderer = local_processes(1) if available_cores() > 1 else this_process()
     with renderer as executor, plt.ioff(), resolution:
-        rendering = []
+        rendering, files = [], {}
         for done, (chapter, item) in enumerate(planned, 1):
             if figure := _add_item(chapter, item):
-                rendering.append(executor.submit(_render, figure, chapter.figures[-1].stem))
+                stem = chapter.figures[-1].stem
+                numbers = numbers_csv(figure).encode(errors="replace")
+                files[f"{stem}.numbers.csv"] = FIGURE_NUMBERS.signed(numbers)
+                rendering.append(executor.submit(_render, figure, stem))
             if progress:
                 progress(done / len(planned))
-        return {name: content for each in rendering for name, content in each.result().items()}
+        return files | {
+            name: content for each in rendering for name, content in each.result().items()
+        }
 
 
 def _opened(results: Results) -> tuple[dict[str, Result], dict[Path, Calibration]]:
     calibrations = {}
-    if isinstance(results, list | tuple):
+    if isinstance(results, Mapping):
+        named = {k: Path(each) for k, each in results.items() if not isinstance(each, Result)}
+        calibrations = {p: Calibration.open(p) for p in named.values() if is_calibration(p)}
+        results = {k: each for k, each in results.items() if named.get(k) not in calibrations}
+    elif isinstance(results, list | tuple):
         files = [Path(each) for each in results if not isinstance(each, Result)]
         calibrations = {path: Calibration.open(path) for path in files if is_calibration(path)}
         results = [r for r in results if isinstance(r, Result) or Path(r) not in calibrations]
@@ -133,16 +155,20 @@ def _add_item(chapter: Chapter, item: PlannedTable | PlannedFigure) -> Figure | 
         warn(message)
     if isinstance(item, PlannedTable):
         assert isinstance(made, Table)
-        table = dataclasses.replace(made, warnings=_joined(made.warnings, on_the_way))
+        # A table of sources cites them in its rows.
+        sources = {} if item.name == "inputs" else {**chapter.sources, **made.sources}
+        warnings = _joined(made.warnings, on_the_way)
+        table = dataclasses.replace(made, warnings=warnings, sources=sources)
         chapter.tables.append(WrittenTable(f"tables/{name}", table, item.command))
         chapter.converged &= item.converged()
         return None
     figure = figure_of(made)
     plt.close(figure)
-    remarks, is_wide = remarks_of(figure), figure.get_figwidth() > COLUMN
+    remarks, width = remarks_of(figure), figure.get_figwidth()
+    is_wide = width > appearance().column
     warnings = _joined(remarks.warnings, on_the_way)
     chapter.figures.append(
-        WrittenFigure(f"figures/{name}", item.caption, item.command, is_wide, warnings)
+        WrittenFigure(f"figures/{name}", item.caption, item.command, width, is_wide, warnings)
     )
     chapter.converged &= remarks.converged
     return figure
