@@ -62,7 +62,9 @@ def test_they_are_drawn_over_another_fit(disc, short_fit):
     assert (T.min(), T.max()) == approx((0, 0.2 * (1 - x**2)), abs=2e-4)
 
 
-@pytest.mark.parametrize(("name", "factor"), [("x", 1), ("S", 0.1)])
+@pytest.mark.parametrize(
+    ("name", "factor"), [("x", 1), pytest.param("S", 0.1, marks=pytest.mark.slow)]
+)
 def test_a_profile_follows_the_edge(disc, name, factor):
     found = ewfit.profile(disc, name, ranges={name: (-0.5 * factor, 0.9 * factor)})
     assert found.converged and found.chi2_min == approx(LEAST, abs=1e-3)
