@@ -183,6 +183,7 @@ def pooled(
         [flattened(each.log_weights, wanted) * each.efficiency * each.size for each in trials]
     )
     least = max(THINNED_WEIGHT * weights.mean(), weights.sum() / most)
+    least *= len(weights) > FIRST_DRAWS / 4  # few points are all needed, to span the space
     is_kept = weights > least * rng.random(len(weights))
     weights = np.maximum(weights[is_kept], least)
     return np.vstack([each.points for each in trials])[is_kept], weights / weights.sum()

@@ -113,6 +113,16 @@ def test_a_resumed_run_has_the_draws_of_an_uninterrupted_one(settings):
     assert files() == [OUTPUT.name]
 
 
+def test_a_resumed_run_has_the_same_refitted_mixture_and_limit():
+    source = config(**{"parameters.S": "flat(0, 1)"})
+    interrupt(source, threads=1)
+    resumed, whole = ewfit.run(source, OUTPUT, threads=3), ewfit.run(source, threads=2)
+    assert resumed.summary.resumed_from > 0
+    assert_same_draws(resumed, whole)
+    limits = [each.summary.quantities["S"].limit95 for each in (resumed, whole)]
+    assert limits[0] == limits[1] and limits[0].side == "upper"
+
+
 def test_a_run_without_a_seed_keeps_the_one_it_took():
     interrupt(config(seed=None))
     resumed = ewfit.run(config(seed=None), OUTPUT)
