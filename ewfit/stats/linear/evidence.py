@@ -28,6 +28,8 @@ BATCH, FEWEST_BATCHES, MOST_BATCHES = 512, 24, 384
 FIRST_SPAN, SPAN = 5.0, 4.0
 STRETCHES, MOST_POSTERIOR_DRAWS = 32, 2**15
 OWN_CHAINS = Lengths(chains=4, draws=1024, burn_in=256)
+# With fewer draws than this that count, the most batches would not be enough.
+HOPELESS_SIZE = 4
 BISECTIONS, BRACKET = 40, 100.0
 
 
@@ -45,13 +47,16 @@ def bridged(at_upper: Floats, at_lower: Floats) -> tuple[float, Floats, Floats, 
     The arguments are ln(upper / lower) at the draws of each, as (batch, draw).
     """
     shared = np.concatenate([each[np.isfinite(each)] for each in (at_upper, at_lower)])
-    if not (np.isfinite(at_upper).any() and np.isfinite(at_lower).any()):
-        return math.nan, np.zeros(len(at_upper)), np.zeros(len(at_lower)), 0.0
+    apart = math.nan, np.full(len(at_upper), math.nan), np.full(len(at_lower), math.nan), 0.0
+    if not len(shared):
+        return apart
     low, high = np.median(shared) + np.array([-BRACKET, BRACKET])
     for _ in range(BISECTIONS):
         value = (low + high) / 2
         upper, lower = expit(value - at_upper), expit(at_lower - value)
         low, high = (value, high) if lower.mean() > upper.mean() else (low, value)
+    if not (upper.any() and lower.any()):
+        return apart
     size = min(each.sum() ** 2 / ((each**2).sum() + 1e-300) for each in (upper, lower))
     return value, -upper.mean(axis=1) / upper.mean(), lower.mean(axis=1) / lower.mean(), size
 
@@ -159,7 +164,7 @@ def linear_evidence(
             ladder.add_batch()
         found = joined([top, *ladder.rungs])
         is_good = found.reliable and found.error < WANTED_ERROR
-        if is_good or batches == MOST_BATCHES or math.isnan(found.value):
+        if is_good or batches == MOST_BATCHES or found.effective_size < HOPELESS_SIZE:
             return found
         growth = min(max(1.1 * (found.error / WANTED_ERROR) ** 2, 1.5), 4)
         batches = min(math.ceil(growth * batches), MOST_BATCHES)

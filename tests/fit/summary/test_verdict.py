@@ -103,4 +103,4 @@ def test_many_modes_are_counted_in_a_note(sm_file):
     modes = (dataclasses.replace(summary.modes[0], weight=0.05),) * 20
     printed = repr(dataclasses.replace(summary, modes=modes))
     assert "Mode 8" in printed and "Mode 9" not in printed
-    assert "The other 12 modes weigh 0.600 together" in printed
+    assert "The other 12 modes weigh 0.60 together" in printed

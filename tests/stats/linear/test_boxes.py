@@ -89,6 +89,12 @@ def test_the_scatter_of_the_evidence_matches_its_error(monkeypatch, span):
     assert values.mean() == approx(box.log_evidence, abs=4 * error)
 
 
+def test_rungs_that_do_not_overlap_give_no_evidence():
+    apart = np.full((4, 8), 1e4)
+    found = evidence.joined([evidence.Rung(below=[*apart]), evidence.Rung(above=[*-apart])])
+    assert math.isnan(found.value) and not found.reliable
+
+
 def test_moments_between_walls_keep_their_digits():
     """A flat factor, a sharp one, and an exponential that ends at a wall."""
     cavity = Sites(np.array([1e-12, 1e8, 1e-6]), np.array([0.0, 5e7, 1e4]))
