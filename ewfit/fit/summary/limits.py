@@ -17,7 +17,7 @@ from ewfit.fit.summary.sampled_fit import SampledFit
 from ewfit.fit.summary.values import QuantitySummary, Summary
 from ewfit.stats.chains import Kernel, Lengths, Seeds, Tuning
 from ewfit.stats.linear.verdicts import is_linear
-from ewfit.stats.proposal.approximation import Approximation
+from ewfit.stats.proposal.approximation import Approximation, Trial, mended
 from ewfit.stats.sampling import run_kernel
 from ewfit.stats.summaries.intervals import LEVEL_95, Limit
 from ewfit.stats.summaries.tails import TailQuantile
@@ -83,9 +83,14 @@ def further_draws(
             seed = int(rng.integers(2**63))
             yield run_kernel(kernel, replace(lengths, draws=draws), seed, 1).values, np.ones(shape)
         return
+    mixture = found.mixture
     for _ in range(rounds):
-        points, log_proposal = found.mixture.sample(rng, math.prod(shape))
-        weights = np.exp(scale.density(points) - log_proposal - found.log_mean_weight)
+        points, log_proposal = mixture.sample(rng, math.prod(shape))
+        log_weights = scale.density(points) - log_proposal - found.log_mean_weight
+        weights, inside = np.exp(log_weights), log_weights > -np.inf
+        # Weighted draws, unlike chains, stay exact if the mixture goes on learning.
+        trial = Trial(points[inside], log_weights[inside], len(points))
+        mixture = mended(scale.density, mixture, trial, rng) if trial.spans_space else mixture
         with np.errstate(over="ignore"):  # far outside the prior, where the weight is zero
             points = scale.back(points)
         yield points.T.reshape(-1, *shape), weights.reshape(shape)

@@ -36,6 +36,8 @@ GOOD_EFFICIENCY = 0.45
 LARGE_WEIGHT = 12
 # After so many rounds, no whole region is left to find, and only a larger weight counts as a gap.
 STRICT_ROUNDS, TOLERABLE_WEIGHT = 8, 30
+# Among a million draws, a few such weights would set the error of a limit.
+DEEP_WEIGHT = 60
 # Enough to measure an efficiency to a few per cent, which is all that a Gaussian density needs.
 FIRST_DRAWS = 4096
 # This bounds the time of tuning. The chains are exact with any mixture: a poor one slows them down,
@@ -266,6 +268,19 @@ def fitted(density: Density, peaks: list[Peak], rng: np.random.Generator) -> App
     # One large weight can spoil a single round.
     efficiency, repeat = float(np.median(efficiencies[-3:])), int(np.median(repeats[-3:]))
     return Approximation(modes, proposal, efficiency, trial.log_mean_weight, repeat)
+
+
+def mended(density: Density, mixture: Mixture, trial: Trial, rng: np.random.Generator) -> Mixture:
+    """A refitted mixture after one more round, if a large sample of it has shown a deep gap."""
+    if not isinstance(mixture, FramedMixture) or trial.largest_weight < DEEP_WEIGHT:
+        return mixture
+    frame, inner = mixture.frame, mixture.inner
+    points, weights = pooled([trial], 0, ROUND_DRAWS[1], rng)
+    worst = np.argsort(-trial.log_weights)[: (trial.weights > TOLERABLE_WEIGHT).sum()]
+    gaps = frame.coordinates(trial.points[worst])
+    bare = Mixture(inner.weights[:-1], inner.means[:-1], inner.factors[:-1])  # less the blanket
+    refit = improved(bare, frame.coordinates(points), weights, gaps, FEW_SPLITS)
+    return blanketed(density, frame, refit, points, weights)
 
 
 def approximate(

@@ -10,7 +10,7 @@ from scipy import integrate, special, stats
 from ewfit.stats.models import density_from_likelihood
 from ewfit.stats.priors.flat import Flat, LogFlat
 from ewfit.stats.priors.joint import JointPrior
-from ewfit.stats.proposal.approximation import Approximation, Trial, approximate
+from ewfit.stats.proposal.approximation import Approximation, Trial, approximate, mended
 from ewfit.stats.proposal.frame import Frame
 from ewfit.stats.proposal.mixture import Mixture
 from ewfit.stats.proposal.peaks import arrivals_by_hill, find_peaks
@@ -123,6 +123,18 @@ def test_the_spike_of_a_funnel_gets_its_draws(lightest, heaviest, seeds):
         mixing = sample(density, draws=10_000, seed=seed).draws("b")
         for edge in (0.01, 0.1, 0.7):
             assert_share(mixing > edge, funnel_tail(edge, lightest, heaviest))
+
+
+def test_a_mixture_that_misses_the_spike_learns_it_from_a_large_sample():
+    rng = np.random.default_rng(1)
+    without_spike = with_nuisances(measured_product, Flat(3, 10), Flat(0, 1))
+    density = with_nuisances(measured_product, Flat(0.02, 10), Flat(0, 1))
+    mixture, efficiencies = approximate(without_spike, rng).mixture, []
+    for _ in range(5):
+        trial = Trial.of(density, mixture, rng, 20_000)
+        mixture = mended(density, mixture, trial, rng)
+        efficiencies.append(trial.efficiency)
+    assert efficiencies[0] < 0.05 and efficiencies[-1] > 0.2
 
 
 def test_crossing_ridges_over_many_scales():
