@@ -23,8 +23,8 @@ from ewfit.stats.chains import Lengths, Seeds
 from ewfit.stats.sampling import run_kernel
 
 CONFIG = "configs/smeft_u2.cfg"
-# The coefficients that dynesty gets. With more it takes many minutes.
-NESTED_COEFFICIENTS = 16
+# The coefficients that dynesty gets. With more it takes minutes.
+NESTED_COEFFICIENTS = 8
 PLUGIN_PARAMETERS, PLUGIN_OBSERVABLES = 100, 12
 
 

@@ -16,10 +16,10 @@ jax.config.update("jax_enable_x64", True)
 CHAINS, STEPS = 4, 100
 # The best counts, for a mass matrix from the draws' covariance or from that of their gradients.
 # The valleys are curved once the box is unfolded, so the trajectories take many steps.
-STEP_SIZES, MOST_DOUBLINGS = {"draws": (0.001, 0.002), "gradients": (0.1, 0.2, 0.4)}, 11
+STEP_SIZES, MOST_DOUBLINGS = {"draws": (0.001,), "gradients": (0.1, 0.2, 0.4)}, 11
 # Chains whose trajectories diverge at once are quick, and still get an ESS of about their number.
 LEAST_MOVING = 0.8
-LIVE_POINTS = 100
+LIVE_POINTS = 64
 
 
 def nuts_in_box(boxed: BoxedGaussian, draws: np.ndarray, judged: list[int]) -> float:
