@@ -14,6 +14,7 @@ from pytest import approx
 
 import ewfit
 from ewfit.cli.main import command_parser
+from ewfit.inputs.projections.colliders import find_collider
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
@@ -31,6 +32,7 @@ mW = 80.37 +- 0.01
 draws = 2000
 seed = 1
 """
+HEPDATA = "#: name: Table 1\nMode,mW [GEV],Total +,Total -\nall,80.36,0.01,-0.01\n"
 EVERY_KEY = """
 [fit]
 include = sm.cfg
@@ -60,10 +62,18 @@ seed = 7
 file = elsewhere.h5
 observables = sin2_b
 """
+DIRECT_PLUGIN = """
+from ewfit import DirectShifts, Parameter
+
+parameters = [Parameter("x")]
+
+def direct_shifts(p, sm):
+    return DirectShifts(R_b=p.x)
+"""
 EVERY_PART_OF_A_PLUGIN = """
 import math
 
-from ewfit import Observable, Parameter, Shifts
+from ewfit import ContactTerms, Gap, Observable, Parameter, Shifts
 
 parameters = [
     Parameter("x", tex="x", unit="GeV", default=0.0, low=-9, high=9),
@@ -75,9 +85,15 @@ includes = {"x": ["x_1"]}
 together = ["a", "b"]
 unlisted = {"y": math.inf}
 cannot_predict = {"mu_*": "the reason"}
+formula_gaps = [Gap("x", 2, 3, "a resonance")]
 
 def shifts(p, sm):
     return Shifts(T=p.x)
+
+shifts.compile = False
+
+def contact_terms(p, sm, q2):
+    return ContactTerms(CC_tau_mu=p.x / 10)
 
 def allowed(p, sm):
     return p.x < 5
@@ -112,8 +128,9 @@ def fits(tmp_path_factory):
 
 
 @pytest.mark.parametrize("owner", PINNED["members"])
-def test_an_object_has_its_members(owner, fits):
-    null, example = fits[0], ROOT / "examples" / "hepfit"
+def test_an_object_has_its_members(owner, fits, tmp_path):
+    (null, rival), example = fits, ROOT / "examples" / "hepfit"
+    (table := tmp_path / "table.csv").write_text(HEPDATA)
     found = {
         "ewfit": lambda: ewfit,
         "Config": lambda: ewfit.Config.load("sm"),
@@ -129,6 +146,12 @@ def test_an_object_has_its_members(owner, fits):
         "average": lambda: ewfit.average("mW_measurements"),
         "information": lambda: ewfit.information(null),
         "divergences": lambda: ewfit.divergences(null, null),
+        "predict": lambda: ewfit.predict(),
+        "likelihood": lambda: ewfit.likelihood(rival.problem),
+        "ProfiledPoints": lambda: ewfit.likelihood(rival.problem).profile({"T": 0.1}),
+        "limit": lambda: ewfit.limit(rival.problem, "T", method="profile"),
+        "goodness": lambda: ewfit.goodness(null, 20, threads=1),
+        "import_hepdata": lambda: ewfit.import_hepdata(table, None, {"all": "mW"}),
     }[owner]()
     for path in PINNED["members"][owner].split():
         operator.attrgetter(path)(found)
@@ -143,8 +166,16 @@ def test_a_command_takes_its_flags(command):
 @pytest.mark.parametrize("document", PINNED["json"])
 def test_a_document_has_its_fields(document, fits, run_cli):
     null, rival = (fit.path for fit in fits)
+    Path("points.csv").write_text("S,T\n0.1,0.1\n")
     words = {
         "summary": ("summary", null),
+        "significance": ("summary", rival),
+        "budget": ("budget", null, "mW"),
+        "impacts": ("impacts", rival),
+        "evaluate": ("evaluate", "st", "points.csv"),
+        "limit": ("limit", "st", "T", "--method", "profile"),
+        "project": ("project", rival, "hl_lhc", "--at", "T=0.1"),
+        "average": ("average", "mW_measurements"),
         "indirect": ("indirect", null),
         "profile": ("profile", null, "mt"),
         "compare": ("compare", null, rival, "--widths", "1,2", "--cross-checks"),
@@ -174,14 +205,61 @@ def test_every_config_key_has_its_effect():
     assert ewfit.Config.load("sm").update(few).problem().data.find("mt").value == 173
 
 
+def test_the_keys_of_the_theory_the_scenarios_and_the_projections_have_their_effect():
+    def edited(config, **sections):
+        keys = {f"{name}.{key}": x for name, each in sections.items() for key, x in each.items()}
+        return ewfit.Config.load(config).update(keys).problem()
+
+    theory = {"formulas": "griffin", "scheme": "mW", "mW_three_loop": 0.003}
+    assert theory.items() <= edited("sm", theory=theory).to_json().items()
+    problem = edited("sm", data={"exclude": "A_b, A_c", "assume_universality": "yes"})
+    assert problem.assume_universality and "A_b" not in problem.data.names
+    Path("less.cfg").write_text("[fit]\ninclude = sm\n[data]\nexclude = A_b\n")
+    assert "A_b" in edited("less.cfg", data={"restore": "A_b"}).data.names
+
+    for config, model, options in [
+        ("smeft_u3", "smeft", {"scale": 2000, "order": "tree", "flavour": "U2"}),
+        ("particle", "particle", {"field": "E", "generation": 2, "order": "tree"}),
+        ("z_prime", "z_prime", {"charges": "LR"}),
+    ]:
+        assert options.items() <= edited(config, **{model: options}).options[model].items()
+    assert edited("smeft_u3", smeft={"prior": "flat(-2, 2)"}).priors["lq3"] == ewfit.Flat(-2, 2)
+
+    def future_R_b(**theory):
+        return edited("fcc_ee_2025", theory=theory).data.find("R_b").error
+
+    assert future_R_b(extraction="none") < future_R_b(errors="aggressive")
+    assert future_R_b(errors="aggressive") < future_R_b(errors="conservative")
+    on_model, on_sm = (
+        edited("fermion_doublet", projection={"collider": "hl_lhc", "centre": each}).data.find("mW")
+        for each in ("model", "sm")
+    )
+    assert on_sm.value == approx(ewfit.predict()["mW"]) != on_model.value
+
+
 def test_a_plugin_with_every_part_of_the_contract(tmp_path):
     fields = PINNED["plugin"]["sm"].split()
     (plugin := tmp_path / "whole.py").write_text(f"FIELDS = {fields}\n{EVERY_PART_OF_A_PLUGIN}")
     found = ewfit.predict({"x": 0.1}, model=str(plugin))
-    shift = ewfit.predict({"T": 0.1}, model="oblique")["mW"] - ewfit.predict()["mW"]
-    assert (found["context"], found["mW_shift"]) == approx((1, shift))
-    for name in PINNED["plugin"]["Shifts"].split():
-        assert getattr(ewfit.Shifts(**{name: 0.5}), name) == 0.5
+    oblique = ewfit.predict({"T": 0.1}, model="oblique")
+    assert (found["context"], found["mW_shift"]) == approx(
+        (1, oblique["mW"] - ewfit.predict()["mW"])
+    )
+    assert found["gtau_ge"] - oblique["gtau_ge"] == approx(0.01, rel=0.01)
+    with pytest.raises(ewfit.InputError, match="a resonance"):
+        ewfit.predict({"x": 2.5}, model=str(plugin))
+
+
+def test_a_plugin_with_direct_shifts_alone(tmp_path):
+    (plugin := tmp_path / "direct.py").write_text(DIRECT_PLUGIN)
+    found = ewfit.predict({"x": 0.001}, model=str(plugin))
+    assert found["R_b"] - ewfit.predict()["R_b"] == approx(0.001)
+
+
+@pytest.mark.parametrize("record", ["Shifts", "DirectShifts", "ContactTerms"])
+def test_what_a_plugin_returns_has_its_fields(record):
+    for name in PINNED["plugin"][record].split():
+        assert getattr(getattr(ewfit, record)(**{name: 0.5}), name) == 0.5
 
 
 def test_what_has_shipped_keeps_its_name(run_cli):
@@ -192,15 +270,35 @@ def test_what_has_shipped_keeps_its_name(run_cli):
         assert set(names.split()) <= models[model]["parameters"].keys()
 
 
-def test_a_shipped_data_set_keeps_its_numbers():
-    def checksum(data):
-        rows = [
-            (m.name, f"{m.value:.10g} {m.error_up:.10g} {m.error_down:.10g} {m.flat_error:.10g}")
-            for m in data
-        ]
-        return zlib.crc32(repr((rows, (np.round(data.correlation, 10) + 0).tolist())).encode())
+def checksum(*numbers, data):
+    correlation = (np.round(data.correlation, 10) + 0).tolist()
+    return zlib.crc32(repr((*numbers, correlation)).encode())
 
-    assert {name: checksum(ewfit.read_data(name)) for name in SHIPPED["data"]} == SHIPPED["data"]
+
+def data_checksum(name):
+    data = ewfit.read_data(name)
+    rows = [
+        (m.name, f"{m.value:.10g} {m.error_up:.10g} {m.error_down:.10g} {m.flat_error:.10g}")
+        for m in data
+    ]
+    return checksum(rows, data=data)
+
+
+def collider_checksum(name):
+    collider = find_collider(name)
+    # Four digits, as a relative error follows the Standard Model's value.
+    errors = [(m.name, f"{m.error:.4g}") for m in collider.data]
+    theory = [sorted(each.items()) for each in (collider.theory_errors, collider.extraction_errors)]
+    rules = collider.theory, collider.fill_theory_errors, sorted(collider.replaces)
+    return checksum(errors, theory, rules, data=collider.data)
+
+
+def test_a_shipped_data_set_keeps_its_numbers():
+    assert {name: data_checksum(name) for name in SHIPPED["data"]} == SHIPPED["data"]
+
+
+def test_a_shipped_collider_keeps_its_numbers():
+    assert {name: collider_checksum(name) for name in SHIPPED["colliders"]} == SHIPPED["colliders"]
 
 
 def test_every_public_name_is_described_and_typed():
