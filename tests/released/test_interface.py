@@ -205,7 +205,7 @@ def test_every_config_key_has_its_effect():
     assert ewfit.Config.load("sm").update(few).problem().data.find("mt").value == 173
 
 
-def test_the_keys_of_the_theory_the_scenarios_and_the_projections_have_their_effect():
+def test_the_keys_of_the_theory_the_scenarios_and_the_projections_have_their_effect(tmp_path):
     def edited(config, **sections):
         keys = {f"{name}.{key}": x for name, each in sections.items() for key, x in each.items()}
         return ewfit.Config.load(config).update(keys).problem()
@@ -214,8 +214,8 @@ def test_the_keys_of_the_theory_the_scenarios_and_the_projections_have_their_eff
     assert theory.items() <= edited("sm", theory=theory).to_json().items()
     problem = edited("sm", data={"exclude": "A_b, A_c", "assume_universality": "yes"})
     assert problem.assume_universality and "A_b" not in problem.data.names
-    Path("less.cfg").write_text("[fit]\ninclude = sm\n[data]\nexclude = A_b\n")
-    assert "A_b" in edited("less.cfg", data={"restore": "A_b"}).data.names
+    (less := tmp_path / "less.cfg").write_text("[fit]\ninclude = sm\n[data]\nexclude = A_b\n")
+    assert "A_b" in edited(less, data={"restore": "A_b"}).data.names
 
     for config, model, options in [
         ("smeft_u3", "smeft", {"scale": 2000, "order": "tree", "flavour": "U2"}),
