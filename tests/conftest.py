@@ -1,12 +1,14 @@
 """Fixtures for running ewfit as a user does, and short fits that many tests share."""
 
 import contextlib
+import gc
 import hashlib
 import io
 import json
 import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,6 +36,32 @@ def run_in_process(*words):
     with contextlib.redirect_stdout(stdout), contextlib.redirect_stderr(stderr):
         status = main([str(word) for word in words])
     return Outcome(status, stdout.getvalue(), stderr.getvalue())
+
+
+def pytest_configure(config):
+    """Keeps the run out of the user's home. Its workers and subprocesses inherit the settings.
+
+    Code is compiled afresh for each run, unless NUMBA_CACHE_DIR names a folder to keep it in.
+    """
+    gc.set_threshold(100_000, 50, 100)  # as the command does: Numba makes millions of objects
+    if hasattr(config, "workerinput"):
+        return
+    folder = tempfile.TemporaryDirectory(prefix="ewfit-tests-")
+    config.add_cleanup(folder.cleanup)
+    for name in (
+        "XDG_CACHE_HOME",
+        "XDG_CONFIG_HOME",
+        "MPLCONFIGDIR",
+        "HYPOTHESIS_STORAGE_DIRECTORY",
+    ):
+        os.environ[name] = folder.name
+    os.environ.setdefault("NUMBA_CACHE_DIR", folder.name)
+    if config.getoption("numprocesses", None):  # the workers take up the cores
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the imported modules and the tests need not be searched for garbage again
 
 
 @pytest.fixture(scope="session", autouse=True)
