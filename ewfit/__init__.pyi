@@ -71,6 +71,7 @@ from .report.figures.scan import plot_scan as plot_scan
 from .report.figures.style import journal_style as journal_style
 from .report.figures.style import save_figure as save_figure
 from .report.paper.write import write_report as write_report
+from .report.tables.side_by_side import side_by_side as side_by_side
 from .stats.evidence.cross_checks import laplace as laplace
 from .stats.evidence.cross_checks import prior_monte_carlo as prior_monte_carlo
 from .stats.evidence.cross_checks import savage_dickey as savage_dickey
