@@ -3,14 +3,17 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ewfit.arrays import Floats
 from ewfit.errors import InputError
-from ewfit.fit.result import Result
 from ewfit.stats.priors.flat import FlatPower
+
+if TYPE_CHECKING:
+    from ewfit.fit.result import Result
 
 LogNames = str | Sequence[str] | None
 """The quantities to draw on logarithmic axes. None means those with a ``log_flat`` prior."""
@@ -35,7 +38,7 @@ class AxisScale:
         """What turns a density in the value into one in the place."""
         return math.log(10) * self.value(places) if self.is_log else np.ones(len(places))
 
-    def bounds(self, result: Result, name: str) -> tuple[float, float]:
+    def bounds(self, result: "Result", name: str) -> tuple[float, float]:
         low, high = self.place(result.bounds(name)).tolist()
         return low, high
 
@@ -43,7 +46,9 @@ class AxisScale:
 LINEAR = AxisScale()
 
 
-def axis_scales(results: Iterable[Result], names: Sequence[str], log: LogNames) -> list[AxisScale]:
+def axis_scales(
+    results: Iterable["Result"], names: Sequence[str], log: LogNames
+) -> list[AxisScale]:
     """The scale of each quantity in a figure of all these results."""
     results = list(results)
     if log is None:
@@ -59,6 +64,6 @@ def axis_scales(results: Iterable[Result], names: Sequence[str], log: LogNames) 
     return [AxisScale(name in log) for name in names]
 
 
-def _is_log_flat(result: Result, name: str) -> bool:
+def _is_log_flat(result: "Result", name: str) -> bool:
     prior = result.problem.priors.get(name)
     return isinstance(prior, FlatPower) and prior.power == 0

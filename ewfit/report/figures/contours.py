@@ -1,7 +1,7 @@
 """Draws credible regions, and frames them."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -45,18 +45,22 @@ def path_of(region: CredibleRegion) -> Path:
 def draw_series(ax: Axes, series: Sequence[RegionSeries]) -> None:
     """Smaller regions cover larger ones, so that no colours mix. Every outline stays in view."""
     ranks = np.argsort(np.argsort([-one.regions[-1].area for one in series]))
+    is_overlay = sum(one.is_filled for one in series) > 1
     for (regions, look, label, is_filled), rank in zip(series, ranks, strict=True):
         height = BELOW_REGIONS + (ABOVE_REGIONS - BELOW_REGIONS) * (rank + 0.5) / len(series)
         for index, region in reversed(list(enumerate(regions))):
             path, width = path_of(region), LINE_WIDTHS[index]
-            line = {"edgecolor": look.colour, "linestyle": look.line}
+            line: Any = {"edgecolor": look.ink, "linestyle": look.line}
             shade = tint(look.colour, SHADES[index]) if is_filled else "none"
-            ax.add_artist(PathPatch(path, facecolor=shade, linewidth=0, zorder=height))
+            # In grey, the shades of several fits are alike.
+            hatch = look.open_hatch if is_filled and is_overlay and index == 0 else ""
+            area: Any = {"facecolor": shade, "hatch": hatch}
+            ax.add_artist(PathPatch(path, edgecolor=look.ink, lw=0, zorder=height, **area))
             outline = PathPatch(path, fill=False, linewidth=width, zorder=OUTLINES, **line)
             named(f"{label}, {region.level:.0%} region", ax.add_artist(outline))
             ax.update_datalim(path.vertices)
             if index == 0:
-                ax.fill([], [], facecolor=shade, linewidth=width, label=label, **line)
+                ax.fill([], [], linewidth=width, label=label, **area, **line)
 
 
 def frame(

@@ -158,7 +158,8 @@ def plot_correlation(
     with drawing(ax, 0.86 * width, width, "", unconverged(fits), cautions(fits, names)) as ax:
         colours = ScalarMappable(Normalize(-1, 1), "RdBu_r")
         edges = np.arange(len(names) + 1) - 0.5
-        ax.pcolormesh(edges, edges, matrix, cmap=colours.cmap, vmin=-1, vmax=1, linewidth=0)
+        cells = ax.pcolormesh(edges, edges, matrix, cmap=colours.cmap, vmin=-1, vmax=1, linewidth=0)
+        named("Correlation", cells)
         if len(names) > MOST_NUMBERED:
             rows, columns = np.nonzero(matrix < -LEAST_SIGNED)
             ax.plot(columns, rows, "k_", markersize=4, label=f"Below −{LEAST_SIGNED}")

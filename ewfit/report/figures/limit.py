@@ -146,13 +146,11 @@ def plot_limits(
         for index, (title, curve) in enumerate(future):
             look = looks[index]
             for k, y in enumerate(branches(curve).values()):
-                draw_line(
-                    ax, x, y, legend_text(title), not k, color=look.colour, linestyle=look.line
-                )
+                draw_line(ax, x, y, legend_text(title), not k, color=look.ink, linestyle=look.line)
                 shown.append(y)
         for index, (label, (own_x, own_y)) in enumerate(own.items(), len(future)):
             look = looks[index]
-            draw_line(ax, own_x, own_y, legend_text(label), color=look.colour, linestyle=look.line)
+            draw_line(ax, own_x, own_y, legend_text(label), color=look.ink, linestyle=look.line)
             shown.append(own_y[(own_x >= x[0]) & (own_x <= x[-1])])
 
         heights = np.concatenate([np.empty(0), *shown])

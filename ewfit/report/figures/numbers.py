@@ -1,8 +1,10 @@
 """The numbers that a figure shows, as CSV. They are read from what was drawn."""
 
 import csv
+import functools
 import html
 import io
+import math
 import re
 import weakref
 from collections.abc import Iterator
@@ -50,7 +52,9 @@ def numbers_csv(figure: Figure) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(COLUMNS)
-    writer.writerows([csv_field(row.get(key, "")) for key in COLUMNS] for row in rows)
+    # Most fields are names, and stand in thousands of rows.
+    field = functools.cache(csv_field)
+    writer.writerows([field(row[key]) if key in row else "" for key in COLUMNS] for row in rows)
     return text.getvalue()
 
 
@@ -72,10 +76,10 @@ def _placed(row: Row, categories: dict[str, dict[int, str]]) -> bool:
     """Puts the names of rows and columns in place of their numbers. False if it is not shown."""
     for which, names in categories.items():
         if names and which in row:
-            if not np.isfinite(row[which]) or round(row[which]) not in names:
+            if not math.isfinite(row[which]) or round(row[which]) not in names:
                 return False
             row[which] = names[round(row[which])]
-    return all(isinstance(each, str) or np.isfinite(each) for each in map(row.get, "xy", (0, 0)))
+    return all(isinstance(each, str) or math.isfinite(each) for each in map(row.get, "xy", (0, 0)))
 
 
 def _series(ax: Axes) -> Iterator[tuple[str, list[list[Row]]]]:
@@ -91,7 +95,7 @@ def _series(ax: Axes) -> Iterator[tuple[str, list[list[Row]]]]:
             yield name, [_with_errors(container)]
     for artist in (*ax.lines, *ax.patches, *ax.collections):
         if isinstance(artist, QuadMesh):
-            yield "Map", [_cells(artist)]
+            yield _names.get(artist, "Map"), [_cells(artist)]
         elif artist in in_containers or not (name := _name(artist, artist.get_label())):
             continue
         elif isinstance(artist, ContourSet):

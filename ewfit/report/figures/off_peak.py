@@ -154,9 +154,9 @@ def plot_wy(results: Results, *, ax: Axes | None = None) -> Axes:
         draw_fits(ax, fits, "W", "Y", alone="All data", margin=0.6)
         for index, (kind, ellipse) in enumerate(found.items(), len(fits)):
             style, (x, y) = Palette(fits)[index], ellipse.outline()
-            line: Any = {"edgecolor": style.colour, "linestyle": style.line, "linewidth": 0.8}
-            shade = to_rgba(style.colour, 0.16)
-            ax.fill(x, y, facecolor=shade, linewidth=0, zorder=BELOW_REGIONS)
-            ax.fill([], [], facecolor=shade, label=kind, **line)
+            line: Any = {"edgecolor": style.ink, "linestyle": style.line, "linewidth": 0.8}
+            area: Any = {"facecolor": to_rgba(style.colour, 0.16), "hatch": style.open_hatch}
+            ax.fill(x, y, edgecolor=style.ink, linewidth=0, zorder=BELOW_REGIONS, **area)
+            ax.fill([], [], label=kind, **area, **line)
             named(kind, *ax.fill(x, y, fill=False, zorder=ABOVE_REGIONS, **line))
     return ax

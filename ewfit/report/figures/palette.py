@@ -17,6 +17,9 @@ from ewfit.report.labelled import short_name
 BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
 PURPLE, SKY, GREY, LIGHT_GREY = "#CC79A7", "#56B4E9", "#666666", "#E4E4E4"
 
+# The share of red, green and blue in a grey print (ITU-R BT.601), and the lightest thin line.
+GREY_SHARES, LIGHTEST_INK = (0.299, 0.587, 0.114), 0.48
+
 
 class Look(NamedTuple):
     """A series differs from the others in more than colour, so that it survives a grey print."""
@@ -25,6 +28,19 @@ class Look(NamedTuple):
     line: Any
     marker: str
     hatch: str
+
+    @property
+    def ink(self) -> tuple[float, float, float]:
+        """Its colour for a thin line, darkened if that would fade in a grey print."""
+        channels = to_rgb(self.colour)
+        grey = sum(share * each for share, each in zip(GREY_SHARES, channels, strict=True))
+        red, green, blue = (each * LIGHTEST_INK / max(grey, LIGHTEST_INK) for each in channels)
+        return red, green, blue
+
+    @property
+    def open_hatch(self) -> str:
+        """For a large area, through which others must show."""
+        return self.hatch[:3]
 
 
 LOOKS = (

@@ -151,7 +151,7 @@ def plot_st(results: Results, *, along: str | None = None, ax: Axes | None = Non
             style = looks[index]
             is_plain = len(models) == 1 and not appearance().colours
             draw_overlay(ax, model, style._replace(colour="black") if is_plain else style)
-        for index, (name, label) in enumerate(BAND_LABELS.items(), max(len(every), 2)):
+        for index, (name, label) in enumerate(BAND_LABELS.items(), len(every)):
             if name in found:
                 _draw_band(ax, found[name], looks[index], label)
     return ax
@@ -164,9 +164,10 @@ def _draw_band(ax: Axes, band: Band, style: Look, label: str) -> None:
     low, high = (band.slope * x + band.intercept + side * band.width for side in (-1, 1))
     line = {"linestyle": style.line, "linewidth": 0.8}
     shade = to_rgba(style.colour, 0.16)
-    ax.fill_between(x, low, high, facecolor=shade, linewidth=0, zorder=BELOW_REGIONS)
-    named(label, *ax.plot(x, low, x, high, color=style.colour, zorder=ABOVE_REGIONS, **line))
-    ax.fill([], [], facecolor=shade, edgecolor=style.colour, label=label, **line)
+    area: Any = {"facecolor": shade, "edgecolor": style.ink, "hatch": style.open_hatch}
+    ax.fill_between(x, low, high, linewidth=0, zorder=BELOW_REGIONS, **area)
+    named(label, *ax.plot(x, low, x, high, color=style.ink, zorder=ABOVE_REGIONS, **line))
+    ax.fill([], [], label=label, **area, **line)
 
 
 def _fit_series(

@@ -105,4 +105,4 @@ def _draw_curve(ax: Axes, x: Floats, y: Floats, style: Look, label: str) -> None
     if 0 < (height := y.max() / ax.dataLim.y1) < LOWEST:
         power = math.ceil(math.log10(LOWEST / height))
         y, label = y * 10.0**power, rf"{label} $\times\,10{f'^{{{power}}}' * (power > 1)}$"
-    ax.plot(x, y, color=style.colour, linestyle=style.line, label=label)
+    ax.plot(x, y, color=style.ink, linestyle=style.line, label=label)

@@ -121,7 +121,9 @@ def plot_blue_band(results: Results, *, ax: Axes | None = None) -> Axes:
     measured = sorted({each.value for each in found if each})
     with drawing(ax, 2.5, unconverged=unconverged(profiles), warnings=warnings_of(profiles)) as ax:
         for k, value in enumerate(measured):
-            line = ax.axvline(value, color="black", lw=0.9, label="Direct measurement" * (k == 0))
+            line = ax.axvline(
+                value, c="black", ls="-.", lw=0.9, label="Direct measurement" * (k == 0)
+            )
             named("Direct measurement", line)
         _draw_profiles(ax, profiles, also=measured)
     return ax

@@ -10,7 +10,7 @@ from ewfit.analyses.reach.masses import Configs, reach
 from ewfit.analyses.reach.result import Reach
 from ewfit.physics.eft.fields import FIELDS
 from ewfit.physics.eft.validity import LIGHTEST
-from ewfit.report.figures.appearance import PAGE, appearance
+from ewfit.report.figures.appearance import PAGE
 from ewfit.report.figures.labels import legend_text
 from ewfit.report.figures.numbers import named
 from ewfit.report.figures.palette import GREY, Palette, tint
@@ -39,12 +39,7 @@ def plot_reach(configs: Reach | Configs, *, ax: Axes | None = None) -> Axes:
         x, y = np.transpose(shown)
         return x + offsets(len(found.titles))[index], y / 1000
 
-    # A result goes by its label in the other figures, and here by its name.
-    labels = {name: label for label, (name, _) in appearance().series.items()}
-    looks = Palette(
-        {labels.get(name, name): None for name in found.titles},
-        {labels.get(name, name): title for name, title in found.colliders.items()},
-    )
+    looks = Palette(found.titles, found.colliders)
     with drawing(ax, HEIGHT, PAGE, note, unconverged, found.warnings) as ax:
         for index, (name, title) in enumerate(found.titles.items()):
             style, (x, y) = looks[index], masses(index, 3, None)

@@ -34,6 +34,8 @@ from ewfit.report.figures.ticks import plain_ticks, set_range
 
 # The characters that fit above axes of a column's width.
 LINE_LENGTH = 52
+# In inches: the padding on both sides, and half of the last tick's label.
+MARGINS = 0.2
 
 SETTINGS: dict[Any, Any] = {
     # These fonts come with Matplotlib.
@@ -100,7 +102,7 @@ def drawing(
         yield ax
         line = round(LINE_LENGTH * figure.get_figwidth() / COLUMN)
         apply_choices(figure)
-        if legend := _finish(ax, legend_title(note, unconverged, warnings, line)):
+        if legend := _finish(ax, legend_title(note, unconverged, warnings, line), is_own=True):
             figure.set_figheight(
                 figure.get_figheight() + legend.get_window_extent().height / figure.dpi
             )
@@ -161,17 +163,27 @@ def sign_off(figure: Figure, unconverged: Sequence[str], warnings: Sequence[str]
         warn(MISSING_CHARACTERS)
 
 
-def _finish(ax: Axes, title: str) -> Legend | None:
+def _final_width(ax: Axes, is_own: bool) -> float:
+    """In pixels, once the labels have taken their room."""
+    figure = figure_of(ax)
+    if is_own and len(figure.axes) == 1 and not ax.texts:
+        # A whole layout would take as long as drawing the figure.
+        labels = ax.yaxis.get_tightbbox(for_layout_only=True)
+        taken = ax.bbox.x0 - labels.x0 if labels else 0
+        return float(figure.bbox.width - taken - MARGINS * figure.dpi)
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    return float(ax.get_window_extent().width)
+
+
+def _finish(ax: Axes, title: str, is_own: bool = False) -> Legend | None:
     plain_ticks(ax)
     handles, labels = ax.get_legend_handles_labels()
     if not handles and not title:
         return None
     if not handles:
         handles, labels = [Line2D([], [], visible=False)], [""]
-    # The axes' width is known only once their labels have taken their room.
-    figure = ax.get_figure(root=True)
-    if figure and (engine := figure.get_layout_engine()):
-        engine.execute(figure)
+    room = _final_width(ax, is_own)
     # Columns of equal length look tidier than as many as fit.
     balanced = {math.ceil(len(handles) / rows) for rows in range(1, len(handles) + 1)}
     for columns in sorted(balanced, reverse=True):
@@ -191,7 +203,7 @@ def _finish(ax: Axes, title: str) -> Legend | None:
             handlelength=1.8,
             handletextpad=0.45,
         )
-        if legend.get_window_extent().width <= ax.get_window_extent().width:
+        if legend.get_window_extent().width <= room:
             break
     return legend
 

@@ -64,6 +64,15 @@ MOST_IN_TRIANGLE = 8
 # A page has room for the correlations of so many parameters.
 MOST_CORRELATED = 40
 
+# These answer questions that a result does not pose.
+ON_REQUEST = (
+    LeftOut("projections", "they need a collider; use 'ewfit project'"),
+    LeftOut("exclusion curves", "they need a second parameter's values; use 'ewfit limit'"),
+    LeftOut("scans", "they need a grid; use 'ewfit scan'"),
+    LeftOut("other priors", "they are yours to choose; use 'ewfit sensitivity'"),
+    LeftOut("information", "it compares two fits of your choice; use 'ewfit information'"),
+)
+
 
 def plan_chapters(
     fits: Mapping[str, Result], calibrations: Mapping[Path, Calibration]
@@ -94,7 +103,7 @@ def plan_chapters(
         items = list(_calibration_items(path, found))
         chapters.append(Chapter(slug(path.stem), title, items, converged=found.converged))
     references = PlannedTable("references", partial(references_table, fits.values()))
-    return [*chapters, Chapter("all", "Sources", [references])]
+    return [*chapters, Chapter("all", "Sources", [references, *ON_REQUEST])]
 
 
 def _fit_chapter(slug: str, label: str, result: Result) -> Chapter:

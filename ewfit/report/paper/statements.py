@@ -88,7 +88,7 @@ def model_items(config: str, label: str, result: Result) -> Iterator[Item]:
 
 def reach_items(label: str, result: Result) -> Iterator[Item]:
     if {"smeft", "particle"} & set(result.summary.models):
-        fits, found = {label: result}, functools.cache(partial(reach, result))
+        fits, found = {label: result}, functools.cache(partial(reach, {label: result}))
         yield analysis_table("reach", _cited_reach, found, command_for("reach", fits), False)
         yield planned_figure("reach", fits, lambda: plot_reach(found()))
 

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from ewfit.analyses.calibrate.result import Calibration, is_calibration
 from ewfit.errors import InputError, PluginNotNamed, collected_warnings, warn
-from ewfit.files.kinds import FIGURE_NUMBERS, FIGURES
+from ewfit.files.kinds import FIGURE_NUMBERS
 from ewfit.files.privacy import without_folders
 from ewfit.files.writing import protecting_inputs
 from ewfit.fit.parallel.executors import local_processes, this_process
@@ -22,7 +22,7 @@ from ewfit.report.figures.labels import Results, labelled, unconverged
 from ewfit.report.figures.numbers import numbers_csv
 from ewfit.report.figures.palette import described
 from ewfit.report.figures.remarks import remarks_of
-from ewfit.report.figures.style import figure_bytes, figure_of, fix_layout
+from ewfit.report.figures.style import figure_of
 from ewfit.report.paper.contents import plan_chapters
 from ewfit.report.paper.document import main_tex
 from ewfit.report.paper.folder import BIBLIOGRAPHY, DOCUMENT, PAGE, check_folder, replace_report
@@ -35,13 +35,13 @@ from ewfit.report.paper.items import (
     WrittenFigure,
     WrittenTable,
 )
+from ewfit.report.paper.rendering import PREVIEW_DPI, render
 from ewfit.report.references import bibliography
 from ewfit.report.table import Table
 from ewfit.stats.chains import available_cores
 from ewfit.version import __version__
 
 DEFAULT_TITLE = "Global electroweak fit"
-PREVIEW_DPI = 200
 
 
 @protecting_inputs()
@@ -113,7 +113,7 @@ def _figure_files(
                 stem = chapter.figures[-1].stem
                 numbers = numbers_csv(figure).encode(errors="replace")
                 files[f"{stem}.numbers.csv"] = FIGURE_NUMBERS.signed(numbers)
-                rendering.append(executor.submit(_render, figure, stem))
+                rendering.append(executor.submit(render, figure, stem))
             if progress:
                 progress(done / len(planned))
         return files | {
@@ -179,12 +179,6 @@ def _joined(own: Sequence[str], further: Sequence[str]) -> tuple[str, ...]:
     held = " ".join(own).lower()
     new = (text for text in further if text.lower() not in held)
     return tuple(dict.fromkeys(map(without_folders, (*own, *new))))
-
-
-def _render(figure: Figure, stem: str) -> dict[str, bytes]:
-    fix_layout(figure)
-    contents = {"png": figure_bytes(figure, "png", PREVIEW_DPI), "pdf": figure_bytes(figure, "pdf")}
-    return {f"{stem}.{kind}": FIGURES[kind].signed(each) for kind, each in contents.items()}
 
 
 def _page(title: str, chapters: Sequence[Chapter]) -> str:

@@ -50,8 +50,10 @@ def credible_regions(
     Their shape is that of `log_density`, by default an estimate from the draws. Their size comes
     from counting draws. The density is that in x and y as they are given.
     """
-    points = np.column_stack([np.ravel(x), np.ravel(y)])
-    points = points[np.isfinite(points).all(axis=1)]
+    x, y = np.ravel(x), np.ravel(y)
+    is_finite = np.isfinite(x) & np.isfinite(y)
+    # Each column is contiguous, so that work along it is several times as fast.
+    points = np.array([x[is_finite], y[is_finite]]).T
     if len(points) < 20 or not np.ptp(points, axis=0).all():
         raise InputError("a contour needs at least 20 draws, and two quantities that vary")
     box = np.array(bounds, float)

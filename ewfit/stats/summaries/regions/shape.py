@@ -21,14 +21,16 @@ def evenly(points: Floats, most: int) -> Floats:
 
 def has_moved(points: Floats) -> Booleans:
     """False where a chain sticks and repeats its point."""
-    return np.append(True, (points[1:] != points[:-1]).any(axis=1))
+    return np.append(True, (points[1:, 0] != points[:-1, 0]) | (points[1:, 1] != points[:-1, 1]))
 
 
 def is_gaussian(points: Floats) -> bool:
     """Whether each sector of each ring around the centre holds what a Gaussian's would."""
     u, v = whiten(points)[2].T
-    ranges = [RINGS, np.linspace(-np.pi, np.pi, SECTORS + 1)]
-    counts = np.histogram2d(-np.expm1(-(u * u + v * v) / 2), np.arctan2(v, u), ranges)[0]
+    rings = (u * u + v * v >= -2 * np.log1p(-RINGS[1:-1, None])).sum(axis=0)
+    sectors = ((np.arctan2(v, u) / np.pi + 1) * SECTORS / 2).astype(int).clip(0, SECTORS - 1)
+    counts = np.bincount(rings * SECTORS + sectors, minlength=(len(RINGS) - 1) * SECTORS)
+    counts = counts.reshape(-1, SECTORS)
     expected = len(points) * np.diff(RINGS)[:, None] / SECTORS
     return bool(np.all(abs(counts - expected) < NEARLY * expected + NOISE * np.sqrt(expected)))
 
@@ -38,10 +40,11 @@ def whiten(points: Floats) -> tuple[Floats, Floats, Floats]:
     points = np.asfortranarray(points)  # sums down a column are then several times as fast
     centre = points.mean(axis=0)
     scale = np.maximum(points.std(axis=0), 1e-15 * abs(centre) + 1e-150)
-    variances, directions = np.linalg.eigh(np.cov(((points - centre) / scale).T, ddof=0))
+    scaled = ((points - centre) / scale).T
+    variances, directions = np.linalg.eigh(np.cov(scaled, ddof=0))
     # One quantity may be a linear function of the other.
     widths = np.sqrt(np.maximum(variances, 1e-10))
-    whitened = (points - centre) / scale @ directions / widths
+    whitened = ((directions / widths).T @ scaled).T
     return centre, scale[:, None] * directions * widths, whitened
 
 

@@ -61,9 +61,11 @@ def smoothed_density(points: Floats, box: Floats) -> PlaneDensity:
             pieces.append(patch._replace(density=patch.density / len(mixtures)))
 
     def log_density(places: Floats) -> Floats:
-        (smooth, _), (detailed, variance) = _summed(wholes, places), _summed(pieces, places)
-        deviations = abs(smooth - detailed) / (np.sqrt(variance) + 1e-6 * smooth + 1e-300)
-        total = detailed + (smooth - detailed) * np.exp(-((deviations / SIGNIFICANT) ** 4))
+        total = smooth = _summed(wholes, places)[0]
+        if len(pieces) > len(wholes):
+            detailed, variance = _summed(pieces, places)
+            deviations = abs(smooth - detailed) / (np.sqrt(variance) + 1e-6 * smooth + 1e-300)
+            total = detailed + (smooth - detailed) * np.exp(-((deviations / SIGNIFICANT) ** 4))
         is_inside = ((box[:, 0] <= places) & (places <= box[:, 1])).all(axis=1)
         return np.log(total, out=np.full(len(places), -np.inf), where=is_inside & (total > 0))
 
@@ -120,10 +122,11 @@ def _patch(points: Floats, total: int, box: Floats, size: int, factors: Floats) 
     return Patch(centre + axes @ low, np.linalg.inv(axes * step), density, float(noise))
 
 
-def _smoothed(counts: Floats, allowed: Floats, width: Floats) -> Floats:
-    """Beside a bound, the counts are divided by the share of the kernel that is inside it."""
-    counts, inside = (ndimage.gaussian_filter(a, width, mode="constant") for a in (counts, allowed))
-    return counts / inside.clip(min=0.05)
+def _blur(size: int, width: float) -> Floats:
+    """A Gaussian filter as a matrix, which for a wide kernel is ten times as fast."""
+    impulse = np.eye(1, 2 * size - 1, size - 1)[0]
+    kernel = ndimage.gaussian_filter1d(impulse, width, mode="constant")
+    return kernel[np.subtract.outer(np.arange(size), np.arange(size)) + size - 1]
 
 
 def _estimate(counts: Floats, allowed: Floats, width: Floats) -> Floats:
@@ -131,9 +134,12 @@ def _estimate(counts: Floats, allowed: Floats, width: Floats) -> Floats:
 
     It takes out most of the bias, so that a wide kernel leaves a smooth outline in the right place.
     """
-    pilot = _smoothed(counts, allowed, width)
+    rows, columns = (_blur(len(counts), each) for each in width)
+    # Beside a bound, the counts are divided by the share of the kernel that is inside it.
+    inside = (rows @ allowed @ columns).clip(min=0.05)
+    pilot = rows @ counts @ columns / inside
     ratio = np.divide(counts, pilot, out=np.zeros_like(pilot), where=pilot > 0)
-    return pilot * _smoothed(ratio, allowed, width)
+    return pilot * (rows @ ratio @ columns) / inside
 
 
 def _kernel_width(first: Floats, second: Floats, allowed: Floats, trials: Floats) -> Floats:
