@@ -35,6 +35,19 @@ FIGURES: dict[str, Callable[[], Any]] = {
     "st": lambda: ewfit.plot_st(fit("st")),
     "wy": lambda: ewfit.plot_wy(fit("universal_off_peak")),
     "running": lambda: ewfit.plot_running_angle(fit("sm_off_peak")),
+    "lep2": lambda: ewfit.plot_lep2(fit("universal_off_peak")),
+    "impacts": lambda: ewfit.plot_impacts(fit("st"), "S"),
+    "projection": lambda: ewfit.plot_projection(ewfit.project(fit("st"))),
+    "exclusion": lambda: ewfit.plot_limits(
+        ewfit.limit(
+            "top_partner",
+            "sin_theta_L",
+            "mT=geomspace(1000, 5000, 6)",
+            method="profile",
+            expected=True,
+            colliders=["hl_lhc", "fcc_ee"],
+        )
+    ),
     "plane": lambda: ewfit.plot_plane(
         {"Higgs data": fit("kappa"), "With W and Z": fit("ew_higgs")}
     ),
@@ -46,6 +59,8 @@ FIGURES: dict[str, Callable[[], Any]] = {
     "triangle": lambda: ewfit.plot_triangle(fit("stu")),
     "correlation": lambda: ewfit.plot_correlation(fit("stu")),
     "smeft": lambda: ewfit.plot_bounds(fit("smeft")),
+    "smeft_u2": lambda: ewfit.plot_bounds(fit("smeft_u2")),
+    "reach": lambda: ewfit.plot_reach(["sm_by_flavour", "fcc_ee_by_flavour"]),
     "average": lambda: ewfit.plot_average(fit("w_mass")),
     "prior_width": lambda: ewfit.plot_prior_width(fits("sm", "st", "stu")),
     "roc": lambda: ewfit.plot_roc(fits("sm", "st")),

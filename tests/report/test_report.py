@@ -86,7 +86,14 @@ def rows_of(report, name):
 
 
 def test_the_document_compiles_and_nothing_sticks_out(report, pdflatex):
+    pdflatex(report.document)
+    done = subprocess.run(["bibtex", "main"], cwd=report.document.parent, capture_output=True)
+    assert (done.returncode, b"Warning" in done.stdout) == (0, False), done.stdout
+    pdflatex(report.document)
     log = pdflatex(report.document)
+    assert "undefined" not in log
+    entries = report.document.with_name("references.bib").read_text(encoding="utf-8").count("@misc")
+    assert report.document.with_suffix(".bbl").read_text().count(r"\bibitem") == entries > 0
     assert "Overfull" not in log
     source = report.document.read_text(encoding="utf-8")
     assert all(path.name in source for path in (*report.tables, *report.figures))
@@ -111,7 +118,7 @@ def test_the_page_links_every_file_and_nothing_outside(report):
     folder = report.page.parent
     links = re.findall('(?:href|src)="(?!#|data:)([^"]*)"', report.page.read_text(encoding="utf-8"))
     files = {path.relative_to(folder).as_posix() for path in folder.glob("*/*")}
-    assert set(links) == files | {"main.tex"}
+    assert set(links) == files | {"main.tex", "references.bib"}
 
 
 def test_the_tables_hold_the_closed_form_and_users_text_is_no_formula(small):
