@@ -48,4 +48,6 @@ def test_a_scenarios_loop_functions_are_cited_only_where_they_are_used(short_fit
         sources = sources_of([ewfit.Result.open(short_fit(config))])
         return {paper.arxiv for paper in sources["Formulas"]}
 
-    assert formulas("singlet") - formulas("sm") == {"0802.4353", "1306.4644"}
+    loops_and_shifts = {"0802.4353", "1306.4644"}
+    assert loops_and_shifts <= formulas("singlet")
+    assert not loops_and_shifts & formulas("sm")

@@ -30,8 +30,8 @@ from ewfit.report.tables.model_shifts import shifts_table
 from ewfit.report.tables.reach import reach_table
 from ewfit.report.tables.summary import new_physics_parameters
 
-# They give a p-value to 0.016 or better, in seconds for any model.
-TOYS = 1000
+# They give a p-value to 0.016 or better, in seconds for up to so many parameters.
+TOYS, MOST_FOR_TOYS = 1000, 30
 # For more parameters than these, the impacts would fill pages.
 MOST_IN_TABLE, MOST_FIGURES = 4, 3
 
@@ -41,8 +41,9 @@ def goodness_items(label: str, result: Result) -> Iterator[Item]:
         yield LeftOut("goodness", "a projection's data are its own predictions")
     elif result.summary.dof < 1:
         yield LeftOut("goodness", "the fit has no degree of freedom")
-    elif not result.problem.sampled:
-        yield LeftOut("goodness", "with no sampled parameter, the summary has the p-value")
+    elif (count := len(new_physics_parameters(result.summary))) > MOST_FOR_TOYS:
+        remedy = command_for("goodness", {label: result})
+        yield LeftOut("goodness", f"it takes minutes for {count} new parameters; use '{remedy}'")
     else:
         found = functools.cache(partial(goodness, result, TOYS, threads=1))
         command = command_for("goodness", {label: result}, f"--toys {TOYS}")
