@@ -51,11 +51,8 @@ def progress_bar(description: str) -> Iterator[Callable[[float], None] | None]:
         return
     from rich.console import Console
     from rich.markup import escape
-    from rich.progress import Progress, TimeElapsedColumn
+    from rich.progress import Progress
 
-    # The clock runs on during a step that cannot tell how far it is.
-    columns = *Progress.get_default_columns(), TimeElapsedColumn()
-    console = Console(file=sys.stderr, soft_wrap=True)
-    with Progress(*columns, console=console, transient=True) as bar:
+    with Progress(console=Console(file=sys.stderr, soft_wrap=True), transient=True) as bar:
         task = bar.add_task(escape(description), total=1.0)
         yield lambda share: bar.update(task, completed=share)

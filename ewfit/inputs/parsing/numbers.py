@@ -33,8 +33,9 @@ _UP, _DOWN = rf"\^? ?\+ ?(?P<up>{_SIZE})", rf"_? ?- ?(?P<down>{_SIZE})"
 _SIMPLE = re.compile(r"-?(?:[0-9]{1,20}\.?[0-9]{0,30})(?:e-[0-9]{1,2})?")
 _NUMBER = re.compile(rf"[-+]? ?{_SIZE}")
 _VALUE = re.compile(rf"(?P<number>{_NUMBER.pattern}){_OWN_UNIT} ?")
+# The longer patterns are compiled on first use, which most runs are spared.
 _ERRORS = [
-    re.compile(rf"(?P<error>{form}){_TAIL}")
+    rf"(?P<error>{form}){_TAIL}"
     for form in (
         rf"± ?(?P<both>[-+]?{_SIZE})",
         rf"{_UP} ?[,/]? ?{_DOWN}",
@@ -45,18 +46,15 @@ _ERRORS = [
     )
 ]
 _LAST_UNIT = re.compile(rf"(?P<rest>.*?) ?(?P<unit>{_UNIT})")
-_SCALED = [
-    re.compile(form)
-    for form in (
-        rf"\((?P<body>.*)\)(?P<scale>{_POWER}| ?%)?",
-        rf"(?P<body>.*\))(?P<scale>{_POWER}| ?%)",
-        # No one gives a power of ten to only the lower of two errors, or to a source's name.
-        rf"(?P<body>[^×*]*(?:\+ ?{_DIGITS}[ ,/_]*- ?{_DIGITS}|- ?{_DIGITS}[ ,/^]*\+ ?{_DIGITS}"
-        rf"|[A-Za-z]\.?))(?P<scale>{_TIMES})",
-    )
-]
+_SCALED = (
+    rf"\((?P<body>.*)\)(?P<scale>{_POWER}| ?%)?",
+    rf"(?P<body>.*\))(?P<scale>{_POWER}| ?%)",
+    # No one gives a power of ten to only the lower of two errors, or to a source's name.
+    rf"(?P<body>[^×*]*(?:\+ ?{_DIGITS}[ ,/_]*- ?{_DIGITS}|- ?{_DIGITS}[ ,/^]*\+ ?{_DIGITS}"
+    rf"|[A-Za-z]\.?))(?P<scale>{_TIMES})",
+)
 _LEVEL = rf"(?P<level>{_DIGITS}) ?% ?(?i:C\.? ?[LI]\.?|confidence(?: level)?)?"
-_LIMIT = re.compile(
+_LIMIT = (
     rf"< ?(?P<limit>{_SIZE}(?: ?(?:{_UNIT}|%))?)"
     rf"(?: ?(?:@|at|, )| |(?= ?\()) ?(?P<open>\( ?)?(?:at )?(?:the )?{_LEVEL}(?(open) ?\))"
 )
@@ -149,7 +147,7 @@ def parse_error(text: str, location: Location | None = None) -> Quoted:
     with _reading(text, location) as written:
         if _VALUE.fullmatch(written) or not written.startswith(("±", "+", "-", "^", "_")):
             written = f"± {written}"
-        if not any(form.match(written) for form in _ERRORS):
+        if not any(re.match(form, written) for form in _ERRORS):
             _unreadable(written, "an error", "0.02 or +0.02 -0.01")
         return _with_errors(None, _error_terms(written, 0), None, 0, _notation(written))
 
@@ -165,7 +163,7 @@ def _reading(text: str, location: Location | None) -> Iterator[str]:
 
 
 def _limit(written: str) -> Quoted:
-    if not (found := _LIMIT.fullmatch(written)) or not 50 < float(found["level"]) < 100:
+    if not (found := re.fullmatch(_LIMIT, written)) or not 50 < float(found["level"]) < 100:
         raise InputError(
             "is not an upper limit; give the observed limit alone, with a decimal point, and its "
             "level, as in < 0.11 @ 95% CL"
@@ -186,7 +184,7 @@ def _estimate(written: str) -> Quoted:
     if not (first and first["unit"]):
         if named := _LAST_UNIT.fullmatch(written):
             written, unit = named["rest"], _unit_name(named["unit"])
-        if scaled := next(filter(None, (form.fullmatch(written) for form in _SCALED)), None):
+        if scaled := next(filter(None, (re.fullmatch(form, written) for form in _SCALED)), None):
             written = scaled["body"].strip()
             if scale := scaled["scale"]:
                 if re.search(rf"[0-9.]{_POWER}|%", written):
@@ -201,7 +199,8 @@ def _estimate(written: str) -> Quoted:
 def _error_terms(written: str, position: int) -> list[re.Match[str]]:
     terms = []
     while position < len(written):
-        term = next(filter(None, (form.match(written, position) for form in _ERRORS)), None)
+        matches = (re.compile(form).match(written, position) for form in _ERRORS)
+        term = next(filter(None, matches), None)
         if term is None or (_source(term) != "flat" and _QUALIFIER.search(_source(term))):
             _unreadable(written)
         terms.append(term)
