@@ -61,7 +61,10 @@ def outcome_of(result: Result, quantities: Sequence[str], converged: bool) -> Ou
     means, covariance = draws[:, 0] + offsets.mean(axis=1), np.atleast_2d(np.cov(offsets))
     sd, n = np.sqrt(np.diagonal(covariance)), len(quantities)
     limited = (np.abs(covariance[:n, n:]) > LINKED * np.outer(sd[:n], sd[n:])).any(axis=1)
-    low, high = np.quantile(draws[:n], TAILS, axis=1).tolist()
+    # NumPy sorts faster than it selects.
+    ordered, places = np.sort(draws[:n], axis=1), np.multiply(TAILS, draws.shape[1] - 1)
+    ranks = np.arange(draws.shape[1], dtype=float)
+    low, high = np.reshape([np.interp(places, ranks, row) for row in ordered], (n, 2)).T.tolist()
     batches = np.array_split(offsets, min(BATCHES, offsets.shape[1]), axis=1)
     noise = np.std([batch.mean(axis=1) for batch in batches], axis=0) / math.sqrt(len(batches))
     marks = marks_of(result)

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.mathtext import MathTextParser
 from matplotlib.text import Text
+from matplotlib.ticker import FixedLocator
 
 from ewfit.errors import InputError, Location
 from ewfit.report.escaping import printable
@@ -41,7 +42,16 @@ def figure_text(text: str) -> str:
 
 
 def lacks_characters(figure: Figure) -> bool:
-    return any(re.search(r"\[U\+[0-9A-F]{4}", text.get_text()) for text in figure.findobj(Text))
+    # To search the whole figure would make every tick.
+    holders: list[Any] = [*figure.legends]
+    texts: list[str] = []
+    for ax in figure.axes:
+        holders += [ax.get_legend(), ax.xaxis.label, ax.yaxis.label, *ax.texts]
+        for axis in (ax.xaxis, ax.yaxis):
+            if isinstance(locator := axis.get_major_locator(), FixedLocator):
+                texts += axis.get_major_formatter().format_ticks(list(locator()))
+    texts += [text.get_text() for each in holders if each for text in each.findobj(Text)]
+    return any(re.search(r"\[U\+[0-9A-F]{4}", text) for text in texts)
 
 
 def keep_true_type(figure: Figure) -> None:

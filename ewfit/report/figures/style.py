@@ -183,7 +183,7 @@ def _finish(ax: Axes, title: str, is_own: bool = False) -> Legend | None:
         return None
     if not handles:
         handles, labels = [Line2D([], [], visible=False)], [""]
-    room = _final_width(ax, is_own)
+    room = _final_width(ax, is_own) if len(handles) > 1 else math.inf
     # Columns of equal length look tidier than as many as fit.
     balanced = {math.ceil(len(handles) / rows) for rows in range(1, len(handles) + 1)}
     for columns in sorted(balanced, reverse=True):

@@ -8,6 +8,10 @@ from ewfit.report.figures.style import figure_bytes, fix_layout
 PREVIEW_DPI = 200
 
 
+def load() -> None:
+    """A worker that runs this has made its imports before the first figure is ready."""
+
+
 def render(figure: Figure, stem: str) -> dict[str, bytes]:
     fix_layout(figure)
     contents = {"png": figure_bytes(figure, "png", PREVIEW_DPI), "pdf": figure_bytes(figure, "pdf")}

@@ -1,6 +1,7 @@
 """Makes a report's items, and writes its folder."""
 
 import dataclasses
+import functools
 import os
 from collections.abc import Callable, Mapping, Sequence
 from importlib import resources
@@ -35,13 +36,15 @@ from ewfit.report.paper.items import (
     WrittenFigure,
     WrittenTable,
 )
-from ewfit.report.paper.rendering import PREVIEW_DPI, render
+from ewfit.report.paper.rendering import PREVIEW_DPI, load, render
 from ewfit.report.references import bibliography
 from ewfit.report.table import Table
 from ewfit.stats.chains import available_cores
 from ewfit.version import __version__
 
 DEFAULT_TITLE = "Global electroweak fit"
+# Of each result, which is 40 MB.
+REMEMBERED_DRAWS = 5_000_000
 
 
 @protecting_inputs()
@@ -106,19 +109,24 @@ def _figure_files(
     resolution = plt.rc_context({"figure.dpi": PREVIEW_DPI})
     # Rendering is nearly half of the work, and goes on beside the refits if there is a core for it.
     renderer = local_processes(1) if available_cores() > 1 else this_process()
+    steps = len(planned) + sum(isinstance(item, PlannedFigure) for _, item in planned)
+    progress = progress or (lambda share: None)
     with renderer as executor, plt.ioff(), resolution:
+        executor.submit(load)
         rendering, files = [], {}
         for done, (chapter, item) in enumerate(planned, 1):
             if figure := _add_item(chapter, item):
-                stem = chapter.figures[-1].stem
-                numbers = numbers_csv(figure).encode(errors="replace")
-                files[f"{stem}.numbers.csv"] = FIGURE_NUMBERS.signed(numbers)
-                rendering.append(executor.submit(render, figure, stem))
-            if progress:
-                progress(done / len(planned))
-        return files | {
-            name: content for each in rendering for name, content in each.result().items()
-        }
+                stem, numbers = chapter.figures[-1].stem, numbers_csv(figure)
+                files[f"{stem}.numbers.csv"] = FIGURE_NUMBERS.signed(
+                    numbers.encode(errors="replace")
+                )
+                rendering.append((executor.submit(render, figure, stem), figure, stem))
+            progress((done + sum(each.done() for each, _, _ in rendering)) / steps)
+        # This process now helps, from the other end of the queue.
+        for future, figure, stem in reversed(rendering):
+            files |= render(figure, stem) if future.cancel() else future.result()
+            progress(1 - sum(not each.done() for each, _, _ in rendering) / steps)
+    return dict(sorted(files.items()))
 
 
 def _opened(results: Results) -> tuple[dict[str, Result], dict[Path, Calibration]]:
@@ -134,7 +142,18 @@ def _opened(results: Results) -> tuple[dict[str, Result], dict[Path, Calibration
     fits = labelled(results)
     for result in fits.values():
         result.warn_if_not_converged()
-    return fits, calibrations
+    return {label: _remembering(fit) for label, fit in fits.items()}, calibrations
+
+
+def _remembering(result: Result) -> Result:
+    """The items ask for the same draws hundreds of times."""
+    lengths = result.problem.lengths
+    read = functools.lru_cache(REMEMBERED_DRAWS // (lengths.chains * lengths.draws))(result.read)
+    return dataclasses.replace(
+        result,
+        read=lambda group, name: read(group, name).copy(),
+        summarise=lambda _: result.summary,
+    )
 
 
 def _add_item(chapter: Chapter, item: PlannedTable | PlannedFigure) -> Figure | None:

@@ -49,6 +49,8 @@ PATIENCE, LEAST_GAIN = 5, 1.05
 ROUNDS_BEFORE_SPLITS, ROUNDS_BEFORE_PATCHES = 1, 2
 # The frame is found again once the points have spread.
 FRAMING_ROUNDS = (1, 4)
+# And again while the fit is poor: a direction can be Gaussian near the peak, and not far from it.
+LATE_FRAMING_ROUNDS = (6, 8, 12, 16)
 # A ridge has a peak for each climb, and most of those are alike.
 MOST_PEAK_COMPONENTS = 16
 # With fewer points of non-zero density for each parameter, the mixture is far too wide to refit.
@@ -218,7 +220,8 @@ def refits(
     whole, trials = mixture, [trial]
     frame = Frame(mixture.means[0], mixture.inverse_factors[0], 0)
     for rounds in range(1, MOST_ROUNDS):
-        if rounds in FRAMING_ROUNDS:
+        is_misled = frame.varied < density.dimension and trial.efficiency < GOOD_EFFICIENCY
+        if rounds in FRAMING_ROUNDS or (is_misled and rounds in LATE_FRAMING_ROUNDS):
             points, weights = pooled(trials, 20 * density.dimension + 100, np.inf, rng)
             found = find_frame(density, whole, points, weights, rng)
             # A sharp edge shows only in the slopes beyond it, which a better sample no longer has.
