@@ -23,9 +23,16 @@ def text_of(page):
 
 
 def follow(page, run_cli):
-    """Save a page's files, and run its Python and its ewfit commands, in their order."""
-    variables = {}
-    for block in BLOCK.finditer(text_of(page)):
+    """Save a page's files, and run its Python and its ewfit commands, in their order.
+
+    Output that the page shows right below a command must begin with words that the command prints.
+    """
+    text, variables, printed, end = text_of(page), {}, "", 0
+    for block in BLOCK.finditer(text):
+        if block["kind"] == "text" and printed and text[end : block.start()].isspace():
+            heading = block["code"].splitlines()[0]
+            assert words(heading) <= words(printed), f"{heading}\n{printed}"
+        printed, end = "", block.end()
         if block["file"]:
             Path(block["file"]).write_text(block["code"], encoding="utf-8")
         elif block["kind"] == "python":
@@ -34,7 +41,12 @@ def follow(page, run_cli):
             for line in re.findall(r"^ewfit (.*)", block["code"].replace("\\\n", ""), re.MULTILINE):
                 outcome = run_cli(*shlex.split(line, comments=True))
                 assert outcome.status == 0, f"ewfit {line}\n{outcome.stderr}"
+                printed += outcome.stdout + outcome.stderr
     return variables
+
+
+def words(text):
+    return set(re.findall(r"[A-Za-z]\w+", text))
 
 
 def anchors(page):
@@ -62,7 +74,10 @@ def test_the_manual_names_every_page_command_and_public_name():
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if page.name != "tutorial.md"], ids=lambda page: page.name
+    "page",
+    # The tutorials have tests of their own, which also check their numbers.
+    [page for page in PAGES if not page.name.startswith("tutorial")],
+    ids=lambda page: page.name,
 )
 def test_a_page_runs_in_a_clone(page, run_cli, short_fit):
     shutil.copytree(ROOT / "examples", "examples")
