@@ -8,9 +8,9 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.extending import overload, register_jitable
 
 from ewfit.compiled import calls, elementary, formula
+from ewfit.compiled.inner_functions import inner_function, register_inner
 from ewfit.compiled.intrinsics import call_address, call_record, matrix_at
 from ewfit.compiled.numba_internals import Cache, cached_cfunc, use_cache
 from ewfit.compiled.table import STRIDE
@@ -27,7 +27,7 @@ registering = threading.Lock()
 
 def compile_as(function: Callable[..., Any], body: Callable[..., Any], **options: Any) -> None:
     """Make compiled code run `body` wherever it calls `function`."""
-    overload(function, jit_options=OWN_OPTIONS | options, strict=False)(lambda *_: body)
+    register_inner(function, body, OWN_OPTIONS | {"forceinline": False} | options)
 
 
 def call_stage(address: int, table: int, n: int, record: int) -> None:
@@ -47,8 +47,7 @@ def register_marked_functions() -> None:
         while formula.unregistered:
             function, wishes = formula.unregistered.pop()
             fastmath = OPTIONS["fastmath"] | ({"reassoc"} if wishes.get("reorder") else set())
-            options = OWN_OPTIONS | {"fastmath": fastmath, "forceinline": "inline" in wishes}
-            register_jitable(**options)(function)
+            compile_as(function, function, fastmath=fastmath, forceinline="inline" in wishes)
 
 
 def is_in_package(function: Callable[..., Any]) -> bool:
@@ -104,8 +103,6 @@ def compile_stage(
     None for users' code, which may allocate.
     """
     options = OPTIONS if own is None else OWN_OPTIONS
-    inlined = numba.njit(
-        forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **options
-    )(function)
+    inlined = inner_function(function, options | {"forceinline": True})
     key = f"{own.__module__}.{own.__qualname__}{variant}" if own else ""
     return compile_entry(specialise(stage_entry, key, body=inlined), STAGE_SIGNATURE, own)

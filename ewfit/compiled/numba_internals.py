@@ -1,4 +1,4 @@
-"""All use of Numba's private API, which is two things: its cache, and rewrites of its IR.
+"""Numba's private API, for its cache and for rewrites of its IR. `inner_functions` has the rest.
 
 Each use has a test in tests/compiled/test_numba_internals.py. If a release of Numba moves one,
 `relied_on` says so. If it skips a rewrite, users' code is not compiled: see `user_code`.
@@ -48,6 +48,7 @@ with relied_on():
     from numba.core.compiler import CompileResult
     from numba.core.ir_utils import get_definition, guard
     from numba.core.rewrites import Rewrite, register_rewrite
+    from numba.core.runtime import rtsys
 
 
 def short_hash(*parts: object) -> str:
@@ -83,7 +84,8 @@ class Cache:
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         with relied_on():
-            context.refresh()
+            # Loading needs the runtime alone. Importing the compiler's registries is slow.
+            rtsys.initialize(context)
             if content := read_entry(self.entry(signature, context.codegen())):
                 arguments, parts = pickle.loads(content)
                 if arguments == tuple(sigutils.normalize_signature(signature)[0]):
