@@ -11,6 +11,7 @@ from pathlib import Path
 # Ratios are for one core, so the linear algebra behind NumPy gets no more.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
+from benchmarks import common
 from benchmarks.common import Ratio
 
 SUPPORT = {"__main__", "common", "peers"}
@@ -32,9 +33,16 @@ def row(ratio: Ratio) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("topics", nargs="*", metavar="TOPIC", help=f"any of {', '.join(TOPICS)}")
-    topics = parser.parse_args().topics or TOPICS
+    parser.add_argument(
+        "--rounds", type=int, default=common.ROUNDS, metavar="N", help="turns of each timing"
+    )
+    arguments = parser.parse_args()
+    topics, common.ROUNDS = arguments.topics or TOPICS, arguments.rounds
+    if arguments.rounds < 1:
+        parser.error("--rounds must be at least 1")
     if unknown := set(topics) - set(TOPICS):
         parser.error(f"no such topic: {', '.join(unknown)}")
+    common.write_bytecode(common.ROOT)
     packages = ", ".join(f"{name} {version(name)}" for name in ("numpy", "numba", "emcee"))
     print(f"{platform.machine()}, Python {platform.python_version()}, {packages}")
     for topic in topics:

@@ -1,5 +1,6 @@
 """What the benchmarks share: ratios with their targets, clocks, and one outside ESS estimator."""
 
+import compileall
 import functools
 import os
 import subprocess
@@ -46,6 +47,11 @@ class Ratio:
         return (self.at_least is None or self.value >= self.at_least) and (
             self.at_most is None or self.value <= self.at_most
         )
+
+
+def write_bytecode(tree: Path) -> None:
+    """As pip does. Where Python may not write it, every command would parse the source anew."""
+    compileall.compile_dir(tree / "ewfit", quiet=1)
 
 
 def cpu_seconds(function: Callable[[], Any]) -> tuple[float, Any]:

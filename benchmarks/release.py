@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from benchmarks.common import ROOT, Cost, Ratio, in_turns, run_python
+from benchmarks.common import ROOT, Cost, Ratio, in_turns, run_python, write_bytecode
 
 RELEASE = "c3209d0"
 # Two timings of the same code differ by this much on a shared machine.
@@ -23,6 +23,7 @@ COMMANDS = {
 def export_release(folder: Path) -> None:
     archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True)
     subprocess.run(["tar", "-x"], cwd=folder, input=archive.stdout, check=True)
+    write_bytecode(folder)
 
 
 def run_from(tree: Path, cache: str, arguments: tuple[str, ...]) -> Cost:

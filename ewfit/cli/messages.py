@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from ewfit.activity import displays
 from ewfit.errors import EwfitWarning
 from ewfit.report.escaping import printable
 
@@ -45,14 +46,33 @@ def messages_on_stderr() -> Iterator[None]:
 
 @contextmanager
 def progress_bar(description: str) -> Iterator[Callable[[float], None] | None]:
-    """A `progress` argument for long work. There is no bar unless standard error is a terminal."""
+    """A `progress` argument for long work. There is no bar unless standard error is a terminal.
+
+    Each `activity` within the work has a line below the bar, while it lasts.
+    """
     if not sys.stderr.isatty():
         yield None
         return
     from rich.console import Console
     from rich.markup import escape
-    from rich.progress import Progress
+    from rich.progress import Progress, TimeElapsedColumn
 
-    with Progress(console=Console(file=sys.stderr, soft_wrap=True), transient=True) as bar:
+    columns = (*Progress.get_default_columns(), TimeElapsedColumn())
+    bar = Progress(*columns, console=Console(file=sys.stderr, soft_wrap=True), transient=True)
+
+    @contextmanager
+    def line(text: str) -> Iterator[Callable[[float], None]]:
+        """It pulses until it is told a share."""
+        task = bar.add_task(escape(text), total=None)
+        try:
+            yield lambda share: bar.update(task, total=1.0, completed=share)
+        finally:
+            bar.remove_task(task)
+
+    with bar:
         task = bar.add_task(escape(description), total=1.0)
-        yield lambda share: bar.update(task, completed=share)
+        displays.append(line)
+        try:
+            yield lambda share: bar.update(task, completed=share)
+        finally:
+            displays.remove(line)

@@ -9,6 +9,7 @@ from typing import Any
 import numba
 import numpy as np
 
+from ewfit.activity import activity
 from ewfit.compiled import calls, elementary, formula
 from ewfit.compiled.inner_functions import inner_function, register_inner
 from ewfit.compiled.intrinsics import call_address, call_record, matrix_at
@@ -67,7 +68,8 @@ def compile_kernel(function: Callable[..., Any], cached: bool = True) -> Any:
 def compile_entry(entry: Callable[..., Any], signature: str, own: Callable[..., Any] | None) -> Any:
     """The C function of `entry`, made around the function `own` or, if that is None, a user's."""
     register_marked_functions()
-    with calls.failures_raised():  # LLVM calls back into Python too
+    described = f"Compiling {own.__name__}" if own else "Compiling the plug-in"
+    with activity(described), calls.failures_raised():  # LLVM calls back into Python too
         if own is not None and is_in_package(own):
             return cached_cfunc(entry, signature, OWN_OPTIONS, Cache(entry, own))
         return numba.cfunc(signature, **(OPTIONS if own is None else OWN_OPTIONS))(entry)

@@ -21,7 +21,8 @@ from typing import Any
 import numba
 import numpy as np
 
-from ewfit.compiled.cache import read_entry, write_entry
+from ewfit.compiled.ahead import awaited_entry
+from ewfit.compiled.cache import write_entry
 from ewfit.compiled.integers import CHECKS, LARGEST, check_conversion, power_base
 from ewfit.errors import InputError
 
@@ -69,6 +70,7 @@ class Cache:
 
     def __init__(self, function: Callable[..., Any], written: Callable[..., Any]) -> None:
         self.name = f"{function.__module__}.{function.__qualname__}"
+        self.short_name = self.name.rpartition(".")[2]
         # The package is hashed once, and a module may have been edited and imported since.
         self.source = Path(inspect.getfile(written)).read_bytes()
         self.cache_path = None
@@ -78,15 +80,13 @@ class Cache:
         versions = (sys.implementation.cache_tag, np.__version__)
         folder = f"numba-{numba.__version__}-{machine[1]}-{short_hash(machine, versions)}"
         arguments = [str(kind) for kind in sigutils.normalize_signature(signature)[0]]
-        return f"{folder}/{self.name.rpartition('.')[2]}-" + short_hash(
-            self.name, self.source, arguments
-        )
+        return f"{folder}/{self.short_name}-{short_hash(self.name, self.source, arguments)}"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         with relied_on():
             # Loading needs the runtime alone. Importing the compiler's registries is slow.
             rtsys.initialize(context)
-            if content := read_entry(self.entry(signature, context.codegen())):
+            if content := awaited_entry(self.short_name, self.entry(signature, context.codegen())):
                 arguments, parts = pickle.loads(content)
                 if arguments == tuple(sigutils.normalize_signature(signature)[0]):
                     return CompileResult._rebuild(context, *parts)

@@ -13,6 +13,7 @@ from typing import Any, Generic, ParamSpec, Protocol, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ewfit.activity import activity
 from ewfit.arrays import Floats, Integers
 from ewfit.compiled.calls import (
     C_STAGE,
@@ -45,6 +46,9 @@ class kernel(Generic[Arguments, Returned]):
         return compile_kernel(self.function)
 
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Returned:
+        if not self.compiled.overloads:
+            with activity(f"Compiling {self.function.__name__}"), failures_raised():
+                return self.compiled(*args, **kwargs)
         if not has_callbacks.is_set():
             return self.compiled(*args, **kwargs)
         with failures_raised():

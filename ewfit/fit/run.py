@@ -8,6 +8,7 @@ from concurrent.futures import Executor
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+from ewfit.activity import Progress, activity
 from ewfit.arrays import Floats
 from ewfit.errors import InputError, collected_warnings, warn
 from ewfit.files.kinds import RESULT
@@ -27,7 +28,6 @@ from ewfit.fit.summary.values import Summary
 from ewfit.inputs.config.editable import Source, load_problem
 from ewfit.inputs.problem import Problem
 
-Progress = Callable[[float], None]
 Starter = Callable[[Posterior], Start]
 
 
@@ -67,7 +67,7 @@ def run(
 
 def checked_posterior(problem: Problem) -> Posterior:
     """Its problem keeps what the checks warn of, as it does the warnings of its config."""
-    with collected_warnings() as found:
+    with activity("Checking the fit"), collected_warnings() as found:
         problem = accepted(problem, run_unchecked)
     for message in found:
         warn(message)
@@ -101,7 +101,8 @@ class Job:
         from ewfit.fit.storage.unfinished import Checkpoints
         from ewfit.fit.storage.writer import all_but_draws
 
-        start = resume_or_start(output, self.posterior, force)
+        with activity("Finding the modes and tuning"):
+            start = resume_or_start(output, self.posterior, force)
         resumed_from = start.chains[0].drawn
         with draws_file(output, start) as file:
             file.clear_all_but_draws()
@@ -114,8 +115,9 @@ class Job:
                 at_rest()
                 self.sample(start, file, at_rest)
                 checkpoints.start_saving()
-                if not file.is_intact():
-                    raise OSError("its draws have been damaged on the disk")
+                with activity("Checking the file"):
+                    if not file.is_intact():
+                        raise OSError("its draws have been damaged on the disk")
                 fit = self.result(start, file.read, resumed_from)
                 record = Record(
                     fit.problem, fit.seed, fit.quantities, fit.ranges, fit.statistics, fit.summary
@@ -139,6 +141,7 @@ class Job:
         model = posterior.problem.model
         ranges = zip(density.lower.tolist(), density.upper.tolist(), strict=True)
 
+        @activity("Summarising")
         def summary_of(result: Result) -> Summary:
             found = (
                 summarise(posterior, start.sampler.tuning, result, resumed_from, self.threads)

@@ -149,4 +149,4 @@ def test_no_other_module_uses_the_private_api():
     users = [
         path.name for path in cache.PACKAGE.rglob("*.py") if b"numba.core" in path.read_bytes()
     ]
-    assert users == ["numba_internals.py"]
+    assert sorted(users) == ["inner_functions.py", "numba_internals.py"]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ewfit.cli.arguments import add_set_argument, add_worker_arguments
 from ewfit.cli.commands.summary import show_summary
+from ewfit.cli.first_run import sampler_compiled_ahead
 from ewfit.cli.messages import progress_bar, say
 from ewfit.cli.output import add_output_arguments
 
@@ -28,6 +29,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    with sampler_compiled_ahead(arguments.threads):
+        return fit_and_show(arguments)
+
+
+def fit_and_show(arguments: argparse.Namespace) -> int:
     from ewfit.fit.run import run as run_fit
     from ewfit.inputs.config.editable import load_problem
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ewfit.activity import activity
 from ewfit.arrays import Floats
 from ewfit.fit.summary.sampled_fit import SampledFit
 from ewfit.stats.chains import available_cores
@@ -87,8 +88,11 @@ def describe_result(result: SampledFit, threads: int | None = None) -> Described
         return description
 
     threads = min(threads or available_cores(), max(1, DRAWS_AT_ONCE // size))
-    with ThreadPoolExecutor(threads) as pool:
-        descriptions = list((pool.map if threads > 1 else map)(visit, range(len(names))))
+    descriptions = []
+    with activity("Describing the draws") as report, ThreadPoolExecutor(threads) as pool:
+        for description in (pool.map if threads > 1 else map)(visit, range(len(names))):
+            descriptions.append(description)
+            report(len(descriptions) / len(names))
 
     flat = vectors.reshape(len(names), -1)
     with np.errstate(invalid="ignore"):

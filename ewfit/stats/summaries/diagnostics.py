@@ -4,8 +4,10 @@ The estimators are those of Vehtari, Gelman, Simpson, Carpenter and Bürkner, ar
 Draws are arrays of shape (chain, draw).
 """
 
+import functools
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,8 +25,14 @@ TAIL_PROBABILITY = 0.05
 # Draws are tied in rank if their distances from the median agree to this many bits.
 RANK_BITS = 12
 
+# Up to this many draws, most bins hold one, and a table of every rank's score saves time.
+MOST_TABULATED = 2**18
+
 # Up to this lag, a dot product for each lag is cheaper than a Fourier transform for all.
 DIRECT_LAGS = 128
+
+# So many draws, with what is made of them, stay in the processor's cache.
+CACHED_DRAWS = 2**15
 
 # Single precision halves the memory traffic, and its rounding is far below the sampling noise.
 Scores = NDArray[np.float32]
@@ -63,8 +71,8 @@ def diagnose(draws: ArrayLike, *, ordered: Floats | None = None) -> Diagnostics:
         return Diagnostics(1.0, float(halves.size), float(halves.size), 1.0)
 
     tails = quantiles(ordered, [TAIL_PROBABILITY, 1 - TAIL_PROBABILITY])
-    ess_tail = min(effective_draws((halves <= edge).astype(np.float32)) for edge in tails)
-    scores, folded_scores = normal_scores(halves, ordered)
+    ess_tail = min(effective_draws(centre((halves <= edge).astype(np.float32))) for edge in tails)
+    scores, folded_scores = map(centre, normal_scores(halves, ordered))
     ess = effective_draws(scores)
     r_hat = max(split_r_hat(scores), split_r_hat(folded_scores))
     return Diagnostics(r_hat, ess, ess_tail, halves.size / ess)
@@ -100,38 +108,66 @@ def normal_scores(draws: Floats, ordered: Floats) -> tuple[Scores, Scores]:
     """
     lower, median, upper = quantiles(ordered, [0.25, 0.5, 0.75])
     unit = (upper - lower or ordered[-1] - ordered[0]) / 64
-    offsets = draws - median
-    is_above = offsets > 0
-    np.abs(offsets, out=offsets)
-    offsets += unit
-    bins = offsets.view(np.int64)
-    bins -= unit.view(np.int64)
-    bins >>= 52 - RANK_BITS
-    bins <<= 1
-    bins += is_above
-    below, above = np.bincount(bins.ravel(), minlength=(bins.max() | 1) + 1).reshape(-1, 2).T
+    flat, bins = draws.ravel(), np.empty(draws.size, np.int64)
+    for first in range(0, len(flat), CACHED_DRAWS):
+        part = bins[first : first + CACHED_DRAWS]
+        offsets = np.subtract(flat[first : first + CACHED_DRAWS], median, out=part.view(float))
+        is_above = offsets > 0
+        np.abs(offsets, out=offsets)
+        offsets += unit
+        part -= unit.view(np.int64)
+        part >>= 52 - RANK_BITS
+        part <<= 1
+        part += is_above
+    counts = np.bincount(bins)
+    below, above = np.pad(counts, (0, len(counts) % 2)).reshape(-1, 2).T
+    bins = bins.reshape(draws.shape)
 
     signed = scores_of_bins(np.concatenate([below[::-1], above]))
     by_bin = np.stack([signed[len(below) - 1 :: -1], signed[len(below) :]], axis=1).ravel()
-    return by_bin.take(bins), scores_of_bins(below + above).repeat(2).take(bins)
+    folded = scores_of_bins(below + above).repeat(2)
+    return by_bin.take(bins, mode="wrap"), folded.take(bins, mode="wrap")  # the quickest mode
 
 
 def scores_of_bins(counts: Integers) -> Scores:
     """Eq. 14 for ascending bins that hold these numbers of draws."""
+    ends = np.cumsum(counts)
+    size, doubled_ranks = int(ends[-1]), 2 * ends - counts + 1
+    if size <= MOST_TABULATED:
+        return all_scores(size).take(doubled_ranks)
     scores, filled = np.zeros(len(counts), np.float32), np.flatnonzero(counts > 0)
-    ends = np.cumsum(counts[filled])
-    ranks = ends - (counts[filled] - 1) / 2
-    scores[filled] = special.ndtri((ranks - 3 / 8) / (ends[-1] + 1 / 4))
+    scores[filled] = scores_of_ranks(doubled_ranks[filled] / 2, size)
     return scores
 
 
-def centre(chains: Scores) -> tuple[Scores, float, float]:
-    """The chains less their means, the variance within them, and the total variance (eq. 3)."""
-    n = chains.shape[1]
-    means = chains.mean(axis=1, keepdims=True)
-    centred = chains - means
-    biased = lagged_product(centred, 0)
-    return centred, biased * n / (n - 1), biased + float(np.var(means, ddof=1, dtype=float))
+def scores_of_ranks(ranks: Floats, size: int) -> Scores:
+    return special.ndtri((ranks - 3 / 8) / (size + 1 / 4)).astype(np.float32)
+
+
+@functools.lru_cache(maxsize=1)
+def all_scores(size: int) -> Scores:
+    """At twice the rank, which for ties can be half an integer. A fit's quantities share them."""
+    return scores_of_ranks(np.arange(2 * size + 2) / 2, size)
+
+
+class Centred(NamedTuple):
+    """Chains less their means, the variance within them, and the total variance (eq. 3)."""
+
+    chains: Scores
+    within: float
+    total: float
+
+
+def centre(chains: Scores) -> Centred:
+    """This works in place. A chain that never moves becomes exactly zero."""
+    n, first = chains.shape[1], chains[:, :1]
+    means = np.einsum("ij->i", chains)[:, None] / n
+    for k in np.flatnonzero(chains[:, -1] == first[:, 0]):
+        if (chains[k] == first[k]).all():
+            means[k] = first[k]
+    chains -= means
+    biased = lagged_product(chains, 0)
+    return Centred(chains, biased * n / (n - 1), biased + float(np.var(means, ddof=1, dtype=float)))
 
 
 def lagged_product(centred: Scores, lag: int) -> float:
@@ -149,19 +185,18 @@ def autocovariance(centred: Floats | Scores) -> Floats:
     return fft.irfft(power, padded)[:n].astype(float) / centred.size
 
 
-def split_r_hat(chains: Scores) -> float:
-    if (chains == chains[:, :1]).all():
-        return 1.0 if (chains == chains[0, 0]).all() else math.inf
-    _, within, total = centre(chains)
-    return math.sqrt(total / within)
+def split_r_hat(scores: Centred) -> float:
+    if scores.within == 0:
+        return 1.0 if scores.total == 0 else math.inf
+    return math.sqrt(scores.total / scores.within)
 
 
-def effective_draws(chains: Scores) -> float:
+def effective_draws(scores: Centred) -> float:
     """Eqs. 10 to 13: the autocorrelations, summed in pairs while those are positive and fall."""
-    centred, within, total = centre(chains)
+    centred, within, total = scores
     if total == 0:
-        return float(chains.size)
-    n = chains.shape[1]
+        return float(centred.size)
+    n = centred.shape[1]
     covariance: list[float] | Floats = []
     for lag in range(0, min(n - 1, DIRECT_LAGS), 2):
         covariance = [*covariance, lagged_product(centred, lag), lagged_product(centred, lag + 1)]
@@ -175,4 +210,4 @@ def effective_draws(chains: Scores) -> float:
     pairs = correlation[0::2] + correlation[1::2]
     end = int(np.argmax(pairs <= 0)) if (pairs <= 0).any() else len(pairs) - 1
     time = 2 * np.minimum.accumulate(pairs[:end]).sum() - 1 + max(correlation[2 * end], 0)
-    return chains.size / max(float(time), 1 / math.log10(chains.size))
+    return centred.size / max(float(time), 1 / math.log10(centred.size))
