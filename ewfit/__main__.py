@@ -10,7 +10,10 @@ def command() -> int:
     """Run the command line, with the settings that only a process of its own may make."""
     # Searching the imported modules for garbage, as they load and again at exit, would take a
     # quarter of a default run.
-    gc.set_threshold(100_000, 50, 100)
+    gc.set_threshold(500_000, 10, 100)
+    # Once it has freed so large a block, glibc reuses its memory for all smaller arrays instead of
+    # asking the system for fresh pages: see M_MMAP_THRESHOLD in mallopt(3).
+    bytes(31 * 2**20)
     watchdog = Watchdog()
     try:
         from ewfit.cli.main import main

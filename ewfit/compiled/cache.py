@@ -1,7 +1,6 @@
 """Where compiled code is kept, and its files, which are never trusted to be whole."""
 
 import functools
-import glob
 import hashlib
 import logging
 import os
@@ -19,8 +18,7 @@ CHECKSUM_BYTES = 32
 def source_digest() -> str:
     """A hash of the package's source, the same wherever and on whichever system it is installed."""
     digest = hashlib.sha256()
-    names = glob.glob("**/*.py", root_dir=PACKAGE, recursive=True)
-    for name in sorted(name.replace(os.sep, "/") for name in names):
+    for name in sorted(path.relative_to(PACKAGE).as_posix() for path in PACKAGE.rglob("*.py")):
         digest.update(f"\0{name}\0".encode())
         digest.update((PACKAGE / name).read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()[:16]

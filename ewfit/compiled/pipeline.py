@@ -171,7 +171,7 @@ class Pipeline:
         records = [each.record() for each in self.stages]
         self.program: Integers = np.array(records, np.int64).reshape(-1, RECORD_LENGTH)
 
-    @property
+    @functools.cached_property
     def is_compiled(self) -> bool:
         """False if a stage runs in the interpreter, and so is slow and holds the GIL."""
         return not any(isinstance(each.code, PythonCode) for each in self.stages)

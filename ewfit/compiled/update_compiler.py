@@ -10,6 +10,7 @@ from llvmlite import ir
 from numba import types
 
 from ewfit.compiled.compiler import OPTIONS, OWN_OPTIONS, compile_entry, specialise
+from ewfit.compiled.inner_functions import inner_function
 from ewfit.compiled.intrinsics import intrinsic
 
 WORD = ir.IntType(64)
@@ -76,7 +77,7 @@ def compile_update(function: Callable[..., float], arguments: Any, cached: bool)
     entry = specialise(
         update_entry,
         f"{function.__module__}.{function.__name__}{kind}",
-        body=numba.njit(forceinline=True, no_cpython_wrapper=True, **options)(function),
+        body=inner_function(function, options | {"forceinline": True}),
         load=argument_loader(kind),
     )
     return compile_entry(entry, "float64(int64, int64)", function if cached else None)
