@@ -121,12 +121,12 @@ def normal_scores(draws: Floats, ordered: Floats) -> tuple[Scores, Scores]:
         part += is_above
     counts = np.bincount(bins)
     below, above = np.pad(counts, (0, len(counts) % 2)).reshape(-1, 2).T
-    bins = bins.reshape(draws.shape)
 
     signed = scores_of_bins(np.concatenate([below[::-1], above]))
     by_bin = np.stack([signed[len(below) - 1 :: -1], signed[len(below) :]], axis=1).ravel()
     folded = scores_of_bins(below + above).repeat(2)
-    return by_bin.take(bins, mode="wrap"), folded.take(bins, mode="wrap")  # the quickest mode
+    places = bins.reshape(draws.shape)
+    return by_bin.take(places, mode="wrap"), folded.take(places, mode="wrap")  # the quickest mode
 
 
 def scores_of_bins(counts: Integers) -> Scores:
