@@ -12,11 +12,14 @@ from ewfit.inputs.data import Data
 from ewfit.inputs.plugins.sources import STANDARD_MODEL, ModelSource
 from ewfit.inputs.priors import parse_entry, parse_prior
 from ewfit.physics.model import Model
+from ewfit.physics.optional_errors import optional_widths
 from ewfit.physics.options import option_names
 from ewfit.physics.scenario import Conventions, conventions_of
+from ewfit.physics.standard_model.theory_errors import TODAY
 from ewfit.physics.theory import Theory
 from ewfit.serialise import restored_fields, stored_fields
 from ewfit.stats.chains import Lengths
+from ewfit.stats.priors.gaussian import Gaussian
 from ewfit.stats.priors.joint import Key, names_of
 from ewfit.stats.priors.placeholders import DeclaredPrior
 
@@ -82,11 +85,33 @@ class Problem:
         return {name: value for name, value in vars(self).items() if name != "model"}
 
     def replace(self, **fields: Any) -> "Problem":
-        """The problem with other values of these fields."""
+        """The problem with other values of these fields.
+
+        New data and observables bring their theory errors, as in a config, unless priors are given.
+        """
         edited = dataclasses.replace(self, **fields)
+        if "priors" not in fields and (errors := self._errors_brought_by(edited)):
+            return dataclasses.replace(edited, priors={**self.priors, **errors})
         if "model" in vars(self) and _MAKE_THE_MODEL.isdisjoint(fields):
             vars(edited)["model"] = self.model
         return edited
+
+    def _errors_brought_by(self, edited: "Problem") -> dict[Key, Gaussian]:
+        """They are today's, or the future ones if that of mW is. Without any, there are none."""
+        is_same = edited.data is self.data and edited.observables is self.observables
+        if is_same or TODAY.keys().isdisjoint(self.sampled):
+            return {}
+        before, after = ({*x.observables, *(m.quantity for m in x.data)} for x in (self, edited))
+        if not optional_widths("present", after - before):
+            return {}
+        of_mW = self.priors.get("theory_mW")
+        is_future = isinstance(of_mW, Gaussian) and of_mW.sigma < TODAY["theory_mW"]
+        new = after - before - edited.model.own_observables.keys()
+        return {
+            name: Gaussian(0.0, width)
+            for name, width in optional_widths("future" if is_future else "present", new).items()
+            if name not in self.sampled and name not in edited.fixed
+        }
 
     def without(self, names: str | Iterable[str]) -> "Problem":
         """The problem less these measurements."""

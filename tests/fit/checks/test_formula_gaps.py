@@ -91,3 +91,13 @@ def test_tables_give_each_series_a_heading(run_cli, short_fit):
         == 39
     )
     assert lines[lines.index("Low energy") + 1].startswith("QW_Cs")
+
+
+@pytest.mark.parametrize("level", ["present", "future", "none"])
+def test_data_added_in_python_bring_their_theory_errors(level):
+    plain, full = (load_problem(each, [f"theory.errors={level}"]) for each in ("sm", "sm_off_peak"))
+    added = plain.replace(data=full.data)
+    assert added.priors == full.priors
+    assert ("theory_QW_e" in added.model.parameters) == (level != "none")
+    fixed = added.with_prior("theory_mW", 0).with_prior("mZ", 91.19)
+    assert fixed.without("QW_e").replace(data=full.data).priors == fixed.priors
