@@ -13,6 +13,7 @@ from ewfit.physics.eft.tree_level import (
     Bosonic,
     ObliqueShifts,
     higgs_shifts,
+    higgs_shifts_at_mW,
     oblique_shifts,
     vertex_shifts,
 )
@@ -37,7 +38,8 @@ def effect_sectors(
 ) -> Iterator[Sector]:
     """`at_mZ` has a row for each of `NAMES`, and a column for each of `needs`."""
     c, scheme = dict(zip(NAMES, at_mZ, strict=True)), setting.theory.scheme
-    shifts = vertex_shifts(c) | higgs_shifts(c)
+    rates = higgs_shifts(c) if scheme == "alpha" else higgs_shifts_at_mW(c, reference_point()[1].s2)
+    shifts = vertex_shifts(c) | rates
     effects = {AT_MZ + name: row for name, row in c.items()}
     for energy, name in ZH_EFFECTS.items():
         effects[name] = higgsstrahlung(c, energy, scheme, reference_point()[1])

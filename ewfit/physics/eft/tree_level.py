@@ -5,8 +5,11 @@ Falkowski and Straub, arXiv:1911.07866, for inclusive rates at the LHC. All is l
 coefficient here is a row, with its slope in every parameter, and so is each result.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from ewfit.arrays import Floats
 from ewfit.compiled.formula import formula, sqrt
@@ -15,6 +18,8 @@ from ewfit.physics.context import VEV, Context
 REFERENCE = "Brivio, Trott, arXiv:1706.08945; Falkowski, Straub, arXiv:1911.07866"
 Slopes = Mapping[str, Floats]
 V2 = (VEV / 1000) ** 2  # TeV^2
+# The power of G_F in each Standard Model rate that depends on the weak angle, with the masses held.
+FERMI_POWERS = {"VBF": 3, "WH": 2, "ZH": 2, "gamgam": 3, "WW": 3, "ZZ": 3}
 
 
 class Bosonic(NamedTuple):
@@ -93,3 +98,17 @@ def higgs_shifts(c: Slopes) -> dict[str, Floats]:
         delta_ZZ=0.118 * box - 0.039 * D - 0.198 * fermi - 0.386 * W + 0.329 * B + 0.149 * WB,
     )
     # fmt: on
+
+
+def higgs_shifts_at_mW(c: Slopes, s2: float) -> dict[str, Floats]:
+    """The same with mW as an input, so that alpha changes and moves the Standard Model's rates.
+
+    A rate is a power of G_F times a function of alpha / G_F. So its logarithmic slopes in the two
+    add up to that power, and the slope in G_F is in the figures: ll_1221 changes nothing else.
+    """
+    c2, shifts = 1 - s2, higgs_shifts(c)
+    alpha = -V2 * (muon_decay(c) + c2 / (2 * s2) * c["phiD"] + 2 * (c2 / s2) ** 0.5 * c["phiWB"])
+    in_fermi = higgs_shifts(defaultdict(lambda: np.zeros(1), ll_1221=np.array([2 / V2])))
+    for rate, power in FERMI_POWERS.items():
+        shifts[f"delta_{rate}"] += (power - in_fermi[f"delta_{rate}"]) * alpha
+    return shifts

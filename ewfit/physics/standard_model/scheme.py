@@ -21,6 +21,9 @@ from ewfit.physics.theory import Theory
 # What the formulas take for dalpha_had5, and what is added to their mW.
 DALPHA = "standard.dalpha_had5"
 MW_OFFSET = "offset.mW"
+# The dalpha_had5 at which tables of Standard Model values count as made. In the alpha scheme it is
+# the input, which cannot stray far from today's. In the mW scheme new physics moves it freely.
+TABULATED_DALPHA = "tabulated.dalpha_had5"
 INPUT_VALUES = Record(Inputs, (*Inputs._fields[:-1], DALPHA))
 TODAY = Inputs(*(each.default for each in INPUTS.values()))
 
@@ -69,11 +72,13 @@ def inputs_of(theory: Theory) -> Mapping[str, Parameter]:
 
 
 def input_sectors(theory: Theory) -> Iterator[Sector]:
-    """They give `DALPHA` and `MW_OFFSET`."""
+    """They give `DALPHA`, `TABULATED_DALPHA` and `MW_OFFSET`."""
     yield TableSector.of({MW_OFFSET: {"theory_mW": 1.0}}, {MW_OFFSET: theory.mW_three_loop})
     if theory.scheme == "alpha":
         yield TableSector.passing({DALPHA: "dalpha_had5"})
+        yield TableSector.passing({TABULATED_DALPHA: "dalpha_had5"})
     else:
+        yield TableSector.of({TABULATED_DALPHA: {}}, {TABULATED_DALPHA: TODAY.dalpha_had5})
         arguments = (Record.of(WInputs), Record.number(MW_OFFSET))
         root = griffin_root if theory.formulas == "griffin" else published_root
         yield FormulaSector(root, arguments, Record.number(DALPHA))

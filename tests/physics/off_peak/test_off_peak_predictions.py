@@ -16,7 +16,6 @@ from ewfit.physics.off_peak.low_energy import low_energy_rows
 from ewfit.physics.off_peak.running import running_angle
 from ewfit.physics.scenario import shipped_names, shipped_scenario
 from ewfit.physics.scenarios.z_prime import COUPLINGS
-from ewfit.physics.theory import Theory
 from ewfit.prediction.predictions import full_point, predictions
 from ewfit.prediction.predictor import Predictor
 from tests.physics.off_peak.w_pair_amplitude import MW, cross_section
@@ -204,16 +203,27 @@ def test_every_scenario_starts_at_the_standard_model():
 
 
 def test_both_input_schemes_predict_the_same_at_one_physical_point():
-    point = {"phiWB": 0.003}
-    names = [name for name in ALL if name != "sin2_msbar"]
-    names.append("dalpha_had5")
-    other = Model([shipped_scenario("smeft")], theory=Theory(scheme="mW"))
-    found = predictions(other, full_point(other, point | {"mZ": 91.188, "mW": 80.35}), names)
-    dalpha = {"dalpha_had5": found["dalpha_had5"]}
-    standard = values(Model(), names, **dalpha)
-    expected = values(model_of("smeft"), names, **point, **dalpha) - standard
+    point, names = {"phiWB": 0.003}, [name for name in ALL if not name.startswith("sin2")]
+    standard, usual = ewfit.predict(), ewfit.predict(point, "smeft")
+
+    def at(mW):
+        return ewfit.predict(point | {"mW": mW}, "smeft", overrides=["theory.scheme=mW"])
+
+    masses = [80.36, 80.33]
+    other = at(np.interp(usual["dalpha_had5"], [at(x)["dalpha_had5"] for x in masses], masses))
     # The slope of sin2_l in alpha has three digits, and alpha's own shift is 1e-3.
-    assert np.array(list(found.values())) - standard == approx(expected, rel=0.01, abs=1e-9)
+    expected = [usual[name] - standard[name] for name in names]
+    assert [other[name] - standard[name] for name in names] == approx(expected, rel=0.01, abs=1e-9)
+
+
+def test_in_the_mW_scheme_lep2_follows_alpha():
+    """With alpha free to move, dG only rescales every amplitude."""
+    standard = ewfit.predict()
+    found = ewfit.predict({"ll_1221": -2e3 / V2}, "smeft", overrides=["theory.scheme=mW"])
+    dG = 1e-3
+    for name in ("sigma_qq_188.6GeV", "sigma_tautau_130.2GeV", "sigma_WW_188.6GeV"):
+        assert found[name] / standard[name] - 1 == approx(-2 * dG, rel=1e-3), name
+    assert found["AFB_tautau_188.6GeV"] == approx(standard["AFB_tautau_188.6GeV"], abs=1e-6)
 
 
 def test_compiled_code_agrees_and_has_the_same_gaps():
