@@ -16,7 +16,9 @@ BAD_TEX = ["y<1 & 5%", r"\frac{1", "a^b^c", r"\input{other}", "$x$", r"\undefine
 def test_default_names_keep_the_figures_of_two_results_apart(run_cli, sm_file, stu_file, tmp_path):
     for file in (sm_file, stu_file):
         assert run_cli("plot", "trace", file).status == 0
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["sm-trace.pdf", "stu-trace.pdf"]
+    assert {path.name for path in tmp_path.iterdir()} == {
+        f"{fit}-trace.{ending}" for fit in ("sm", "stu") for ending in ("pdf", "numbers.csv")
+    }
 
 
 def test_an_edited_or_read_only_figure_stays_and_a_link_is_followed(run_cli, sm_file, tmp_path):

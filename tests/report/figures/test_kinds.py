@@ -69,10 +69,8 @@ def test_every_kind_has_a_case():
 
 @pytest.mark.parametrize(("kind", "configs", "names"), CASES)
 def test_a_figure_is_fit_to_print(run_cli, short_fit, tmp_path, monkeypatch, kind, configs, names):
-    saved, save = [], style.save_figure
-    monkeypatch.setattr(
-        style, "save_figure", lambda *both, force: (saved.append(both[0]), save(*both))
-    )
+    saved, save = [], style.figure_bytes
+    monkeypatch.setattr(style, "figure_bytes", lambda *both: saved.append(both[0]) or save(*both))
     outcome = run_cli("plot", kind, *map(short_fit, configs.split()), *["-q", names] * bool(names))
     assert outcome.status == 0, outcome.stderr
 
