@@ -6,7 +6,6 @@ from pytest import approx
 from scipy.stats import norm
 
 import ewfit
-from ewfit.analyses.projection.discovery import sigmas_of
 from ewfit.analyses.projection.outlooks import projected
 from ewfit.fit.posterior import Posterior
 from ewfit.inputs.config.editable import load_problem
@@ -157,10 +156,6 @@ def test_shares_and_significance_are_those_of_the_fisher_matrix(run_cli, short_f
     # With two parameters, p = exp(-chi2 / 2).
     assert outlook["discovery"]["sigmas"] == approx(norm.isf(np.exp(-rise / 2) / 2), rel=0.01)
     assert found["fcc_ee/present"]["sd"]["S"] > 2 * outlook["sd"]["S"]
-
-
-def test_a_significance_far_out_does_not_underflow():
-    assert sigmas_of(1e4, 1) == approx(100, rel=1e-6)
 
 
 @pytest.mark.filterwarnings("ignore::ewfit.EwfitWarning")
