@@ -29,7 +29,8 @@ def nearest_ends(tested: Tested, pieces: tuple[Piece, ...]) -> tuple[float, floa
 def quantiles(limits: Floats, weights: Floats) -> Floats:
     order = limits.argsort(axis=None)
     ordered, shares = limits.ravel()[order], weights.ravel()[order] / weights.sum()
-    # Each line repeats the others, if the model is linear: a step's middle is the quantile.
+    # In a linear model all lines give the same limits, so their distribution is a staircase.
+    # Averaging over nearby quantiles finds the middle of a step, and not one of its ends.
     found = [
         np.interp(ndtr(np.add(BANDS, shift)), shares.cumsum() - shares / 2, ordered)
         for shift in np.linspace(-0.0125, 0.0125, 11)

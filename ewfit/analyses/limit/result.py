@@ -14,8 +14,7 @@ METHODS = {
     "feldman_cousins": "Feldman-Cousins",
     "cls": "CLs",
 }
-WITH_TOYS = ("feldman_cousins", "cls")
-REFERENCES = {"feldman_cousins": "arXiv:physics/9711021", "cls": "arXiv:1007.1727"}
+WITH_TOYS = ("feldman_cousins", "cls")  # arXiv:physics/9711021 and arXiv:1007.1727
 BANDS = (-2, -1, 0, 1, 2)
 """An expected limit is given at the quantiles of these many standard deviations."""
 

@@ -111,7 +111,7 @@ class Tested:
         scale = self.minimiser.scales[self.k]
         curves = trace(chi2, first_nodes(best.points[:, self.k], scale, self.nodes), TOLERANCE)
         lowest = np.minimum(best.chi2, [curve.y.min() for curve in curves])
-        # The curve has the last word, if it has found a dip that the search missed.
+        # Where the traced curve dips below the minimiser's result, its lowest node is the best fit.
         for index in np.flatnonzero(lowest < best.chi2 - 10 * TIE):
             places[index] = curves[index].x[curves[index].y.argmin()]
         return Profiles(values, curves, lowest, places)
@@ -223,7 +223,7 @@ class Tested:
 
         def end(node: int, before: int) -> End:
             if before in zeros:
-                # The t of CLs jumps at the SM value.
+                # The CLs statistic jumps at the SM value, so an end found beside it lies on it.
                 is_jump = abs(zeros[before] - self.parameter.default) < 1e-9 * np.ptp(
                     curve.x[before:][:2]
                 )

@@ -193,7 +193,7 @@ class Minimiser(Surface):
         count = PRIOR_DRAWS if self.is_curved[free].any() else CANDIDATES // 2
         starts, batch = inputs.copy(), max(1, LARGEST_BATCH // (count * inputs.shape[1]))
         draws = np.vstack([self.start, self.draws[: count - 1]])
-        # A measured input stays near its measurement: nothing is allowed for its lying far off.
+        # Measured inputs are drawn near their measurements, and not from their wide priors.
         is_pinned = np.isin(self.names, [*standard_parameters(self.problem)]) & ~self.is_curved
         offsets = NEAR_MEASUREMENT * np.random.default_rng(0).uniform(-1, 1, draws.shape)
         offsets[::2] = 0.0

@@ -14,7 +14,7 @@ from ewfit.physics.eft.running import SCALES, couplings, evolutions, spline_fit
 from ewfit.physics.eft.warsaw import INDEX, NAMES, OPERATORS, Combination
 
 REFERENCE = "de Blas, Criado, Perez-Victoria, Santiago, arXiv:1711.10391"
-SPINS = SCALAR, FERMION, VECTOR = "scalar", "fermion", "vector"
+SCALAR, FERMION, VECTOR = "scalar", "fermion", "vector"
 
 
 class Field(NamedTuple):
