@@ -123,4 +123,4 @@ def scratch_file(tmp_path_factory):
 def test_wcxf(scratch_file, text):
     scratch_file.write_text(text, encoding="utf-8")
     with contextlib.suppress(InputError), collected_warnings():
-        assert all(map(math.isfinite, read_wcxf(scratch_file).values()))
+        assert all(map(math.isfinite, read_wcxf(scratch_file).values.values()))
