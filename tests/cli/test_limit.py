@@ -89,3 +89,12 @@ def test_every_format(run_cli, flag):
 def test_bad_requests_are_refused(run_cli, words, message):
     outcome = run_cli("limit", *words)
     assert outcome.status == 2 and message in outcome.stderr
+
+
+def test_a_mass_at_which_no_value_fits_says_so(run_cli):
+    """A light Z' is excluded by its exchange alone, whatever its mixing."""
+    command = "limit", "z_prime", "theta_m", "--against", "M=400,3000", "--method", "profile"
+    found = run_cli(*command, "--json").json()
+    light, heavy = (each["chi2_min"] - found["chi2_sm"] for each in found["limits"])
+    assert light > 3.84 > heavy
+    assert any("every value of theta_m at M = 400 fits" in text for text in found["warnings"])

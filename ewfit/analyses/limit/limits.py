@@ -1,5 +1,6 @@
 """Limits on a parameter, alone or against another."""
 
+import dataclasses
 import json
 import math
 import os
@@ -14,6 +15,8 @@ from ewfit.analyses.limit.result import METHODS, WITH_TOYS, LimitAt, Limits
 from ewfit.analyses.limit.task import LimitTask, gaps_along, perform_limit
 from ewfit.errors import InputError, collected_warnings, unknown_name
 from ewfit.fit.checks.formula_gaps import in_gap
+from ewfit.fit.chi2.minimiser import Minimiser
+from ewfit.fit.chi2.standard_model import standard_fit
 from ewfit.fit.chi2.surface import standard_parameters
 from ewfit.fit.parallel.campaign import open_campaign, task_key
 from ewfit.fit.parallel.executors import Scheduler
@@ -102,14 +105,27 @@ def checked_along(
     return problem
 
 
-def cautions(
-    limits: Sequence[LimitAt], name: str, other: str | None, precision: float
-) -> list[str]:
+def standard_chi2(problem: Problem) -> float:
+    try:
+        return standard_fit(Minimiser(problem)).chi2
+    except InputError:  # a plug-in that has no Standard Model limit
+        return math.nan
+
+
+def cautions(result: Limits, precision: float) -> list[str]:
+    name, other = result.parameter.name, result.against and result.against.name
+    limits = [each for curve in result.curves.values() for each in curve]
+
     def where(chosen: Iterable[LimitAt]) -> str:
         values = [f"{each.at:g}" for each in chosen if each.at is not None]
         return f" at {other} = {', '.join(values[:6])}{', ...' * (len(values) > 6)}" * bool(values)
 
     found = []
+    if unfit := [each for each in result.limits if result.excess(each)]:
+        found.append(
+            f"every value of {name}{where(unfit)} fits significantly worse than the Standard "
+            "Model; the interval only holds the least bad of them"
+        )
     if bad := [each for each in limits if not each.converged]:
         found.append(
             f"the limit on {name}{where(bad)} has not converged to {100 * precision:g} %; "
@@ -175,7 +191,7 @@ def limit(
             f"there is no limit on {name}: {found[0].gap}; change its other parameters"
         )
     curves = {key: tuple(found[k * len(values) :][: len(values)]) for k, key in enumerate(problems)}
-    return Limits(
+    result = Limits(
         problem.name,
         problem.title,
         problem.model.parameters[name],
@@ -188,8 +204,11 @@ def limit(
         problem.is_projection,
         problem.conventions,
         seed,
-        (*problem.warnings, *issued([*messages, *cautions(found, name, other, precision)])),
+        problem.warnings,
+        standard_chi2(problems[""]),
     )
+    said = issued([*messages, *cautions(result, precision)])
+    return dataclasses.replace(result, warnings=(*problem.warnings, *said))
 
 
 def limits_of(problem: Problem) -> list[Limits]:

@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from scipy.special import ndtri
+
 from ewfit.physics.quantity import Parameter
 from ewfit.physics.scenario import Conventions
 from ewfit.serialise import jsonable
@@ -55,7 +57,8 @@ class LimitAt:
     """The values that are not excluded, at one value of the other parameter.
 
     If the model says nothing there, `gap` has the reason. `standard` is where the parameter comes
-    nearest to the Standard Model. `toys` counts the pseudo-data sets that were fitted.
+    nearest to the Standard Model. `toys` counts the pseudo-data sets that were fitted. `chi2_min`
+    is the minimum here, against which each value is tested.
     """
 
     at: float | None
@@ -67,6 +70,7 @@ class LimitAt:
     prior_limited: bool = False
     toys: int = 0
     converged: bool = True
+    chi2_min: float = math.nan
 
     @property
     def intervals(self) -> list[tuple[float | None, float | None]] | None:
@@ -101,6 +105,7 @@ class LimitAt:
             stored["prior_limited"],
             stored["toys"],
             stored["converged"],
+            number(stored["chi2_min"]),
         )
 
 
@@ -125,6 +130,13 @@ class Limits:
     conventions: Conventions | None
     seed: int | None
     warnings: tuple[str, ...]
+    chi2_sm: float = math.nan
+    """The Standard Model's minimum on the data of `limits`, if the model has it as a limit."""
+
+    def excess(self, found: LimitAt) -> float:
+        """How far even the best fit there lies above the SM, if that excludes it. Else zero."""
+        excess = found.chi2_min - self.chi2_sm
+        return excess if excess > ndtri((1 + self.level) / 2) ** 2 else 0.0
 
     @property
     def converged(self) -> bool:
@@ -148,6 +160,7 @@ class Limits:
             "method": self.method,
             "level": self.level,
             "limits": [each.to_json() for each in self.limits],
+            "chi2_sm": jsonable(self.chi2_sm),
             "colliders": {k: [each.to_json() for each in v] for k, v in self.colliders.items()},
             "conventions": self.conventions and dict(self.conventions.values),
             "seed": self.seed,

@@ -78,6 +78,7 @@ class LimitTask:
             best=float(tested.observed.best[0, 1]),
             standard=tested.standard,
             converged=found.converged and tested.converged,
+            chi2_min=float(tested.observed.lowest[0]),
         )
 
     def by_profile(self, tested: Tested) -> LimitAt:

@@ -39,9 +39,11 @@ def interval_cell(found: LimitAt) -> Content:
     return marks.marked(Allowed(pieces, numbers=found.intervals or ()), doubts)
 
 
-def remark(found: LimitAt) -> str:
+def remark(limits: Limits, found: LimitAt) -> str:
     if found.gap:
         return f"no limit: {found.gap}"
+    if excess := limits.excess(found):
+        return f"even the best fit has a chi2 {excess:.1f} above the SM's"
     return "no limit" if all(end.limit is None for p in found.pieces for end in p) else ""
 
 
@@ -76,8 +78,9 @@ def limit_table(limits: Limits) -> Table:
         columns.append(("MC error", [Number(error, ".2g") if error else None for error in errors]))
     columns += band_columns(limits).items()
     columns += [(title, list(map(interval_cell, curve))) for title, curve in future]
-    if any(map(remark, found)):
-        columns.append(("Remark", list(map(remark, found))))
+    remarks: list[Content] = [remark(limits, each) for each in found]
+    if any(remarks):
+        columns.append(("Remark", remarks))
 
     every = [each for curve in limits.curves.values() for each in curve]
     unit = f" in {limits.parameter.unit}" if limits.parameter.unit else ""
