@@ -39,3 +39,18 @@ def test_a_profile_slides_along_the_edge_of_a_window(tmp_path, monkeypatch):
     assert found["converged"]
     # The soft edge moves each end by a few of its widths, 5e-6 GeV, over the slope of 0.44 GeV.
     assert found["interval68"][0] == approx(exact.tolist(), abs=1e-4)
+
+
+def test_chi2_and_a_limit_slide_along_it_too():
+    problem = ewfit.Config.from_text(CONFIG).problem()
+    zero = ewfit.predict({}, "oblique")["mW"]
+    s, t, u = (ewfit.predict({name: 1.0}, "oblique")["mW"] - zero for name in "STU")
+    T, spread = np.linspace(-0.3, 0.3, 61), 0.05 * np.hypot(s, u)
+    beyond = np.maximum(np.abs(zero + t * T - 80.355) - 0.005, 0)
+    found = ewfit.likelihood(problem).profile({"T": T})
+    assert set(found.status) == {"ok"}
+    # The search keeps 2e-5 GeV inside the soft edge, which moves chi2 by 0.001 times its root.
+    assert found.chi2 == approx((beyond / spread) ** 2, abs=0.004, rel=0.001)
+    (limit,) = ewfit.limit(problem, "T", method="profile").limits
+    exact = (80.355 - zero + np.array([-1, 1]) * (0.005 + 1.96 * spread)) / t
+    assert limit.intervals[0] == approx(tuple(exact), abs=1e-4)

@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 
 from ewfit.arrays import Booleans, Floats, Integers
 from ewfit.errors import InputError
-from ewfit.fit.chi2.surface import Surface, standard_parameters
+from ewfit.fit.chi2.surface import Descent, Surface, standard_parameters
 from ewfit.fit.chi2.walls import along_walls
+from ewfit.fit.chi2.windows import Windows
 from ewfit.inputs.problem import Problem
 from ewfit.prediction.plugin_stages import POINTS_PER_COMPARISON
 from ewfit.stats.family.least_squares import AT_WALL, CONVERGED, SEARCHING
@@ -42,6 +43,7 @@ class Minimiser(Surface):
 
     def __init__(self, problem: Problem, also: Sequence[str] = ()) -> None:
         super().__init__(problem, also)
+        self.windows = Windows(self) if any(each.is_window for each in problem.data) else None
         count = len(self.prior.names)
         self.draws = np.tile(self.default, (PRIOR_DRAWS, 1))
         # The starts are a property of the problem, not of a run.
@@ -72,8 +74,21 @@ class Minimiser(Surface):
         widths = np.where(high > low, high - low, 1 + np.abs(point))
         sizes = np.outer(SCALE_LADDER, widths * np.where(point < (low + high) / 2, 1, -1))
         probes = point + sizes[:, :, None] * np.eye(len(point))
-        moves = np.linalg.norm(self.residuals(probes) - self.residuals(point), axis=-1)
+        moves = np.linalg.norm(self.in_errors(probes) - self.in_errors(point), axis=-1)
         return np.where(moves > 1, np.abs(sizes), SCALE_LADDER[-1] * widths).min(axis=0)
+
+    def in_errors(self, points: Floats) -> Floats:
+        """The residuals, but for a window the prediction over its half-width."""
+        found = self.residuals(points)
+        if self.windows:
+            which = self.windows.indices
+            found[..., which] = self.expected(points)[..., which] / self.windows.half_widths
+        return found
+
+    def descend(self, inputs: Floats, free: Integers, with_curvatures: bool = False) -> Descent:
+        if self.windows and not with_curvatures:
+            return self.windows.descend(self, inputs, free)
+        return super().descend(inputs, free, with_curvatures)
 
     def within(self, k: int, low: float, high: float) -> "Minimiser":
         """The same, with the searches in parameter k kept to this part of its range."""
@@ -163,7 +178,7 @@ class Minimiser(Surface):
             np.put_along_axis(rank, lowest, -1, axis=1)
             count = LOWEST_CANDIDATES + min(self.starts_per_curved * len(curved), MOST_STARTS)
             starts = np.take_along_axis(trials, rank.argsort(axis=1)[:, :count, None], axis=1)
-        elif self.slopes is not None:
+        elif self.slopes is not None and not self.windows:
             starts = self.first_guess(inputs, free)[:, None]
         if hints is not None and len(curved):
             starts = np.concatenate([starts, inputs[:, None]], axis=1)
