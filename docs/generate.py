@@ -46,10 +46,12 @@ flavio, ewpd4lhc, SMEFiT and Lilith. They have not been compared with the papers
 The theory errors that separate Higgs sets have in common are not tabulated, and are neglected."""
 
 OBSERVABLES_INTRODUCTION = """\
-These names stand in data files, under `[measurements]` and `[output]`, and in results.
+Use these names in data files, and under `[measurements]` and `[output]` in a config.
 The values are the Standard Model's at the inputs' defaults, as `ewfit predict` prints them.
 Outside a formula's range, `predict` warns and a fit reports the share of its posterior there.
-Higgs observables have no prediction outside theirs. [Scenarios](scenarios.md) add further names."""
+Higgs observables have no prediction outside their range. [Scenarios](scenarios.md) add more names."""
+
+ZH_FORMULA = "At tree level, with [the Higgs self-coupling](smeft.md#higgs-rates)"
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -120,13 +122,14 @@ def formula_of(quantity: Quantity) -> str:
     ranges = ", ".join(
         f"`{name}` {low:g} to {high:g}" for name, (low, high) in quantity.validity.items()
     )
-    return f"{quantity.reference}. Range: {ranges}." if ranges else f"{quantity.reference}."
+    source = ZH_FORMULA if quantity.name.startswith("mu_eeZH") else quantity.reference
+    return f"{source}. Range: {ranges}." if ranges else f"{source}."
 
 
 def topic_of(quantity: Quantity) -> str:
     if (name := quantity.name) in LOW_ENERGY:
         return "Low energy"
-    return ("Higgs" if "_H" in name else "W" if "W" in name else "Z") + " boson"
+    return ("Higgs" if "H" in name else "W" if "W" in name else "Z") + " boson"
 
 
 def theory_errors_section() -> list[str]:
@@ -167,6 +170,8 @@ def observables_page() -> list[str]:
     values = predictions(model, full_point(model, {}), OBSERVABLES)
     listed = [q for name, q in OBSERVABLES.items() if name not in INPUTS and not parse_rate(name)]
     listed = [each for each in listed if each.name not in AT_LEP2]
+    topics = list(dict.fromkeys(map(topic_of, listed)))
+    listed.sort(key=lambda each: topics.index(topic_of(each)))
     formulas = list(dict.fromkeys(map(formula_of, listed)))
     columns = ["Name", "Value", "Unit", "Description"]
 

@@ -126,8 +126,9 @@ def skipped_flag(line: Statement) -> Skipped:
     if name == "MWinput":
         if value.lower() not in ("false", "0"):
             raise InputError(
-                "MWinput makes mW an input in place of dAle5Mz, a scheme that ewfit lacks; "
-                "set it to false, and give Mw as an Observable",
+                "MWinput makes mW an input in place of dAle5Mz, which the import does not "
+                "translate; set it to false and give Mw as an Observable, or write a config with "
+                "'scheme = mW' under [theory]",
                 line.location,
             )
     elif not (name in names.HARMLESS_FLAGS or name.endswith(names.FLAVOUR_FLAG_SUFFIX)):
