@@ -19,6 +19,7 @@ from ewfit.physics.quantity import Quantity
 from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
 from ewfit.physics.standard_model.theory_errors import THEORY_SCENARIOS, TODAY
 from ewfit.prediction.predictions import full_point, predictions
+from ewfit.report.cells import Estimate
 
 FOLDER = Path(__file__).parent
 GENERATED = "<!-- Written by `python -m docs.generate`. Edit its sources, not this page. -->"
@@ -49,7 +50,8 @@ OBSERVABLES_INTRODUCTION = """\
 Use these names in data files, and under `[measurements]` and `[output]` in a config.
 The values are the Standard Model's at the inputs' defaults, as `ewfit predict` prints them.
 Outside a formula's range, `predict` warns and a fit reports the share of its posterior there.
-Higgs observables have no prediction outside their range. [Scenarios](scenarios.md) add more names."""
+Higgs observables have no prediction outside their range.
+[Scenarios](scenarios.md) add further names."""
 
 ZH_FORMULA = "At tree level, with [the Higgs self-coupling](smeft.md#higgs-rates)"
 
@@ -64,10 +66,8 @@ def code(names: Iterable[str]) -> str:
 
 
 def with_errors(measurement: Measurement) -> str:
-    if measurement.is_asymmetric:
-        return measurement.value_text()
-    error = f"{float(f'{measurement.error:.3g}'):.10f}".rstrip("0")
-    return f"{measurement.value:.10g} ± {error.rstrip('.')}"
+    errors = measurement.shown_errors
+    return Estimate.measured(measurement.value, *errors, measurement.last_place).text()
 
 
 def contents(data: Data) -> str:
