@@ -126,8 +126,8 @@ def load_terms(block: NormalArrays, state: Floats) -> None:
         normal.point[k] = min(max(state[block.coefficients[k]], normal.lower[k]), normal.upper[k])
 
 
-@update
-def update_normal(rng: np.random.Generator, state: Floats, block: NormalArrays) -> float:
+@formula
+def draw_coefficients(rng: np.random.Generator, state: Floats, block: NormalArrays) -> float:
     load_terms(block, state)
     if not reduce(block.normal):
         return math.nan
@@ -135,6 +135,9 @@ def update_normal(rng: np.random.Generator, state: Floats, block: NormalArrays) 
     for k in range(len(block.normal.point)):
         state[block.coefficients[k]] = block.normal.point[k]
     return 1.0
+
+
+update_normal = update(draw_coefficients)
 
 
 def has_full_rank(columns: Floats) -> bool:

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from ewfit.errors import InputError
 from ewfit.stats.gibbs.conjugate import InverseGammaBlock, LinearTerm, NormalBlock
+from ewfit.stats.gibbs.diagonal import DiagonalBlock
 from ewfit.stats.gibbs.engine import Gibbs, Start
 from ewfit.stats.sampling import Samples
 
@@ -16,19 +17,20 @@ def regression_kernel(
 ) -> Gibbs:
     """The blocks of a regression. Chains start scattered about a least-squares fit."""
     names, terms = data.coefficients, [data, prior]
-    groups = [(name,) for name in names] if one_at_a_time else [names]
     variance = InverseGammaBlock("variance", terms, shape, scale)
     best = np.linalg.lstsq(data.rows[:, :-1], data.rows[:, -1])[0]
     squares = np.sum((data.rows @ [*best, -1]) ** 2)
+    wide = 4 * (2 * scale + squares) / (2 * shape + data.size)
 
     def start(rng: np.random.Generator, _chain: int) -> Start:
-        wide = 4 * (2 * scale + squares) / (2 * shape + data.size)
         basis, triangle = np.linalg.qr(np.vstack([data.rows / np.sqrt(wide), prior.rows])[:, :-1])
         observed = np.append(data.rows[:, -1] / np.sqrt(wide), prior.rows[:, -1])
         point = np.linalg.solve(triangle, observed @ basis + rng.standard_normal(len(names)))
         return dict(zip(names, point, strict=True)) | {"variance": wide}
 
-    return Gibbs([*(NormalBlock(group, terms) for group in groups), variance], start)
+    if one_at_a_time:
+        return Gibbs([*(NormalBlock(name, terms) for name in names), variance], start)
+    return Gibbs([DiagonalBlock(data, prior, wide), variance], start)
 
 
 def linear_regression(
