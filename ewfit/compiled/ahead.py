@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from ewfit.compiled.cache import cache_folder, read_entry
 
 POLL_SECONDS = 0.02
+# The process is too short-lived to need the collector, which would take a tenth of its time.
+LAUNCHER = "import gc, runpy, sys; gc.disable(); runpy.run_module(sys.argv[1], None, '__main__')"
 
 #: The process that is compiling each kernel, by the kernel's name.
 compilers: dict[str, subprocess.Popen[bytes]] = {}
@@ -25,7 +27,7 @@ def is_wanted(kernel: str) -> bool:
 def compiled_ahead(module: str, kernels: Sequence[str]) -> Iterator[None]:
     """Run a module that calls these kernels. Should it fail, they are compiled here as usual."""
     with subprocess.Popen(
-        [sys.executable, "-P", "-m", module],
+        [sys.executable, "-P", "-c", LAUNCHER, module],
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,

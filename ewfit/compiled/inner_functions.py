@@ -19,12 +19,22 @@ with relied_on():
     from numba.core.compiler import Compiler
     from numba.core.typing.templates import AbstractTemplate, infer_global
 
+# A function with more blocks than this has several loops, beside which a call costs nothing.
+MOST_INLINED_BLOCKS = 45
+
 
 class LinkedLibrary(JITCodeLibrary):  # type: ignore[misc]
     """LLVM code that is linked into its callers, and never run by itself."""
 
     # Without machine code, there is no global variable to point at the function's environment.
     codegen = SimpleNamespace(set_env=lambda *_: None)
+
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            is_long = len(function.blocks) > MOST_INLINED_BLOCKS
+            if is_long and "alwaysinline" not in function.attributes:
+                function.attributes.add("noinline")  # or each copy is optimised anew
+        super().add_ir_module(module)
 
     def _optimize_final_module(self) -> None:
         pass

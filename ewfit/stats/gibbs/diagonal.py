@@ -20,7 +20,7 @@ LARGEST_FACTOR = 1e6
 
 
 class Diagonal(NamedTuple):
-    """The coefficients are ``centre + axes @ u``. The data's parts are at the `typical` variance."""
+    """The coefficients are ``centre + axes @ u``. The data count at the `typical` variance."""
 
     typical: float
     centre: Floats
