@@ -146,6 +146,7 @@ def test_an_object_has_its_members(owner, fits, tmp_path):
         "average": lambda: ewfit.average("mW_measurements"),
         "information": lambda: ewfit.information(null),
         "divergences": lambda: ewfit.divergences(null, null),
+        "side_by_side": lambda: ewfit.side_by_side(fits),
         "predict": lambda: ewfit.predict(),
         "likelihood": lambda: ewfit.likelihood(rival.problem),
         "ProfiledPoints": lambda: ewfit.likelihood(rival.problem).profile({"T": 0.1}),
@@ -170,6 +171,7 @@ def test_a_document_has_its_fields(document, fits, run_cli):
     words = {
         "summary": ("summary", null),
         "significance": ("summary", rival),
+        "side_by_side": ("summary", null, rival),
         "budget": ("budget", null, "mW"),
         "impacts": ("impacts", rival),
         "evaluate": ("evaluate", "st", "points.csv"),
