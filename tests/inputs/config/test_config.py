@@ -89,7 +89,7 @@ def test_configs_as_people_save_them(content):
     assert (problem.priors["S"], problem.fixed) == (Flat(-1, 1), {"T": 0, "U": 0.01})
     assert (problem.theory.R_l, problem.lengths.draws, problem.seed) == ("averaged", 10**6, 1)
     assert problem.data.find("mW").value_text() == "80.4335 ± 0.0094"
-    assert problem.data.find("mt").value_text() == "173 ± 0.4"
+    assert problem.data.find("mt").value_text() == "173.0 ± 0.4"
     assert "mZ.lhcb" in problem.data.names and "AFB_b" not in problem.data.names
     assert problem.output == Path("results/my fit.h5")
 
@@ -137,7 +137,7 @@ def test_a_replacement_keeps_its_correlations_and_loses_its_citation(caplog):
     found = data.find("A_b")
     assert (found.value, found.error_up, found.error_down, found.reference) == (0.9, 0.02, 0.01, "")
     assert data.correlation[data.index("A_b"), data.index("A_c")] == 0.11
-    assert caplog.messages == ["Replaced the measurement A_b = 0.923 ± 0.02 by 0.9 +0.02 -0.01"]
+    assert caplog.messages == ["Replaced the measurement A_b = 0.923 ± 0.020 by 0.90 +0.02 -0.01"]
 
 
 def test_a_key_finds_a_labelled_measurement_or_adds_one(caplog):
