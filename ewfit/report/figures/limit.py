@@ -16,7 +16,7 @@ from ewfit.inputs.curve_table import read_curve
 from ewfit.report.figures.labels import axis_label, legend_text
 from ewfit.report.figures.lettering import figure_text
 from ewfit.report.figures.numbers import named
-from ewfit.report.figures.palette import GREY, LIGHT_GREY, Palette
+from ewfit.report.figures.palette import GREY, Palette
 from ewfit.report.figures.style import LINE_LENGTH, apply_choices, drawing, figure_of
 from ewfit.report.figures.ticks import set_view
 
@@ -77,7 +77,8 @@ def shade_excluded(ax: Axes, x: Floats, curve: Sequence[LimitAt]) -> None:
     for (index, side), y in lines.items():
         facing = lines.get((index + (1 if side else -1), 1 - side), none)
         other = np.where(np.isfinite(facing), facing, top if side else bottom)
-        ax.fill_between(x, y, other, color=LIGHT_GREY, linewidth=0, zorder=0)
+        # Hatched, as a shade would merge with the outer band in a grey print.
+        ax.fill_between(x, y, other, fc="none", ec=GREY, hatch="///", linewidth=0, zorder=1.1)
 
 
 def scale_of(values: Floats, least_ratio: float) -> str:
@@ -117,7 +118,7 @@ def plot_limits(
     *,
     ax: Axes | None = None,
 ) -> Axes:
-    """The limits against the other parameter, with the excluded side shaded.
+    """The limits against the other parameter, with the excluded side hatched.
 
     `curves` are CSV files with a column for each of the two parameters, optionally by label.
     """

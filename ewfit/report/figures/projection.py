@@ -67,7 +67,7 @@ def plot_projection(
                 [gain - 1 for gain in own.values()],
                 left=1,
                 height=0.72 / len(future),
-                facecolor=tint(looks[place].colour, 0.9 * (shade + 1) / shades),
+                facecolor=tint(looks[place].colour, 0.6 * (shade + 1) / shades),
                 edgecolor="black",
                 hatch=looks[place].hatch,
                 linewidth=0.3,

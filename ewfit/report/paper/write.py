@@ -36,7 +36,7 @@ from ewfit.report.paper.items import (
     WrittenFigure,
     WrittenTable,
 )
-from ewfit.report.paper.rendering import PREVIEW_DPI, load, render
+from ewfit.report.paper.rendering import PREVIEW_DPI, prepare_worker, render
 from ewfit.report.references import bibliography
 from ewfit.report.table import Table
 from ewfit.stats.chains import available_cores
@@ -108,11 +108,13 @@ def _figure_files(
     # At the previews' resolution, the text that the layout measures need not be set again.
     resolution = plt.rc_context({"figure.dpi": PREVIEW_DPI})
     # Rendering is nearly half of the work, and goes on beside the refits if there is a core for it.
-    renderer = local_processes(1) if available_cores() > 1 else this_process()
+    has_worker = available_cores() > 1
+    renderer = local_processes(1) if has_worker else this_process()
     steps = len(planned) + sum(isinstance(item, PlannedFigure) for _, item in planned)
     progress = progress or (lambda share: None)
     with renderer as executor, plt.ioff(), resolution:
-        executor.submit(load)
+        if has_worker:
+            executor.submit(prepare_worker)
         rendering, files = [], {}
         for done, (chapter, item) in enumerate(planned, 1):
             if figure := _add_item(chapter, item):
