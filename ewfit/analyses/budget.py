@@ -34,6 +34,8 @@ class Source:
     error: float
     origin: str
     """``measurement``, or ``prior`` for a theory error. If one lacks it, all are ``posterior``."""
+    last_place: int | None = None
+    """Of its only measurement: the power of ten of the last digit that was written."""
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,14 @@ def known_sources(result: Result, names: list[str]) -> tuple[dict[str, Source], 
         if not isinstance(prior := problem.priors.get(name), Prior):
             return None
         moments[name] = prior.mean, prior.sd, "prior"
-    return {n: Source(problem.model.quantity(n), *moments[n]) for n in names}, correlation
+
+    def source(name: str) -> Source:
+        own = [each.last_place for each in problem.data if each.quantity == name]
+        return Source(
+            problem.model.quantity(name), *moments[name], own[0] if len(own) == 1 else None
+        )
+
+    return {name: source(name) for name in names}, correlation
 
 
 def fitted_sources(result: Result, names: list[str]) -> tuple[dict[str, Source], Floats]:

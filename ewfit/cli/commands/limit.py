@@ -1,4 +1,4 @@
-"""Find the values of a parameter that are not excluded, alone or against another.
+"""Find the values of a parameter that are not excluded.
 
   ewfit limit configs/triplet.cfg v_real --method cls
   ewfit limit configs/top_partner.cfg sin_theta_L --against "mT=geomspace(1000, 5000, 20)" \\

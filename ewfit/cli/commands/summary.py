@@ -1,4 +1,4 @@
-"""Print the summary of a result again, or several results side by side.
+"""Print a result's summary again, or several side by side.
 
 example: ewfit summary results/sm.h5 results/stu.h5 --label SM --label STU --latex
 """

@@ -3,8 +3,10 @@
 import math
 
 from ewfit.analyses.average.result import Average
+from ewfit.inputs.digits import published_place
 from ewfit.physics.catalogue import find_quantity
 from ewfit.report.cells import Content, Estimate, Interval, Label, Number
+from ewfit.report.rounding import matching_place
 from ewfit.report.table import Table
 from ewfit.report.tables.marks import warnings_of
 
@@ -23,10 +25,18 @@ def average_tables(average: Average) -> list[Table]:
 
 
 def averages_table(average: Average, heading: Content, warnings: list[str]) -> Table:
+    best = min(average.measurements, key=lambda each: each.error)
+    beside = published_place(best.value, [best.error], best.last_place)
+
+    def with_error(mean: float, sd: float, is_sampled: bool) -> Content:
+        # A sampled average's Monte Carlo error is not stored, so it gets no further digit.
+        place = None if is_sampled else matching_place(sd, beside)
+        return Estimate(mean, sd, place=place) if math.isfinite(sd) else None
+
     rows: list[list[Content]] = [
         [
             name,
-            Estimate(estimate.mean, estimate.sd) if math.isfinite(estimate.sd) else None,
+            with_error(estimate.mean, estimate.sd, name in ("common scale", "hierarchical")),
             Interval([estimate.interval68], estimate.sd),
             None if inflation is None else Number(inflation),
         ]

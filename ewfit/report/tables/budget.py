@@ -1,6 +1,6 @@
 """The table of an error budget."""
 
-from ewfit.analyses.budget import ErrorBudget
+from ewfit.analyses.budget import ErrorBudget, Source
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
 from ewfit.report.cells import Content, Estimate, Label, Number
 from ewfit.report.table import Table
@@ -31,7 +31,7 @@ def budget_table(found: ErrorBudget) -> Table:
     ]
     for origin, words in ORIGINS.items():
         listed = [
-            f"{name} = {Estimate(source.value, source.error)}"
+            f"{name} = {_source_cell(source)}"
             for name, source in inputs.items()
             if source.origin == origin
         ]
@@ -45,3 +45,9 @@ def budget_table(found: ErrorBudget) -> Table:
         notes,
         warnings_of(found),
     )
+
+
+def _source_cell(source: Source) -> Estimate:
+    if source.last_place is None:
+        return Estimate(source.value, source.error)
+    return Estimate.measured(source.value, source.error, source.error, source.last_place)
