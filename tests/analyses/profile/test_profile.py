@@ -111,13 +111,17 @@ def test_both_mirror_modes_are_found_and_get_most_of_the_grid(short_fit):
 
 
 @pytest.mark.slow
-def test_a_profile_along_a_models_wall_is_not_converged(run_cli):
+def test_a_profile_follows_a_models_wall_into_its_corner(run_cli):
+    """A large splitting gives too much T, and least where m_S = m_A, as light as they may be."""
     config = Path(__file__).parents[3] / "examples/inert_doublet.cfg"
     edits = ["sampler.seed=1", "sampler.draws=5000", "theory.errors=none"]
     assert ewfit.run(load_problem(config, edits), "inert.h5").summary.converged
-    outcome = run_cli("profile", "inert.h5", "splitting", "--json")
-    assert (outcome.status, outcome.json()["converged"]) == (3, False)
-    assert any("edge of what the model allows" in text for text in outcome.json()["warnings"])
+    outcome = run_cli("profile", "inert.h5", "splitting", "--range=splitting=40:80", "--json")
+    found = outcome.json()
+    assert (outcome.status, found["converged"]) == (0, True)
+    corner = {"m_S": 100, "m_A": 100, "m_C": 100 + np.array(found["values"])}
+    expected = ewfit.likelihood(config, edits).chi2(corner) - found["chi2_min"]
+    assert found["delta_chi2"] == approx(expected, abs=0.01)
 
 
 @pytest.fixture(scope="module")
