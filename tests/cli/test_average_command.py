@@ -53,7 +53,7 @@ def test_an_output_replaces_no_input_and_an_edited_file_only_on_request(run_cli)
     Path("out.yaml").write_text(edited := Path("out.yaml").read_text().replace("80.368", "80.4"))
     assert (run_cli(*words, "out.yaml").status, Path("out.yaml").read_text()) == (2, edited)
     assert run_cli(*words, "out.yaml", "--force").status == 0
-    assert read_data("out.yaml").find("mW").value_text() == "80.368 ± 0.008944"
+    assert read_data("out.yaml").find("mW").value_text() == "80.368000 ± 0.008944"
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,12 @@ measurements:
   - {observable: mt, label: b, value: 173, error: 2}
   - {observable: mW, value: 80.36, error: 0.01}
 """
+HEPDATA = """
+independent_variables: [{header: {name: x}, values: [{value: top}]}]
+dependent_variables:
+  - header: {name: mass, units: GeV}
+    values: [{value: 172, errors: [{symerror: 1}]}]
+"""
 # The words up to the output's name, a name that suits it, and an input.
 WRITERS = {
     "run": ("run h0.cfg -o", "out.h5", "mine.yaml"),
@@ -38,12 +44,20 @@ WRITERS = {
     "plot": ("plot trace h0.h5 -o", "out.svg", "h0.h5"),
     "average": ("average mine.yaml mt -o", "out.yaml", "mine.yaml"),
     "import-hepfit": ("import-hepfit hepfit/model.conf -o", "out.cfg", "hepfit/model.conf"),
+    "import-hepdata": (
+        "import-hepdata table.yaml --column mass --map 1=mt -o",
+        "out.yaml",
+        "table.yaml",
+    ),
+    "evaluate": ("evaluate h1.cfg points.csv -o", "out.csv", "points.csv"),
+    "limit": ("limit h1.cfg T --method profile --threads 1 -o", "out.csv", "mine.yaml"),
+    "reach": ("reach sm_by_flavour --set data.add=extra.csv -o", "out.svg", "extra.csv"),
     "report": ("report h0.h5 -o", "out", "h0.h5"),
 }
 # The file of the output that is looked at, where that is a folder.
 WITHIN = {"report": "tables/h0-priors.tex"}
 # These keep an earlier output under a numbered name, or add to it.
-NOT_EDITABLE = ("run", "calibrate", "scan")
+NOT_EDITABLE = ("run", "calibrate", "scan", "evaluate", "limit")
 
 
 @pytest.fixture(scope="module")
@@ -51,6 +65,9 @@ def inputs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("inputs")
     shutil.copytree(EXAMPLE, folder / "hepfit")
     (folder / "mine.yaml").write_text(DATA)
+    (folder / "table.yaml").write_text(HEPDATA)
+    (folder / "points.csv").write_text("T\n0.1\n")
+    (folder / "extra.csv").write_text("observable,label,value,error\nmt,extra,172,5\n")
     (folder / "h0.cfg").write_text(CONFIG.format(model="sm", prior=""))
     (folder / "h1.cfg").write_text(CONFIG.format(model="oblique", prior="T = flat(-1, 1)"))
     ewfit.run(folder / "h0.cfg", folder / "h0.h5")
@@ -109,7 +126,14 @@ def test_a_loop_of_links_is_named(write, writer):
     assert "form a loop" in assert_refused(write, writer, output, "--force")
 
 
-@pytest.mark.parametrize("writer", [name for name in WRITERS if name not in NOT_EDITABLE])
+@pytest.mark.parametrize(
+    "writer",
+    [
+        pytest.param(name, marks=[pytest.mark.slow] * (name == "reach"))
+        for name in WRITERS
+        if name not in NOT_EDITABLE
+    ],
+)
 def test_an_edited_output_is_replaced_only_by_force(write, writer):
     output = WRITERS[writer][1]
     for _ in range(2):
@@ -128,6 +152,14 @@ def test_an_earlier_result_or_calibration_is_kept(write, writer):
     other_seed = "--set=sampler.seed=2" if writer == "run" else "--seed=2"
     assert write(writer, "out.h5", other_seed).status in (0, 3)
     assert Path("out.1.h5").read_bytes() == earlier != Path("out.h5").read_bytes()
+
+
+@pytest.mark.parametrize("writer", ["evaluate", "limit"])
+def test_an_earlier_table_is_kept(write, writer):
+    write(writer, "out.csv")
+    earlier = Path("out.csv").read_bytes()
+    assert write(writer, "out.csv", "--set=measurements.mW=80.37 +- 0.01").status == 0
+    assert Path("out.1.csv").read_bytes() == earlier != Path("out.csv").read_bytes()
 
 
 def test_init_replaces_nothing(run_cli):

@@ -21,8 +21,10 @@ def test_the_readmes_fit_from_any_folder(run_process, run_cli):
 
 def test_the_summary_shows_the_numbers_of_the_json_within_80_columns(run_cli, stu_file):
     found, printed = run_cli("summary", stu_file, "--json").json(), run_cli("summary", stu_file)
-    for name in ("mt", "mW", "S", "AFB_b"):
-        estimate = str(Estimate(found["quantities"][name]["mean"], found["quantities"][name]["sd"]))
+    # A measured quantity has the digits of its measurement.
+    for name, place in (("mt", -2), ("mW", -4), ("S", None), ("AFB_b", None)):
+        quantity = found["quantities"][name]
+        estimate = str(Estimate(quantity["mean"], quantity["sd"], place=place))
         assert re.search(rf"^{name} .*{estimate}$", printed.stdout, re.MULTILINE)
     assert f"chi2_min = {found['chi2_min']:.2f} for {found['dof']} degrees" in printed.stdout
     assert f"{found['correlation']['S']['T']:.2f}" in printed.stdout

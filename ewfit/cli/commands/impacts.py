@@ -1,4 +1,4 @@
-"""Show each parameter without each measurement, to see what drives it.
+"""Show each parameter without each measurement in turn.
 
 example: ewfit impacts results/st.h5 -q T
 """

@@ -1,4 +1,4 @@
-"""Make editable copies of the shipped configs, data and colliders.
+"""Copy the shipped configs, data and colliders, for editing.
 
 A file that already exists is left as it is.
 """

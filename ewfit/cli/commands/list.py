@@ -1,4 +1,4 @@
-"""List the shipped observables, data, models, configs or colliders."""
+"""List shipped observables, data, models, configs or colliders."""
 
 import argparse
 
