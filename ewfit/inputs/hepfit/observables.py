@@ -4,10 +4,12 @@ import dataclasses
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
+from decimal import Decimal
 
 from ewfit.errors import InputError, Location, unknown_name, warn
 from ewfit.inputs.data import Data
 from ewfit.inputs.datafiles.overlaps import refuse_double_counting
+from ewfit.inputs.digits import finest_place, last_place_of
 from ewfit.inputs.hepfit.model_file import NUMBERS, QUANTITY, ModelFile
 from ewfit.inputs.hepfit.parameters import gaussian_numbers, ignored_flat_errors
 from ewfit.inputs.hepfit.statements import Skipped, Statement
@@ -57,6 +59,12 @@ def single_numbers(line: Statement) -> tuple[float, float, float]:
     return value, first, 0.0
 
 
+def typed_places(line: Statement) -> list[int]:
+    """Of the last digits of the value and its error, where those are plain decimals."""
+    words = line.words[NUMBERS : NUMBERS + 2]
+    return [last_place_of(Decimal(w)) for w in words if re.fullmatch(r"[+-]?[0-9]*\.[0-9]+", w)]
+
+
 def data_sets(file: ModelFile, known: Mapping[str, str], skipped: list[Skipped]) -> dict[str, Data]:
     """A set for each correlated block, and one for all the other measurements."""
     lines = [*(m for block in file.measurement_blocks for m in block.members), *file.measurements]
@@ -68,7 +76,10 @@ def data_sets(file: ModelFile, known: Mapping[str, str], skipped: list[Skipped])
         name, label = quantity_of(line, known), ""
         if counts[name] > 1:
             labels[name].append(label := unused_name(line.name, labels[name]))
-        return Measurement(name, value, error, error, label, flat, location=line.location)
+        place = finest_place(typed_places(line), error)
+        return Measurement(
+            name, value, error, error, label, flat, last_place=place, location=line.location
+        )
 
     sets: dict[str, Data] = {}
     for block in file.measurement_blocks:

@@ -20,9 +20,11 @@ def checked(text, *edits):
 
 
 @pytest.mark.parametrize("name", shipped_configs())
-def test_a_shipped_config_is_accepted_with_no_trial_fit(name):
-    problem = load_problem(name)
-    assert accepted(problem, lambda _: pytest.fail("a trial fit was run")) is problem
+def test_a_shipped_config_is_accepted_with_no_needless_trial_fit(name):
+    """Only a fit shows whether a posterior keeps off the bound on a mixing angle."""
+    problem, trials = load_problem(name), []
+    assert accepted(problem, lambda trial: trials.append(trial) or run_unchecked(trial)) is problem
+    assert len(trials) == (name in ("dark_photon", "z_prime"))
 
 
 def test_a_prior_that_python_adds_may_not_repeat_a_measurement():

@@ -48,7 +48,8 @@ def test_independence_steps_with_carried_variables_sample_every_known_target(tar
         IndependenceBlock(density.names[-1], density, mixture),
         RandomWalkBlock(density.names, density),
     ]
-    assert_follows(target, run(blocks, start_of(density)).points)
+    # Unthinned, chains stick in the banana's tails, which the ESS of ranks hardly shows.
+    assert_follows(target, run(blocks, start_of(density), draws=5000, thin=30).points)
 
 
 def mixed_blocks():

@@ -115,14 +115,23 @@ def test_only_the_curved_coordinates_get_a_mixture():
 
 
 @pytest.mark.parametrize("seeds", [2, pytest.param(20, marks=pytest.mark.slow)])
-@pytest.mark.parametrize(("lightest", "heaviest"), [(0.02, 10), (0.3, 300)])
-def test_the_spike_of_a_funnel_gets_its_draws(lightest, heaviest, seeds):
-    """Beyond 0.7, the second funnel has 0.0008 of its posterior, in 1/3,000 of the masses."""
+@pytest.mark.parametrize(("lightest", "heaviest", "last"), [(0.02, 10, 0.7), (0.3, 300, 0.3)])
+def test_the_spike_of_a_funnel_gets_its_draws(lightest, heaviest, last, seeds):
+    """Beyond 0.7, the second funnel has 0.0008 of its posterior, in 1/3,000 of the masses.
+
+    One run in ten of this length has no draw there, so that share is right only over many runs.
+    """
     density = with_nuisances(measured_product, Flat(lightest, heaviest), Flat(0, 1))
+    tips = []
     for seed in range(seeds):
         mixing = sample(density, draws=10_000, seed=seed).draws("b")
-        for edge in (0.01, 0.1, 0.7):
+        for edge in (0.01, 0.1, last):
             assert_share(mixing > edge, funnel_tail(edge, lightest, heaviest))
+        tips.append((mixing > 0.7).mean())
+    if seeds > 2:
+        expected = funnel_tail(0.7, lightest, heaviest)
+        assert np.mean(tips) == approx(expected, abs=4 * stats.sem(tips))
+        assert np.count_nonzero(tips) >= 0.7 * seeds
 
 
 def test_a_mixture_that_misses_the_spike_learns_it_from_a_large_sample():
