@@ -1,22 +1,39 @@
 """The table of `ewfit reach`."""
 
+from dataclasses import dataclass
+
 from ewfit.analyses.reach.result import ExcludedMass, Reach
 from ewfit.physics.eft.fields import FIELDS
 from ewfit.physics.eft.running import HIGHEST
 from ewfit.physics.eft.validity import TOO_LIGHT
-from ewfit.report.cells import Content, Label, Number
+from ewfit.report.cells import Cell, Content, Fields, Label
 from ewfit.report.table import Section, Table
 from ewfit.report.tables.marks import UNCONVERGED, UNCONVERGED_NOTE, marked, warnings_of
 
 BY_FLAVOUR, BEYOND = "†", "‡"
 
 
+@dataclass(frozen=True)
+class Mass(Cell):
+    """Shown in TeV, as the caption says. A CSV has no caption, and gives it in GeV, as JSON."""
+
+    in_GeV: float | None
+
+    def text(self) -> str:
+        if self.in_GeV is None:
+            return "no bound"
+        return format(self.in_GeV / 1000, "#.3g" if self.in_GeV < 99_950 else ".0f")
+
+    def latex(self) -> str:
+        return self.text()
+
+    def fields(self) -> Fields:
+        return {"[GeV]": "" if self.in_GeV is None else self.in_GeV}
+
+
 def cell(found: ExcludedMass) -> Content:
     marks = BY_FLAVOUR * bool(found.left_out) + UNCONVERGED * (not found.converged)
-    if found.mass is None:
-        return marked("no bound", marks)
-    mass = Number(found.mass / 1000, "#.3g" if found.mass < 99_950 else ".0f")
-    return marked(mass, marks + BEYOND * (found.mass == HIGHEST))
+    return marked(Mass(found.mass), marks + BEYOND * (found.mass == HIGHEST))
 
 
 def reach_table(found: Reach) -> Table:

@@ -38,6 +38,9 @@ def test_data_for_alike_leptons_are_left_out_for_a_field_that_parts_them():
     assert rows["E", 1][0].mass == approx(without["E", 1][0].mass)
     assert rows["E", 1][0].mass != approx(kept["E", 1][0].mass, rel=0.01)
     assert rows["Xi", None] == kept["Xi", None]
+    header, singlet = reach_table(found).to_csv().splitlines()[:2]
+    assert "sm [GeV]" in header
+    assert f"{rows['S', None][0].mass:.12g}" in singlet
     assert "tells e, mu and tau apart" in " ".join(reach_table(found).notes)
 
 
