@@ -98,3 +98,11 @@ def test_a_mass_at_which_no_value_fits_says_so(run_cli):
     light, heavy = (each["chi2_min"] - found["chi2_sm"] for each in found["limits"])
     assert light > 3.84 > heavy
     assert any("every value of theta_m at M = 400 fits" in text for text in found["warnings"])
+
+
+def test_gaps_neither_stop_a_curve_nor_read_as_excluded():
+    edits = ["parameters.M=log_flat(150, 6000)"]
+    against = {"theta_m": [0, 0.1]}
+    with pytest.warns(ewfit.EwfitWarning, match="M from 150 to 300, so those values are neither"):
+        found = ewfit.limit("z_prime", "M", against, method="profile", overrides=edits)
+    assert [bool(each.gap) for each in found.limits] == [False, True]

@@ -13,7 +13,7 @@ from ewfit.analyses.cautions import issued
 from ewfit.analyses.likelihood.function import checked_problem
 from ewfit.analyses.limit.result import METHODS, WITH_TOYS, LimitAt, Limits
 from ewfit.analyses.limit.task import LimitTask, gaps_along, perform_limit
-from ewfit.errors import InputError, collected_warnings, unknown_name
+from ewfit.errors import InputError, collected_warnings, unknown_name, warn
 from ewfit.fit.checks.formula_gaps import in_gap
 from ewfit.fit.chi2.minimiser import Minimiser
 from ewfit.fit.chi2.standard_model import standard_fit
@@ -23,6 +23,7 @@ from ewfit.fit.parallel.executors import Scheduler
 from ewfit.inputs.config.editable import Source, load_problem
 from ewfit.inputs.config.grid import make_axis
 from ewfit.inputs.problem import Problem
+from ewfit.stats.priors.joint import names_of
 
 Against = str | Mapping[str, str | Iterable[float]]
 """``"M=geomspace(1, 1000, 50)"``, or a mapping from one parameter to such text or to numbers."""
@@ -99,10 +100,27 @@ def checked_along(
     gaps = gaps_along(problem, other)
     valid = sorted(x for x in values if x is not None and not any(g.covers(x) for g in gaps))
     for value in dict.fromkeys([*valid[:1], *valid[len(valid) // 2 :][:1], *valid[-1:]]):
-        problem = problem.replace(
-            data=checked_problem(problem.with_prior(other, value), *checks).data
-        )
+        there = problem.with_prior(other, value)
+        try:
+            problem = problem.replace(data=checked_problem(there, *checks).data)
+        except InputError:
+            # A value at which the model allows no point is a gap in the curve.
+            if np.isfinite(Minimiser(there).best.chi2):
+                raise
     return problem
+
+
+def warn_of_own_gaps(problem: Problem, name: str) -> None:
+    """An interval leaves them out, which would read as an exclusion."""
+    key = next(key for key in problem.priors if name in names_of(key))
+    low, high = problem.priors[key].ranges[names_of(key).index(name)]
+    gaps = problem.model.gaps(each.quantity for each in problem.data)
+    ranges = [(max(low, gap.low), min(high, gap.high)) for gap in gaps if gap.parameter == name]
+    if spans := [f"from {start:g} to {end:g}" for start, end in sorted(ranges) if start < end]:
+        warn(
+            f"the model has no prediction for {name} {' and '.join(spans)}, "
+            "so those values are neither allowed nor excluded"
+        )
 
 
 def standard_chi2(problem: Problem) -> float:
@@ -171,6 +189,7 @@ def limit(
         if colliders:
             problems |= future_problems(problem, colliders)
         problems = {k: checked_along(each, other, values, method) for k, each in problems.items()}
+        warn_of_own_gaps(problem, name)
         is_quick = method not in WITH_TOYS and not expected
         if threads is None and (is_quick or len(values) * len(problems) < FEWEST_FOR_WORKERS):
             threads = 1
