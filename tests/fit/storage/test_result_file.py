@@ -209,10 +209,10 @@ def test_patches_read_back_like_a_file():
 
 
 def test_warnings_of_the_config_and_the_checks_are_stored(run_cli, stu_file, monkeypatch):
-    def check(problem, _):
+    def check(problem):
         ewfit.errors.warn("/home/alice/my.cfg:3: a second remark")
 
-    monkeypatch.setattr("ewfit.fit.checks.acceptance.CHECKS", (check,))
+    monkeypatch.setattr("ewfit.fit.checks.acceptance.warn_of_absent_contact_terms", check)
     problem = ewfit.Result.open(stu_file).problem.replace(warnings=("a first remark",))
     with pytest.warns(ewfit.EwfitWarning, match="second remark"):
         ewfit.run(problem, "fit.h5")

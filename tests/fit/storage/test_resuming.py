@@ -143,7 +143,7 @@ def test_a_changed_measurement_starts_afresh_and_keeps_the_unfinished_run(caplog
     fresh = ewfit.run(changed, OUTPUT)
     assert fresh.summary.resumed_from == 0
     assert_same_draws(fresh, ewfit.run(changed))
-    assert "measurement mW changes from 80.36 ± 0.01 to 80.4 ± 0.01" in caplog.text
+    assert "measurement mW changes from 80.36 ± 0.01 to 80.40 ± 0.01" in caplog.text
     assert "kept as fit.1.h5.partial" in caplog.text
     assert ewfit.run(config(), "fit.1.h5").summary.resumed_from > 0
 
