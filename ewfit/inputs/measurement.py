@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import NoReturn
 
 from ewfit.errors import InputError, Location
-from ewfit.inputs.digits import as_typed
+from ewfit.inputs.digits import as_typed, finest_place
 from ewfit.inputs.parsing.numbers import limit_in_errors
 from ewfit.physics.higgs.names import signal_strength_name
 
@@ -179,7 +179,8 @@ class Measurement:
     def published_numbers(self) -> list[Decimal] | None:
         """The value and both errors with their trailing zeros, unless one has more digits."""
         numbers = list(map(as_typed, (self.value, self.error_up, self.error_down)))
-        if (place := self.last_place) is None or not -12 < place < 0 or abs(self.value) > 1e12:
+        place = finest_place([self.last_place], min(self.error_up, self.error_down))
+        if place is None or not -12 < place < 0 or abs(self.value) > 1e12:
             return None
         padded = [Decimal(f"{number:.{-place}f}") for number in numbers]
         return padded if padded == numbers else None
