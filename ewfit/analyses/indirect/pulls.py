@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Collection
 
 import numpy as np
-from scipy import special
 
 from ewfit.analyses.cautions import fit_warnings, issued
 from ewfit.analyses.indirect.omissions import Names, Omissions
@@ -23,6 +22,7 @@ from ewfit.inputs.data import Data
 from ewfit.inputs.input_priors import priors_as_measurements
 from ewfit.inputs.measurement import Measurement
 from ewfit.physics.standard_model.scheme import inputs_of
+from ewfit.stats.significance import tail_and_sigma
 
 
 def error_towards(measurement: Measurement, value: float) -> float:
@@ -64,8 +64,7 @@ class Pulls(Omissions):
     def block_pull(self, names: Names, outcome: Outcome) -> BlockPull:
         differences, covariance = self.surprise(names, outcome)
         chi2 = float(differences @ np.linalg.solve(covariance, differences))
-        p_value = float(special.chdtrc(len(names), chi2))
-        sigmas = abs(float(special.ndtri(p_value / 2)))
+        p_value, sigmas = tail_and_sigma(chi2, len(names))
         fits = [outcome.determinations[name] for name in self.quantities(names)]
         outside = {limits: share for each in fits for limits, share in each.outside_range.items()}
         return BlockPull(names, chi2, len(names), p_value, sigmas, fits[0].converged, outside)

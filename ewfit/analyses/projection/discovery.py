@@ -1,10 +1,12 @@
 """How clearly pseudo-data at a point of a model would show that the Standard Model is wrong."""
 
+import numpy as np
+
 from ewfit.analyses.projection.result import Discovery
 from ewfit.fit.chi2.minimiser import Minimiser
 from ewfit.fit.chi2.standard_model import standard_fit
+from ewfit.fit.statements.significance import slope_rank
 from ewfit.inputs.problem import Problem
-from ewfit.physics.model import Model
 from ewfit.stats.significance import tail_and_sigma
 
 # Below this the pseudo-data are the Standard Model's, but for the minimiser's tolerance.
@@ -17,7 +19,6 @@ def discovery(problem: Problem) -> Discovery | None:
     rise = standard_fit(minimiser).chi2 - float(minimiser.best.chi2)
     if rise < ROUNDING:
         return None
-    standard = Model(theory=problem.theory).parameters
-    own = [name for name in problem.sampled if name not in standard]
-    dof = max(sum(not name.startswith("theory_") for name in own), 1)
+    best = np.atleast_2d(minimiser.best.points)
+    dof = max(slope_rank(minimiser, best, with_new_physics=True) - slope_rank(minimiser, best), 1)
     return Discovery(rise, dof, tail_and_sigma(rise, dof)[1])

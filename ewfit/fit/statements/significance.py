@@ -22,21 +22,28 @@ WILKS = "Wilks' theorem, as the model is linear and the SM lies inside the range
 BY_TOYS = "'ewfit calibrate' gives the p-value by pseudo-experiments"
 
 
-def standard_dof(minimiser: Minimiser, draws: Floats) -> int:
-    """The terms of chi2, less the rank of their slopes in the Standard Model's parameters."""
-    is_standard = np.array([not is_new_physics(name) for name in minimiser.names])
-    # A flat window has no residual to add to chi2.
-    windows = [k for k, each in enumerate(minimiser.problem.data) if each.is_window]
-    if not is_standard.any():
-        return len(minimiser.terms) - len(windows)
-    steps, ranks = np.diag(STEP * minimiser.scales)[is_standard], []
+def slope_rank(minimiser: Minimiser, draws: Floats, with_new_physics: bool = False) -> int:
+    """How many combinations of the Standard Model's parameters, or of all, move chi2's terms."""
+    is_moved = np.array([with_new_physics or not is_new_physics(n) for n in minimiser.names])
+    if not is_moved.any():
+        return 0
+    steps, ranks = np.diag(STEP * minimiser.scales)[is_moved], []
     for point in draws[np.linspace(0, len(draws) - 1, PROBES).astype(int)]:
         ends = np.clip(point + np.array([steps, -steps]), minimiser.lower, minimiser.upper)
-        above, below = np.delete(minimiser.expected(ends), windows, axis=-1)
+        above, below = np.delete(minimiser.expected(ends), windows(minimiser), axis=-1)
         changes = np.nan_to_num(above - below)
         slopes = (changes * (np.abs(changes) > ROUNDING * np.abs(above))).T
         ranks.append(balanced_rank(slopes))
-    return len(minimiser.terms) - len(windows) - int(np.median(ranks))
+    return int(np.median(ranks))
+
+
+def windows(minimiser: Minimiser) -> list[int]:
+    """A flat window has no residual to add to chi2."""
+    return [k for k, each in enumerate(minimiser.problem.data) if each.is_window]
+
+
+def standard_dof(minimiser: Minimiser, draws: Floats) -> int:
+    return len(minimiser.terms) - len(windows(minimiser)) - slope_rank(minimiser, draws)
 
 
 def irregularities(minimiser: Minimiser) -> list[str]:

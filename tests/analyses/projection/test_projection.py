@@ -6,6 +6,7 @@ from pytest import approx
 from scipy.stats import norm
 
 import ewfit
+from ewfit.analyses.projection.discovery import discovery
 from ewfit.analyses.projection.outlooks import projected
 from ewfit.fit.posterior import Posterior
 from ewfit.inputs.config.editable import load_problem
@@ -164,3 +165,14 @@ def test_the_tables_and_the_figure_name_what_a_model_does_not_predict(run_cli, s
     assert outcome.status == 0, outcome.stderr
     assert "leaves out mu_ggF_bb" in outcome.stdout and "What limits" in outcome.stdout
     assert (tmp_path / "gain.svg").is_file()
+
+
+def test_a_flat_direction_adds_no_degree_of_freedom_to_a_discovery():
+    """Of S, T and U, the W mass alone sees one combination."""
+    text = (
+        "[fit]\nmodel = oblique\n[parameters]\nS = flat(-1, 1)\nT = flat(-1, 1)\nU = flat(-1, 1)\n"
+        "[theory]\nerrors = none\n[measurements]\nmW = 80.4 +- 0.01\n"
+    )
+    found = discovery(ewfit.Config.from_text(text).problem())
+    assert found.dof == 1
+    assert found.sigmas == approx((80.4 - ewfit.predict()["mW"]) / 0.01, rel=1e-3)
