@@ -24,6 +24,7 @@ MOST_SIGMAS = 4.0
 GRID = 400
 LIVE_POINTS = 500
 SEEDS = 80
+NESTED = ("sm", "stu", "zbb", "two_doublets")
 FIXED_INPUTS = [f"parameters.{name}={each.default}" for name, each in INPUTS.items()]
 
 
@@ -117,10 +118,9 @@ def exact_rows() -> Iterator[Row]:
     yield row("mH, unmeasured; log-flat", problem, "quadrature", expected)
 
 
-def nested_rows() -> Iterator[Row]:
-    for config in ("sm", "stu", "zbb", "two_doublets"):
-        problem = problem_of(config)
-        yield row(f"`{config}.cfg`", problem, "dynesty", *nested_evidence(problem))
+def nested_row(config: str) -> Row:
+    problem = problem_of(config)
+    return row(f"`{config}.cfg`", problem, "dynesty", *nested_evidence(problem))
 
 
 def scatter_row(seeds: int = SEEDS) -> Row:
@@ -140,6 +140,6 @@ def evidences() -> list[Comparison]:
     columns = ["Fit; priors", "ln Z", "Reference", "From", "Difference [σ]"]
     over_seeds = ["Fit; priors", "Seeds", "Mean difference [σ]", "Its spread [σ]"]
     return [
-        Comparison(columns, [*exact_rows(), *nested_rows()]),
+        Comparison(columns, [*exact_rows(), *map(nested_row, NESTED)]),
         Comparison(over_seeds, [scatter_row()]),
     ]

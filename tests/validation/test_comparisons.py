@@ -46,8 +46,14 @@ def test_evidence_against_a_closed_form():
 
 
 @pytest.mark.slow
-def test_all_evidences():
-    assert failures(row for table in evidences.evidences() for row in table.rows) == []
+def test_all_evidences_with_an_exact_reference():
+    assert failures([*evidences.exact_rows(), evidences.scatter_row()]) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("config", evidences.NESTED)
+def test_evidence_against_nested_sampling(config):
+    assert failures([evidences.nested_row(config)]) == []
 
 
 @pytest.mark.slow
