@@ -58,13 +58,17 @@ def scan(
         )
     if all(point.failure for point in points):
         raise InputError(f"no point of the scan can be fitted: {points[0].failure}")
+    first = problems[0]
     return Scan(
-        problems[0].name,
+        first.name,
         tuple(axes),
         points,
         quantities,
         tuple(show or main_parameters(problems)),
-        all(each.data == problems[0].data for each in problems),
+        all(
+            each.data == first.data and each.theory.scheme == first.theory.scheme
+            for each in problems
+        ),
         campaign.resumed,
     )
 

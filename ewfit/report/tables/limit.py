@@ -44,7 +44,14 @@ def remark(limits: Limits, found: LimitAt) -> str:
         return f"no limit: {found.gap}"
     if excess := limits.excess(found):
         return f"even the best fit has a chi2 {excess:.1f} above the SM's"
-    return "no limit" if all(end.limit is None for p in found.pieces for end in p) else ""
+    ends = [end for piece in found.pieces for end in piece]
+    if any(end.limit is not None for end in ends):
+        return ""
+    if all(end.cause != "model" for end in ends):
+        return "no limit"
+    # A stretch that the data exclude can lie between two gaps, and so have no end of its own.
+    ranges = ", ".join(f"{low.value:.4g} to {high.value:.4g}" for low, high in found.pieces)
+    return f"{ranges} is allowed; the rest is excluded or has no prediction"
 
 
 def band_columns(limits: Limits) -> dict[str, list[Content]]:

@@ -23,7 +23,8 @@ def scan_table(found: Scan) -> Table:
         if axis.is_template
     ]
     if not found.same_data:
-        notes.append("The data differ between rows, so the evidences give no Bayes factors.")
+        differing = "The data differ between rows, or the input schemes do"
+        notes.append(f"{differing}, so the evidences give no Bayes factors.")
     if not all(point.ln_evidence.reliable for point in fitted):
         notes.append(f"{UNRELIABLE} This evidence is not reliable.")
     if warned := [point for point in fitted if point.converged and point.warnings]:
