@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 if TYPE_CHECKING:
-    from ewfit.fit.posterior import Posterior
+    from ewfit.fit.density.posterior import Posterior
     from ewfit.stats.sampling import Samples
 
 Timer = Callable[[], float]
@@ -120,7 +120,7 @@ def plain_run() -> Cost:
 @functools.cache
 def posterior_of(config: str, *overrides: str) -> "Posterior":
     """A shipped config's posterior, with edits in the form of ``--set``."""
-    from ewfit.fit.posterior import Posterior
+    from ewfit.fit.density.posterior import Posterior
     from ewfit.inputs.config.editable import load_problem
 
     return Posterior(load_problem(config, overrides))

@@ -16,8 +16,8 @@ from benchmarks.common import (
     worst_ess,
 )
 from benchmarks.peers.boxed import nested_in_box, nuts_in_box
-from ewfit.fit.linearisation import evidence_without_fit, linear_kernel, linear_method
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.linearisation import evidence_without_fit, linear_kernel, linear_method
+from ewfit.fit.density.posterior import Posterior
 from ewfit.physics.standard_model.parameters import is_new_physics
 from ewfit.stats.chains import Lengths, Seeds
 from ewfit.stats.sampling import run_kernel

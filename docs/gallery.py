@@ -12,8 +12,8 @@ from PIL import Image
 
 import ewfit
 from ewfit.inputs.config.editable import load_problem
-from ewfit.report.figures.appearance import COLUMN
-from ewfit.report.figures.style import figure_of
+from ewfit.report.drawing.appearance import COLUMN
+from ewfit.report.drawing.style import figure_of
 
 FOLDER = Path(__file__).parent / "images"
 # Pixels across a figure of column width, and a palette that keeps the files small.

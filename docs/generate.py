@@ -19,7 +19,7 @@ from ewfit.physics.quantity import Quantity
 from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS
 from ewfit.physics.standard_model.theory_errors import THEORY_SCENARIOS, TODAY
 from ewfit.prediction.predictions import full_point, predictions
-from ewfit.report.cells import Estimate
+from ewfit.report.typesetting.cells import WithError
 
 FOLDER = Path(__file__).parent
 GENERATED = "<!-- Written by `python -m docs.generate`. Edit its sources, not this page. -->"
@@ -67,7 +67,7 @@ def code(names: Iterable[str]) -> str:
 
 def with_errors(measurement: Measurement) -> str:
     errors = measurement.shown_errors
-    return Estimate.measured(measurement.value, *errors, measurement.last_place).text()
+    return WithError.measured(measurement.value, *errors, measurement.last_place).text()
 
 
 def contents(data: Data) -> str:

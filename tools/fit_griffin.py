@@ -4,7 +4,7 @@
 
 The table has the columns `region` (core or wide), the five inputs, and the fields of `Polynomials`,
 in GeV and with running widths. Lines that start with # are comments. Core rows lie near today's
-inputs, and wide rows fill the box of `griffin_terms.py`. Every fifth row is left out of the fit,
+inputs, and wide rows fill the box of `griffin/terms.py`. Every fifth row is left out of the fit,
 and the largest residuals of those rows are printed.
 """
 
@@ -17,14 +17,14 @@ from pathlib import Path
 import numpy as np
 
 from ewfit.arrays import Booleans, Floats
-from ewfit.physics.standard_model import griffin_terms
-from ewfit.physics.standard_model.griffin_terms import RELATIVES, Polynomials, clipped, terms
+from ewfit.physics.standard_model import griffin
+from ewfit.physics.standard_model.griffin.terms import RELATIVES, Polynomials, clipped, terms
 from ewfit.physics.standard_model.parameters import Inputs
 
-OUTPUT = Path(griffin_terms.__file__).with_name("griffin_coefficients.py")
+OUTPUT = Path(griffin.__file__).with_name("coefficients.py")
 HEADER = '''"""A fit to the output of GRIFFIN (Chen, Freitas, arXiv:2211.16272).
 
-Written by tools/fit_griffin.py, for the terms of griffin_terms.py.
+Written by tools/fit_griffin.py, for the terms of griffin/terms.py.
 """
 '''
 GROUP = 11
@@ -45,7 +45,7 @@ def read_table(path: Path) -> tuple[dict[str, Floats], Booleans]:
 def design_matrix(columns: Mapping[str, Floats]) -> Floats:
     points = [Inputs(*each) for each in zip(*map(columns.get, Inputs._fields), strict=True)]
     if outside := [each for each in points if clipped(each) != each]:
-        raise SystemExit(f"{outside[0]} is outside the box; widen that in griffin_terms.py")
+        raise SystemExit(f"{outside[0]} is outside the box; widen that in griffin/terms.py")
     return np.array([np.ravel(terms(each, np.log(each.mH))) for each in points])
 
 

@@ -14,7 +14,7 @@ from scipy import stats
 
 import ewfit
 from ewfit.arrays import Floats
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.fit.toys.pseudo_data import pseudo_problem
 from ewfit.inputs.config.editable import load_problem
 from ewfit.inputs.problem import Problem

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ewfit.report.rounding import round_to_error
+from ewfit.report.typesetting.rounding import round_to_error
 
 ROOT = Path(__file__).parents[1]
 

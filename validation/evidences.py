@@ -14,7 +14,7 @@ from scipy.special import logsumexp
 
 import ewfit
 from ewfit.arrays import Floats
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.inputs.config.editable import load_problem
 from ewfit.inputs.problem import Problem
 from ewfit.physics.standard_model.parameters import INPUTS

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import logit, ndtri
 
 from benchmarks.common import cpu_seconds, worst_ess
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.stats.linear.boxed import BoxedGaussian
 from ewfit.stats.priors.flat import Flat
 

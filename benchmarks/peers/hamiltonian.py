@@ -11,7 +11,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from benchmarks.common import Timer, ess_timer
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.physics.standard_model import electroweak, published, w_boson, z_pole
 from ewfit.physics.standard_model.parameters import Inputs, TheoryErrors
 from ewfit.stats.proposal.approximation import approximate

@@ -5,7 +5,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from benchmarks.common import cpu_seconds
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.stats.priors.flat import Flat
 
 LIVE_POINTS = 2500

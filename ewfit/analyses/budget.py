@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ewfit.analyses.cautions import fit_warnings, issued
-from ewfit.analyses.direct import DirectData, direct
+from ewfit.analyses.common.cautions import fit_warnings, issued
+from ewfit.analyses.common.direct import DirectData, direct
 from ewfit.arrays import Floats
 from ewfit.errors import InputError
-from ewfit.fit.posterior import predictor_for
+from ewfit.fit.density.posterior import predictor_for
 from ewfit.fit.result import Result, ResultOrFile, opened
 from ewfit.inputs.problem import Problem
 from ewfit.physics.quantity import Quantity

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ewfit.analyses.cautions import fit_warnings, issued
+from ewfit.analyses.common.cautions import fit_warnings, issued
 from ewfit.arrays import Floats
 from ewfit.errors import InputError
 from ewfit.fit.chi2.minimiser import Minimiser

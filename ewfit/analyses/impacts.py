@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ewfit.analyses.cautions import fit_warnings, issued
+from ewfit.analyses.common.cautions import fit_warnings, issued
 from ewfit.analyses.indirect.omissions import Omissions
 from ewfit.analyses.indirect.result import Determination
 from ewfit.analyses.posteriors.derived import holding

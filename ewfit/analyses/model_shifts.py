@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from ewfit.analyses.cautions import fit_warnings, issued
+from ewfit.analyses.common.cautions import fit_warnings, issued
 from ewfit.arrays import Floats
 from ewfit.errors import InputError, unknown_name
-from ewfit.fit.posterior import Posterior, predictor_for
+from ewfit.fit.density.posterior import Posterior, predictor_for
 from ewfit.fit.result import Result, ResultOrFile, opened
 from ewfit.fit.summary.flat_directions import flat_directions
+from ewfit.physics.new_physics.shift_quantities import DIRECT_QUANTITIES, SHIFT_QUANTITIES
 from ewfit.physics.quantity import Quantity
-from ewfit.physics.shift_quantities import DIRECT_QUANTITIES, SHIFT_QUANTITIES
 from ewfit.serialise import jsonable
 from ewfit.stats.summaries.intervals import Marginal, describe
 

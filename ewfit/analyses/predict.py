@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from ewfit.arrays import Floats
 from ewfit.errors import InputError, unknown_name, warn
-from ewfit.inputs.point import model_and_values
+from ewfit.inputs.points.point import model_and_values
 from ewfit.physics.catalogue import exceeded_ranges
 from ewfit.physics.model import Model
 from ewfit.physics.off_peak.catalogue import AT_LEP2

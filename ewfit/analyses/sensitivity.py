@@ -6,15 +6,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ewfit.analyses.cautions import Shares, evidence_warnings, fit_warnings, issued, notable
+from ewfit.analyses.common.cautions import Shares, evidence_warnings, fit_warnings, issued, notable
 from ewfit.analyses.information.gain import parameter_gains
 from ewfit.errors import InputError, Location
-from ewfit.fit.objective_priors import experiment_of, predicted_priors
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.objective_priors import experiment_of, predicted_priors
+from ewfit.fit.density.posterior import Posterior
 from ewfit.fit.result import Result, ResultOrFile, opened
 from ewfit.fit.run import run_unchecked
 from ewfit.fit.summary.values import EvidenceSummary
-from ewfit.inputs.config.parameters import Entry, physical
+from ewfit.inputs.config.parameters import ParameterEntry, physical
 from ewfit.inputs.input_priors import priors_as_measurements
 from ewfit.inputs.priors import parse_entry
 from ewfit.inputs.problem import Problem
@@ -111,7 +111,7 @@ def checked(problem: Problem, name: str, choice: Choice | str) -> Choice:
     prior = parse_entry(name, choice, where)[1] if isinstance(choice, str) else choice
     if not isinstance(prior, Choice):
         raise InputError(f"give a prior for {name} alone, such as flat(low, high)", where)
-    return physical(Entry(name, prior, where), problem.model)
+    return physical(ParameterEntry(name, prior, where), problem.model)
 
 
 def expected_gain(posterior: Posterior, name: str) -> float:

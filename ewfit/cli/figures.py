@@ -11,10 +11,10 @@ from ewfit.cli.messages import say
 from ewfit.errors import InputError, Location
 from ewfit.files.kinds import FIGURE_NUMBERS, FIGURES
 from ewfit.files.writing import check_output, write_files
-from ewfit.report.figures.appearance import AXES, COLUMN, Appearance, appearing
+from ewfit.report.drawing.appearance import AXES, COLUMN, Appearance, appearing
 
 if TYPE_CHECKING:
-    from ewfit.report.figures.remarks import Remarks
+    from ewfit.report.drawing.remarks import Remarks
 
 # TeX's point, in which a journal's class gives its \columnwidth.
 INCHES = {"in": 1, "cm": 1 / 2.54, "mm": 1 / 25.4, "pt": 1 / 72.27}
@@ -51,7 +51,7 @@ def chosen_appearance(arguments: argparse.Namespace, names: Sequence[str] = ()) 
     """A range without a name is that of the only one of the `names`."""
     from matplotlib.colors import is_color_like, to_hex
 
-    from ewfit.report.figures.lettering import user_label
+    from ewfit.report.drawing.lettering import user_label
 
     ranges = ranges_of(arguments, names)
     for name, (low, high) in ranges.items():
@@ -108,7 +108,7 @@ class FigureOutput:
     def __init__(
         self, path: Path, arguments: argparse.Namespace, names: Sequence[str] = ()
     ) -> None:
-        from ewfit.report.figures.style import figure_format
+        from ewfit.report.drawing.style import figure_format
 
         self.path, self.force, self.format = path, arguments.force, figure_format(path)
         self.numbers = path.with_suffix(".numbers.csv")
@@ -124,9 +124,9 @@ class FigureOutput:
         """`draw` gives axes, or an array of them."""
         import matplotlib.pyplot as plt
 
-        from ewfit.report.figures.numbers import numbers_csv
-        from ewfit.report.figures.remarks import remarks_of
-        from ewfit.report.figures.style import figure_bytes, figure_of
+        from ewfit.report.drawing.numbers import numbers_csv
+        from ewfit.report.drawing.remarks import remarks_of
+        from ewfit.report.drawing.style import figure_bytes, figure_of
 
         plt.switch_backend("agg")
         with appearing(self.appearance):

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from ewfit.activity import displays
 from ewfit.errors import EwfitWarning
-from ewfit.report.escaping import printable
+from ewfit.report.typesetting.escaping import printable
 
 
 def say(message: str) -> None:

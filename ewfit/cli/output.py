@@ -9,7 +9,7 @@ from typing import Any
 
 from ewfit.cli.messages import say
 from ewfit.errors import Location, unknown_name
-from ewfit.report.table import Table
+from ewfit.report.typesetting.table import Table
 
 DONE, BAD_INPUT, NOT_CONVERGED = 0, 2, 3
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from ewfit.arrays import Floats
 from ewfit.errors import InputError
-from ewfit.fit.many_parameters import has_many_parameters
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.many_parameters import has_many_parameters
+from ewfit.fit.density.posterior import Posterior
 from ewfit.inputs.measurement import Measurement
 from ewfit.stats.optimise import maximise
 from ewfit.stats.proposal.peaks import scattered_starts

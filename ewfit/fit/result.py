@@ -54,8 +54,8 @@ class Result:
 
         Analysing it runs one only if this user has fitted it, or names its file as `plugin`.
         """
+        from ewfit.fit.storage.plugins import with_plugins_located
         from ewfit.fit.storage.reader import open_result
-        from ewfit.fit.stored_plugins import with_plugins_located
 
         with naming_plugins(plugin):
             reader, record = open_result(Path(path).expanduser())

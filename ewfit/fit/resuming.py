@@ -10,7 +10,7 @@ import numpy as np
 
 from ewfit.errors import InputError
 from ewfit.files.writing import numbered
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.fit.sampling.sampler import Sampler, Start
 from ewfit.fit.single_point import start_of
 from ewfit.fit.storage import unfinished

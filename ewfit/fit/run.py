@@ -15,8 +15,8 @@ from ewfit.files.kinds import RESULT
 from ewfit.files.privacy import without_folders
 from ewfit.files.writing import check_output, protecting_inputs
 from ewfit.fit.checks.acceptance import accepted
+from ewfit.fit.density.posterior import Posterior
 from ewfit.fit.parallel.executors import Scheduler, executor_for
-from ewfit.fit.posterior import Posterior
 from ewfit.fit.result import Result
 from ewfit.fit.sampling.sampler import Start
 from ewfit.fit.single_point import ONE_DRAW, point_summary, start_of
@@ -97,7 +97,7 @@ class Job:
         from ewfit.fit.resuming import draws_file, resume_or_start
         from ewfit.fit.storage.output import publish
         from ewfit.fit.storage.reader import Reader
-        from ewfit.fit.storage.record import Record
+        from ewfit.fit.storage.record import ResultRecord
         from ewfit.fit.storage.unfinished import Checkpoints
         from ewfit.fit.storage.writer import all_but_draws
 
@@ -119,7 +119,7 @@ class Job:
                     if not file.is_intact():
                         raise OSError("its draws have been damaged on the disk")
                 fit = self.result(start, file.read, resumed_from)
-                record = Record(
+                record = ResultRecord(
                     fit.problem, fit.seed, fit.quantities, fit.ranges, fit.statistics, fit.summary
                 )
                 check_still_held()

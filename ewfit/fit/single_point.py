@@ -8,7 +8,7 @@ import numpy as np
 from ewfit.arrays import Floats
 from ewfit.compiled.table import BLOCK
 from ewfit.errors import InputError
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.fit.prior_cuts import prior_cuts
 from ewfit.fit.result import Result
 from ewfit.fit.sampling.sampler import Sampler, Start

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.fit.result import Result
 from ewfit.fit.sampling.sampler import Sampler, Start
 from ewfit.fit.single_point import start_of

@@ -1,7 +1,7 @@
 """The measurements of a fit, with their correlations."""
 
 import dataclasses
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -144,7 +144,8 @@ class Data:
         return partners
 
     @cached_property
-    def _by_key(self) -> dict[str, list[Measurement]]:
+    def by_key(self) -> Mapping[str, Sequence[Measurement]]:
+        """What each key finds: see `matching`."""
         found: dict[str, list[Measurement]] = {}
         for measurement in self:
             for key in measurement.keys:
@@ -164,7 +165,7 @@ class Data:
 
     def matching(self, name: str) -> tuple[Measurement, ...]:
         """The measurements that a key finds, as in a config: an observable finds all of its own."""
-        return tuple(self._by_key.get(name, ()))
+        return tuple(self.by_key.get(name, ()))
 
     def find_all(self, name: str, location: Location | None = None) -> tuple[Measurement, ...]:
         """What `matching` finds, which must be something."""

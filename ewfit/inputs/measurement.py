@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import NoReturn
 
 from ewfit.errors import InputError, Location
-from ewfit.inputs.digits import as_typed, finest_place
+from ewfit.inputs.parsing.digits import as_typed, finest_place
 from ewfit.inputs.parsing.numbers import limit_in_errors
 from ewfit.physics.higgs.names import signal_strength_name
 

@@ -9,14 +9,14 @@ from typing import Any
 from ewfit.errors import InputError, Location, unknown_name
 from ewfit.physics.catalogue import PARTS, described, listed_observables, sectors_on_demand
 from ewfit.physics.chain import linear_parameters, pruned
-from ewfit.physics.gaps import Gap
-from ewfit.physics.new_physics import new_physics_sectors
+from ewfit.physics.effects.gaps import Gap
+from ewfit.physics.new_physics.sectors import new_physics_sectors
+from ewfit.physics.new_physics.shift_quantities import DIRECT_QUANTITIES, SHIFT_QUANTITIES
 from ewfit.physics.off_peak.catalogue import AT_LEP2, OFF_PEAK_PATTERNS, other_energy
 from ewfit.physics.optional_errors import OPTIONAL_ERRORS
 from ewfit.physics.quantity import Parameter, Quantity
 from ewfit.physics.scenario import Scenario, shipped_names, shipped_scenario
 from ewfit.physics.sector import Outside, Sector, TableSector
-from ewfit.physics.shift_quantities import DIRECT_QUANTITIES, SHIFT_QUANTITIES
 from ewfit.physics.theory import Theory
 
 DIRECT_OFF_PEAK = dict.fromkeys(OFF_PEAK_PATTERNS, "direct shifts say nothing off the Z pole")

@@ -11,13 +11,13 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from ewfit.physics.direct_shifts import DirectShifts
-from ewfit.physics.gaps import Gap
+from ewfit.physics.effects.direct_shifts import DirectShifts
+from ewfit.physics.effects.gaps import Gap
+from ewfit.physics.effects.shifts import Shifts
 from ewfit.physics.off_peak.contact_terms import ContactTerms
 from ewfit.physics.options import read_options
 from ewfit.physics.quantity import Parameter, Quantity
 from ewfit.physics.sector import Sector, Setting
-from ewfit.physics.shifts import Shifts
 from ewfit.physics.theory import Theory
 
 # Effects that two scenarios must not both describe.

@@ -10,7 +10,7 @@ import numpy as np
 from ewfit.errors import InputError
 from ewfit.physics.chain import multiplied_out, pruned
 from ewfit.physics.model import Model
-from ewfit.physics.new_physics import ScenarioFormula
+from ewfit.physics.new_physics.sectors import ScenarioFormula
 from ewfit.physics.sector import FormulaSector, Outside, Sector, TableSector
 from ewfit.prediction.layout import Layout
 from ewfit.prediction.plugin_errors import checked

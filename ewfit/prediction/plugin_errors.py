@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 
 from ewfit.errors import InputError, Location, unknown_name
-from ewfit.physics.direct_shifts import DirectShifts
+from ewfit.physics.effects.direct_shifts import DirectShifts
+from ewfit.physics.effects.shifts import Shifts
 from ewfit.physics.off_peak.contact_terms import ContactTerms
-from ewfit.physics.shifts import Shifts
 
 RESULTS: dict[str, Any] = {kind.__name__: kind for kind in (Shifts, ContactTerms, DirectShifts)}
 WANTED = {bool: "True or False", float: "a number"} | {k: f"{n}(...)" for n, k in RESULTS.items()}

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ewfit.physics.direct_shifts import DIRECT
+from ewfit.physics.effects.direct_shifts import DIRECT
+from ewfit.physics.effects.shifts import SHIFTS
 from ewfit.physics.model import Model
-from ewfit.physics.new_physics import ScenarioFormula
+from ewfit.physics.new_physics.sectors import ScenarioFormula
 from ewfit.physics.off_peak.contact_terms import contact_record
 from ewfit.physics.scenario import Scenario
 from ewfit.physics.sector import FormulaSector
-from ewfit.physics.shifts import SHIFTS
 from ewfit.prediction.plan import Plan, RuledOut
 from ewfit.prediction.plugin_errors import blame, check_returned
 

@@ -13,7 +13,7 @@ from ewfit.compiled.records import Rows, formula_stage
 from ewfit.compiled.table import LOG_LIKELIHOOD, LOG_PRIOR
 from ewfit.errors import unknown_name
 from ewfit.physics.model import Model
-from ewfit.physics.new_physics import ScenarioFormula
+from ewfit.physics.new_physics.sectors import ScenarioFormula
 from ewfit.physics.sector import Outside, Sector
 from ewfit.physics.standard_model.sectors import STANDARD
 from ewfit.prediction.layout import Step, Sum

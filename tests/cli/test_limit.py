@@ -37,7 +37,7 @@ def test_a_curve_is_printed_drawn_and_written(run_cli):
     ],
 )
 def test_a_users_curve_as_it_may_be_saved(tmp_path, text):
-    from ewfit.inputs.curve_table import read_curve
+    from ewfit.inputs.points.curve_table import read_curve
     from ewfit.physics.scenarios.top_partner import parameters
 
     (tmp_path / "curve.csv").write_text(text)

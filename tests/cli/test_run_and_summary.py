@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from ewfit.report.cells import Estimate
+from ewfit.report.typesetting.cells import WithError
 
 
 def test_the_readmes_fit_from_any_folder(run_process, run_cli):
@@ -24,7 +24,7 @@ def test_the_summary_shows_the_numbers_of_the_json_within_80_columns(run_cli, st
     # A measured quantity has the digits of its measurement.
     for name, place in (("mt", -2), ("mW", -4), ("S", None), ("AFB_b", None)):
         quantity = found["quantities"][name]
-        estimate = str(Estimate(quantity["mean"], quantity["sd"], place=place))
+        estimate = str(WithError(quantity["mean"], quantity["sd"], place=place))
         assert re.search(rf"^{name} .*{estimate}$", printed.stdout, re.MULTILINE)
     assert f"chi2_min = {found['chi2_min']:.2f} for {found['dof']} degrees" in printed.stdout
     assert f"{found['correlation']['S']['T']:.2f}" in printed.stdout

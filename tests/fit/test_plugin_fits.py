@@ -10,7 +10,7 @@ import pytest
 from pytest import approx
 
 from ewfit.analyses.predict import predict
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.fit.run import run
 from ewfit.inputs.config.editable import load_problem
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.fit.run import run
 from ewfit.inputs.config.editable import load_problem
 from ewfit.physics.scenario import shipped_names

@@ -10,7 +10,7 @@ from pytest import approx
 
 import ewfit
 from ewfit.compiled.formula import formula
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.fit.sampling.gibbs import linear_parameters
 from ewfit.physics import catalogue
 from ewfit.physics.model import Model

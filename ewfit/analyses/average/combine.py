@@ -14,7 +14,7 @@ from ewfit.analyses.average.result import Average, AveragedMeasurement, AverageV
 from ewfit.analyses.average.selection import measurements_of
 from ewfit.analyses.average.sources import Source, correlated_outside, joined, refuse_shared_results
 from ewfit.analyses.average.weights import error_by_source, shared_shifts, weights_of
-from ewfit.analyses.cautions import issued
+from ewfit.analyses.common.cautions import issued
 from ewfit.arrays import Floats
 from ewfit.errors import InputError
 from ewfit.inputs.data import Data
@@ -66,7 +66,7 @@ def average(
     parts = with_errors_on_errors(data, error_on_error)
     dof, (shape, scale) = len(data) - 1, scale_prior
     common_model = models.common_scale_model(data, shape, scale)
-    mean, sd, chi2 = least_squares(data)
+    mean, sd, chi2 = weighted_mean(data)
     scale_factor, scale_warnings = pdg_scale_factor(data, mean)
 
     common = run_kernel(common_model, LENGTHS, seed).draws(models.MEAN)
@@ -120,7 +120,7 @@ def average(
     )
 
 
-def least_squares(data: Data) -> tuple[float, float, float]:
+def weighted_mean(data: Data) -> tuple[float, float, float]:
     """The weighted mean, its error, and chi2."""
     (root_precision, projection), (_, misfit) = models.measured(data).rows.tolist()
     return projection / root_precision, 1 / abs(root_precision), misfit**2
@@ -162,9 +162,9 @@ def as_gaussian(data: Data) -> tuple[Data, list[str]]:
     # Beyond these ends the errors no longer change, so the weighted mean does not either.
     reach = max(each.error_up + each.error_down for each in data)
     ends = [data.values.min() - reach, data.values.max() + reach]
-    ends += [least_squares(errors_at(end))[0] for end in ends]
+    ends += [weighted_mean(errors_at(end))[0] for end in ends]
     mean = optimize.brentq(
-        lambda mean: least_squares(errors_at(mean))[0] - mean,
+        lambda mean: weighted_mean(errors_at(mean))[0] - mean,
         min(ends) - reach,
         max(ends) + reach,
         xtol=1e-9 * min(each.error for each in data),

@@ -6,7 +6,7 @@ from ewfit.analyses.average.error_parts import ErrorParts
 from ewfit.arrays import Floats
 from ewfit.compiled.pipeline import Pipeline
 from ewfit.compiled.table import FIRST_FREE_ROW
-from ewfit.fit.likelihood import Likelihood, standardise, whiten
+from ewfit.fit.density.likelihood import Likelihood, standardise, whiten
 from ewfit.inputs.data import Data
 from ewfit.inputs.measurement import Measurement
 from ewfit.stats.density import Density

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ewfit.analyses.error_sources import covariance_of, shifts_by_source, variances_by_source
+from ewfit.analyses.common.error_sources import covariance_of, shifts_by_source, variances_by_source
 from ewfit.arrays import Floats
 from ewfit.inputs.data import Data
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ewfit.analyses.bounds.quadrature import Marginal, Quadrature
+from ewfit.analyses.bounds.quadrature import Quadrature, QuadratureMarginal
 from ewfit.analyses.bounds.result import Bound, Bounds, CoefficientBounds
-from ewfit.analyses.cautions import Shares, fit_warnings, issued, notable
+from ewfit.analyses.common.cautions import Shares, fit_warnings, issued, notable
 from ewfit.errors import InputError
 from ewfit.fit.checks.lifted_directions import on_lifted_directions, wilson_coefficients
 from ewfit.fit.result import Result, ResultOrFile, opened
@@ -49,15 +49,17 @@ def with_zeros(problem: Problem, zeros: Collection[str]) -> Problem:
     return problem.replace(priors=priors, fixed={**problem.fixed, **dict.fromkeys(zeros, 0.0)})
 
 
-def sampled_marginal(result: Result, name: str) -> Marginal:
+def sampled_marginal(result: Result, name: str) -> QuadratureMarginal:
     found = result.summary.quantities[name]
     low, high = result.bounds(name)
     is_cut = found.hdi95[0][0] <= low or found.hdi95[-1][1] >= high
     flags = found.prior_driven or is_cut, result.summary.converged
-    return Marginal(found.mean, found.sd, found.central68, found.central95, *flags)
+    return QuadratureMarginal(found.mean, found.sd, found.central68, found.central95, *flags)
 
 
-def bound(found: Marginal, given_at: float | None, outside: Shares, lifted: bool = False) -> Bound:
+def bound(
+    found: QuadratureMarginal, given_at: float | None, outside: Shares, lifted: bool = False
+) -> Bound:
     """`given_at` is the coefficients' scale in GeV, at which C = g²/scale² implies a coupling g."""
     scale = max(map(abs, found.central95)) ** -0.5
     failure = TOO_LIGHT if 1000 * scale < LIGHTEST else None

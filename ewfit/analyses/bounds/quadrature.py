@@ -21,7 +21,7 @@ NODES = np.cos(np.linspace(np.pi, 0, 11))
 CELLS = 1500
 
 
-class Marginal(NamedTuple):
+class QuadratureMarginal(NamedTuple):
     mean: float
     sd: float
     central68: tuple[float, float]
@@ -74,7 +74,7 @@ class Quadrature:
         notable = np.flatnonzero(log_density > log_density.max() - REACH**2 / 2)
         return x[max(notable[0] - 1, 0)], x[min(notable[-1] + 1, len(x) - 1)]
 
-    def marginal(self, name: str, prior: Prior) -> Marginal:
+    def marginal(self, name: str, prior: Prior) -> QuadratureMarginal:
         low, high = self.support(name, prior)
         nodes = (low + high) / 2 + (high - low) / 2 * NODES
         found = self.fit.minimise({name: nodes})
@@ -98,4 +98,4 @@ class Quadrature:
         is_flat = self.curvatures[name] * prior.sd**2 < FLAT
         sd = float(np.sqrt(weights @ (x - mean) ** 2))
         flags = bool(is_cut or is_flat), bool(found.converged.all())
-        return Marginal(mean, sd, central(0.158655), central(0.025), *flags)
+        return QuadratureMarginal(mean, sd, central(0.158655), central(0.025), *flags)

@@ -16,7 +16,7 @@ from ewfit.arrays import Booleans, Floats
 from ewfit.errors import InputError
 from ewfit.files.kinds import CALIBRATION
 from ewfit.files.writing import note_input, write_file
-from ewfit.fit.storage.writer import dataset_name
+from ewfit.fit.storage.record import dataset_name
 from ewfit.inputs.plugins.files import PluginFiles, naming_plugins
 from ewfit.inputs.problem import Problem
 from ewfit.serialise import jsonable

@@ -7,14 +7,14 @@ from pathlib import PurePath
 
 import numpy as np
 
-from ewfit.analyses.cautions import evidence_warnings, fit_warnings, issued, notable
+from ewfit.analyses.common.cautions import evidence_warnings, fit_warnings, issued, notable
 from ewfit.analyses.compare.comparable import distinct, prior_texts, require_same_data
 from ewfit.analyses.compare.prior_width import WIDTHS, own_new_physics, width_curve
 from ewfit.analyses.compare.result import ComparedModel, Comparison, Decision
 from ewfit.errors import InputError, unknown_name
-from ewfit.fit.likelihood import Likelihood
-from ewfit.fit.many_parameters import MANY_LINEAR, has_many_parameters
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.likelihood import Likelihood
+from ewfit.fit.density.many_parameters import MANY_LINEAR, has_many_parameters
+from ewfit.fit.density.posterior import Posterior
 from ewfit.fit.result import Result, ResultOrFile, opened
 from ewfit.fit.statements.significance import significance
 from ewfit.fit.statements.stated import FEW_DRAWS
@@ -93,7 +93,7 @@ def checks_of(result: Result, reference: Result | None) -> dict[str, CrossCheck]
     posterior = Posterior(result.problem)
     density, checks = posterior.density, {}
     if has_many_parameters(posterior):
-        from ewfit.fit.linearisation import annealing_check  # others are spared its import
+        from ewfit.fit.density.linearisation import annealing_check  # others are spared its import
 
         checks["annealing"] = annealing_check(posterior, Seeds(result.seed))
     elif density.dimension:  # else the evidence is the likelihood, and exact

@@ -1,6 +1,6 @@
 """Whether two fits can be compared, and in which priors they differ."""
 
-from ewfit.analyses.cautions import issued
+from ewfit.analyses.common.cautions import issued
 from ewfit.errors import InputError
 from ewfit.inputs.problem import Problem
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS

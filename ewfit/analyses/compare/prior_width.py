@@ -12,8 +12,8 @@ import numpy as np
 
 from ewfit.analyses.compare.result import WidthPoint
 from ewfit.errors import InputError
-from ewfit.fit.many_parameters import has_many_parameters
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.many_parameters import has_many_parameters
+from ewfit.fit.density.posterior import Posterior
 from ewfit.fit.result import Result
 from ewfit.fit.statements.decoupling import MASS_UNITS
 from ewfit.fit.summary.values import EvidenceSummary
@@ -103,7 +103,9 @@ def evidence_of(posterior: Posterior, result: Result) -> Evidence:
     """Of a posterior that differs from the result's only in its priors."""
     seeds = Seeds(result.seed)
     if has_many_parameters(posterior):
-        from ewfit.fit.linearisation import evidence_without_fit  # others are spared its import
+        from ewfit.fit.density.linearisation import (
+            evidence_without_fit,  # others are spared its import
+        )
 
         return evidence_without_fit(posterior, seeds)
     hints = result.points(at_most=HINTS)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ewfit.analyses.cautions import Shares
+from ewfit.analyses.common.cautions import Shares
 from ewfit.serialise import jsonable
 from ewfit.stats.evidence.cross_checks import CrossCheck
 from ewfit.stats.evidence.decisions import Estimate

@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
-from ewfit.analyses.cautions import refit_warnings
+from ewfit.analyses.common.cautions import refit_warnings
+from ewfit.analyses.common.refit import dropped_with, leave_out, quick_fit
 from ewfit.analyses.indirect.outcomes import Outcome, outcome_of, reweighted
-from ewfit.analyses.refit import dropped_with, leave_out, quick_fit
 from ewfit.arrays import Floats
 from ewfit.errors import collected_warnings, warn
-from ewfit.fit.likelihood import Likelihood
+from ewfit.fit.density.likelihood import Likelihood
 from ewfit.fit.parallel.executors import local_processes
 from ewfit.fit.result import Result
 from ewfit.fit.warm_start import WarmStart

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ewfit.analyses.cautions import notable
+from ewfit.analyses.common.cautions import notable
 from ewfit.analyses.indirect.result import Determination
 from ewfit.arrays import Floats, Integers
 from ewfit.fit.result import Result

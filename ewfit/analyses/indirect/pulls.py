@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 
 import numpy as np
 
-from ewfit.analyses.cautions import fit_warnings, issued
+from ewfit.analyses.common.cautions import fit_warnings, issued
 from ewfit.analyses.indirect.omissions import Names, Omissions
 from ewfit.analyses.indirect.outcomes import Outcome
 from ewfit.analyses.indirect.result import (

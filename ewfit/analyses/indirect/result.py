@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ewfit.analyses.cautions import Shares
+from ewfit.analyses.common.cautions import Shares
 from ewfit.physics.quantity import Quantity
 from ewfit.serialise import jsonable
 

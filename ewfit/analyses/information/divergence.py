@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ewfit.analyses.cautions import evidence_warnings, fit_warnings, issued
+from ewfit.analyses.common.cautions import evidence_warnings, fit_warnings, issued
 from ewfit.arrays import Floats
 from ewfit.errors import InputError
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.fit.result import Result, ResultOrFile, opened
 from ewfit.physics.quantity import Quantity
 from ewfit.serialise import jsonable

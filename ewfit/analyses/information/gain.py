@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ewfit.analyses.cautions import evidence_warnings, fit_warnings, issued
+from ewfit.analyses.common.cautions import evidence_warnings, fit_warnings, issued
 from ewfit.arrays import Floats
 from ewfit.compiled.table import LOG_LIKELIHOOD
 from ewfit.errors import InputError
-from ewfit.fit.objective_priors import information_of
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.objective_priors import information_of
+from ewfit.fit.density.posterior import Posterior
 from ewfit.fit.result import Result, ResultOrFile, opened
 from ewfit.physics.quantity import Quantity
 from ewfit.serialise import jsonable

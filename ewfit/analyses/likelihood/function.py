@@ -19,7 +19,7 @@ from ewfit.fit.chi2.integral import Integrator
 from ewfit.fit.chi2.minimiser import Lowest, Minimiser
 from ewfit.fit.chi2.standard_model import standard_fit
 from ewfit.inputs.config.editable import Source, load_problem
-from ewfit.inputs.point import numbers
+from ewfit.inputs.points.point import numbers
 from ewfit.inputs.problem import Problem
 
 Points = Mapping[str, ArrayLike]

@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ewfit.analyses.cautions import issued
+from ewfit.analyses.common.cautions import issued
 from ewfit.analyses.likelihood import status
 from ewfit.analyses.likelihood.function import LikelihoodFunction, likelihood
 from ewfit.arrays import Floats
 from ewfit.errors import collected_warnings, warn
 from ewfit.inputs.config.editable import Source
-from ewfit.inputs.number_table import NumberTable, name_and_unit
-from ewfit.inputs.point_table import read_points
+from ewfit.inputs.points.number_table import NumberTable, name_and_unit
+from ewfit.inputs.points.point_table import read_points
 from ewfit.physics.scenario import Conventions
 from ewfit.serialise import jsonable
 

@@ -99,7 +99,7 @@ def sampled_region(
     tested: Tested, values: Floats, level: float, precision: float, seed: int
 ) -> tuple[tuple[Piece, ...], bool]:
     """From a fit to these values of the terms, and whether it has converged."""
-    from ewfit.analyses.refit import quick_fit
+    from ewfit.analyses.common.refit import quick_fit
 
     minimiser, name = tested.minimiser, tested.name
     problem = tested.terms.moved(minimiser.problem, values).replace(seed=seed, observables=())

@@ -9,7 +9,7 @@ from scipy.special import ndtr
 from ewfit.analyses.limit.result import BANDS, Expected, Piece
 from ewfit.analyses.limit.tested import Tested
 from ewfit.arrays import Floats
-from ewfit.fit.chi2.lines import Lines
+from ewfit.fit.chi2.lines import ToyLines
 
 NODES = np.array([-3, -2, -1, -0.5, 0, 0.5, 1, 2, 3])
 GROUPS, MOST_LINES = 6, 384
@@ -47,7 +47,7 @@ def expected_limits(tested: Tested, regions: Regions, precision: float, seed: in
     rng, limits, weights = np.random.default_rng([seed, 0]), list[Floats](), list[Floats]()
     while True:
         count = max(GROUPS, sum(map(len, weights)))
-        lines = Lines(tested.terms, tested.terms.draw_noise(rng, count), tested.signal, NODES)
+        lines = ToyLines(tested.terms, tested.terms.draw_noise(rng, count), tested.signal, NODES)
         found = [
             nearest_ends(tested, each) for each in regions(lines.values(tested.standard_values))
         ]
@@ -68,7 +68,7 @@ def expected_limits(tested: Tested, regions: Regions, precision: float, seed: in
 
 def shifted_limits(tested: Tested, regions: Regions) -> Expected:
     """From five sets of data, each so many standard deviations of signal off the SM."""
-    lines = Lines(tested.terms, np.zeros((1, len(tested.terms))), tested.signal, np.array(BANDS))
+    lines = ToyLines(tested.terms, np.zeros((1, len(tested.terms))), tested.signal, np.array(BANDS))
     found = regions(lines.values(tested.standard_values))
     bands = np.sort([nearest_ends(tested, each) for each in found], axis=0).T
     errors = [tested.relative_error(each) for each in found]

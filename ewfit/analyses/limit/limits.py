@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ewfit.analyses.cautions import issued
+from ewfit.analyses.common.cautions import issued
 from ewfit.analyses.likelihood.function import checked_problem
 from ewfit.analyses.limit.result import METHODS, WITH_TOYS, LimitAt, Limits
 from ewfit.analyses.limit.task import LimitTask, gaps_along, perform_limit

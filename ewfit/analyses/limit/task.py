@@ -17,7 +17,7 @@ from ewfit.analyses.limit.thresholds import AT_TURN, ToyThreshold
 from ewfit.arrays import Floats
 from ewfit.errors import warn
 from ewfit.inputs.problem import Problem
-from ewfit.physics.gaps import Gap
+from ewfit.physics.effects.gaps import Gap
 
 # How near to a band's edge a threshold is computed, in standard deviations.
 AT_BAND = AT_TURN / 3

@@ -15,7 +15,7 @@ from scipy.special import log_ndtr, ndtri
 from ewfit.analyses.limit.result import End, Piece
 from ewfit.analyses.limit.tested import Tested
 from ewfit.arrays import Floats
-from ewfit.fit.chi2.lines import Lines
+from ewfit.fit.chi2.lines import ToyLines
 
 FIRST_LINES, MOST_LINES = 12, 4096
 # So few lines may miss what is rare, unless they agree as they do for a linear model.
@@ -113,7 +113,7 @@ class ToyThreshold:
         places, ratios, _ = np.transpose(sorted(self.knots) or [Knot(0, 1, 0)])
         return self.asymptotic(x) * np.interp(self.place(x), places, ratios)
 
-    def statistic(self, x: float, lines: Lines, truth: Floats) -> Floats:
+    def statistic(self, x: float, lines: ToyLines, truth: Floats) -> Floats:
         """t along each line."""
         tested, values = self.tested, lines.values(truth)
         held = tested.at(np.array([x]), values)
@@ -126,7 +126,7 @@ class ToyThreshold:
         is_beyond = tested.is_beyond(places, x)
         return np.where(lines.on_edges(is_beyond.astype(float), order=1) > 0.5, 0.0, t)
 
-    def lines_at(self, x: float, guess: float) -> Lines:
+    def lines_at(self, x: float, guess: float) -> ToyLines:
         tested, reach = self.tested, max(4.6, guess + 2)
         if self.cls:
             direction = tested.direction(x, tested.standard_values, tested.nearest_to_standard)
@@ -140,7 +140,7 @@ class ToyThreshold:
             best = tested.minimiser.expected(tested.minimiser.best_fit.points)
             direction = tested.direction(x, tested.terms.values, best)
             nodes = np.union1d(*np.outer([-1, 1], NODES[reach + 0.1 > NODES]))
-        return Lines(tested.terms, self.noise, direction, nodes)
+        return ToyLines(tested.terms, self.noise, direction, nodes)
 
     def knot_at(self, x: float) -> Knot:
         tested, guess = self.tested, float(self.asymptotic(np.array([x]))[0])

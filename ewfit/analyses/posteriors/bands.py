@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ewfit.analyses.direct import measuring
-from ewfit.analyses.refit import leave_out, quick_fit
+from ewfit.analyses.common.direct import measuring
+from ewfit.analyses.common.refit import leave_out, quick_fit
 from ewfit.arrays import Floats
 from ewfit.fit.result import Result
 from ewfit.inputs.problem import Problem

@@ -8,7 +8,7 @@ import numpy as np
 
 from ewfit.arrays import Floats
 from ewfit.errors import InputError
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.fit.result import Result
 from ewfit.fit.storage.draws import SAMPLE_STATS
 

@@ -1,9 +1,9 @@
 """What is known of one quantity apart from the full fit: its prior, measurements and prediction."""
 
-from ewfit.analyses.direct import measuring
+from ewfit.analyses.common.direct import measuring
+from ewfit.analyses.common.refit import FOR_SHAPES, Refit, refit
 from ewfit.analyses.posteriors.scales import LINEAR, AxisScale
-from ewfit.analyses.refit import FOR_SHAPES, Refit, refit
-from ewfit.fit.objective_priors import resolve_priors
+from ewfit.fit.density.objective_priors import resolve_priors
 from ewfit.fit.result import Result
 from ewfit.inputs.problem import Problem
 from ewfit.stats.priors.base import Prior

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ewfit.analyses.direct import direct
+from ewfit.analyses.common.direct import direct
+from ewfit.analyses.common.refit import leave_out, quick_fit
 from ewfit.analyses.posteriors.bands import only_sampling
-from ewfit.analyses.refit import leave_out, quick_fit
 from ewfit.arrays import Floats
 from ewfit.fit.result import Result
 from ewfit.inputs.measurement import Measurement

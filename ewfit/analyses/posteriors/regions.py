@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 from contourpy import FillType, contour_generator
 
-from ewfit.analyses.direct import direct_plane, measuring
+from ewfit.analyses.common.direct import direct_plane, measuring
+from ewfit.analyses.common.refit import FOR_SHAPES, Refit, refit
 from ewfit.analyses.posteriors.scales import LINEAR, AxisScale
-from ewfit.analyses.refit import FOR_SHAPES, Refit, refit
 from ewfit.arrays import Floats
 from ewfit.compiled.table import LOG_LIKELIHOOD, LOG_PRIOR
 from ewfit.errors import InputError, PluginNotNamed, warn
 from ewfit.files.privacy import shown_path
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.fit.result import Result
 from ewfit.inputs.problem import Problem
 from ewfit.stats.summaries.intervals import LEVEL_68, LEVEL_95

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ewfit.analyses.profile.profiler import REACH, Minima, Profiler, joined
-from ewfit.analyses.profile.result import THRESHOLDS, Curve
+from ewfit.analyses.profile.result import THRESHOLDS, ProfileCurve
 from ewfit.arrays import Floats
 from ewfit.stats.summaries.intervals import Interval
 
@@ -82,7 +82,7 @@ def intervals(
     return tuple(map(tuple, ends.reshape(-1, 2).tolist())), tuple(ends[is_open].tolist())
 
 
-def curve(profiler: Profiler, grid: Floats) -> tuple[Curve, list[str]]:
+def curve(profiler: Profiler, grid: Floats) -> tuple[ProfileCurve, list[str]]:
     """The profile over a grid, and the reasons not to trust it."""
     scan = profiler.scan(grid[:, None])
     # A dip may hide a piece that is narrower than the grid, and too light for the posterior.
@@ -100,7 +100,7 @@ def curve(profiler: Profiler, grid: Floats) -> tuple[Curve, list[str]]:
         intervals(profiler, values[order], minima.chi2[order], level) for level in THRESHOLDS[1]
     )
     best = float(values[minima.chi2.argmin()])
-    found = Curve(chi2_min, best, scan.chi2 - chi2_min, interval68, interval95, open_ends)
+    found = ProfileCurve(chi2_min, best, scan.chi2 - chi2_min, interval68, interval95, open_ends)
     faults = profiler.faults(minima)
     # A value out of reach between two within it is far likelier a failed search than a true gap.
     if (np.diff(np.flatnonzero(np.isfinite(scan.chi2))) > 1).any():

@@ -8,7 +8,7 @@ import numpy as np
 from ewfit.arrays import Booleans, Floats
 from ewfit.fit.chi2.minimiser import Minimiser
 from ewfit.fit.chi2.walls import along_walls
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.inputs.data import Data
 from ewfit.inputs.measurement import Measurement
 

@@ -6,18 +6,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ewfit.analyses.cautions import fit_warnings, issued, notable, refit_warnings
+from ewfit.analyses.common.cautions import fit_warnings, issued, notable, refit_warnings
+from ewfit.analyses.common.refit import FOR_SHAPES, dropped_with, refit
 from ewfit.analyses.posteriors.derived import holding
 from ewfit.analyses.posteriors.marginals import marginal_of
 from ewfit.analyses.posteriors.scales import AxisScale, LogNames, axis_scales
 from ewfit.analyses.profile.curves import curve, scan_grid, scan_range
 from ewfit.analyses.profile.extent import Ranges, check_ranges, extended, spaced, standard_value
 from ewfit.analyses.profile.profiler import Minima, Profiler, joined
-from ewfit.analyses.profile.result import THRESHOLDS, Curve, Profile, Profile2D, Surface
-from ewfit.analyses.refit import FOR_SHAPES, dropped_with, refit
+from ewfit.analyses.profile.result import (
+    THRESHOLDS,
+    Profile,
+    Profile2D,
+    ProfileCurve,
+    ProfileSurface,
+)
 from ewfit.arrays import Floats
 from ewfit.errors import InputError
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.fit.result import Result, ResultOrFile, opened
 from ewfit.fit.summary.marks import Marks, marks_at
 from ewfit.inputs.input_priors import priors_as_measurements
@@ -27,7 +33,7 @@ STARTING_DRAWS = 2000
 MARKING_DRAWS = 20_000
 
 
-class Setting(NamedTuple):
+class RecompiledFit(NamedTuple):
     """A fit, compiled again."""
 
     result: Result
@@ -52,7 +58,7 @@ class Setting(NamedTuple):
 
 def prepare(
     result: Result, names: Sequence[str], without: Sequence[str], ranges: Ranges, log: LogNames
-) -> Setting:
+) -> RecompiledFit:
     result = holding(result, names)
     check_ranges(result.problem.model, names, ranges)
     scales = dict(zip(names, axis_scales([result], names, log), strict=True))
@@ -70,12 +76,12 @@ def prepare(
         warnings += refit_warnings(subject, summary.converged, summary.outside_range)
     posterior = Posterior(result.problem.replace(observables=tuple(names)))
     marks = marks_at(posterior, result, result.points(at_most=MARKING_DRAWS))
-    return Setting(result, posterior, left_out, marks, converged, warnings, scales, ranges)
+    return RecompiledFit(result, posterior, left_out, marks, converged, warnings, scales, ranges)
 
 
 def curve_over(
     profiler: Profiler, grid: Floats, values: Floats, bounds: tuple[float, float], sm: float | None
-) -> tuple[Curve, list[str]]:
+) -> tuple[ProfileCurve, list[str]]:
     """Delta chi2 at `values`. The minimum and the intervals are those within the prior's bounds."""
     further = np.setdiff1d(np.append(values, [] if sm is None else sm), grid)
     far = profiler.reach(further[:, None])
@@ -92,7 +98,7 @@ def curve_over(
     return dataclasses.replace(found, delta_chi2=shown, delta_chi2_sm=at_sm), faults
 
 
-def profile_in(setting: Setting, name: str) -> Profile:
+def profile_in(setting: RecompiledFit, name: str) -> Profile:
     result = setting.result
     profilers = setting.profilers([name])
     ends, is_whole = scan_range(profilers[0], result.draws(name), result.bounds(name))
@@ -187,7 +193,7 @@ def profile_2d(
     targets = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
     bounds = np.transpose([setting.result.bounds(name) for name in (x, y)])
     is_outside = (targets != targets.clip(*bounds)).any(axis=1)
-    surfaces: list[Surface] = []
+    surfaces: list[ProfileSurface] = []
     faults = []
     for profiler in profilers:
         if progress:
@@ -200,7 +206,7 @@ def profile_2d(
         best_x, best_y = profiler.values(minima.points[[minima.chi2.argmin()]])[0].tolist()
         profiler.search_widely(scan, targets, np.flatnonzero(is_outside & np.isinf(scan.chi2)))
         delta_chi2 = scan.chi2.reshape(len(ys), len(xs)) - chi2_min
-        surfaces.append(Surface(chi2_min, (best_x, best_y), delta_chi2))
+        surfaces.append(ProfileSurface(chi2_min, (best_x, best_y), delta_chi2))
         faults += [f"the profile of {x} and {y} {fault}" for fault in profiler.faults(minima)]
     return Profile2D(
         **vars(surfaces[0]),

@@ -7,8 +7,8 @@ import numpy as np
 
 from ewfit.analyses.profile.edges import Edges
 from ewfit.arrays import Booleans, Floats, Integers
-from ewfit.fit.posterior import Posterior
-from ewfit.fit.windows import softened
+from ewfit.fit.density.posterior import Posterior
+from ewfit.fit.density.windows import softened
 from ewfit.stats.optimise import maximise
 from ewfit.stats.summaries.intervals import Interval
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ewfit.analyses.cautions import Shares
+from ewfit.analyses.common.cautions import Shares
 from ewfit.arrays import Floats
 from ewfit.physics.quantity import Quantity
 from ewfit.serialise import jsonable
@@ -14,7 +14,7 @@ THRESHOLDS = {1: (1.0, 3.841458820694124), 2: (2.295748928898636, 5.991464547107
 
 
 @dataclass(frozen=True, eq=False)
-class Curve:
+class ProfileCurve:
     """Delta chi2 over a grid. It is infinite at values that no allowed parameters give."""
 
     chi2_min: float
@@ -29,7 +29,7 @@ class Curve:
 
 
 @dataclass(frozen=True, eq=False)
-class Surface:
+class ProfileSurface:
     """Delta chi2 as (y, x), the way Matplotlib's contours take it."""
 
     chi2_min: float
@@ -38,7 +38,7 @@ class Surface:
 
 
 @dataclass(frozen=True, eq=False)
-class Profile(Curve):
+class Profile(ProfileCurve):
     """The profile likelihood of one quantity, beside its posterior."""
 
     name: str
@@ -51,7 +51,7 @@ class Profile(Curve):
     """Their range is one that the user has asked for."""
     sm_value: float | None
     """Of a new-physics parameter or shift that has one."""
-    without_theory: Curve | None
+    without_theory: ProfileCurve | None
     """With the theory errors fixed at zero, if the fit has any."""
     bayesian: Marginal
     left_out: tuple[str, ...]
@@ -69,7 +69,7 @@ class Profile(Curve):
 
 
 @dataclass(frozen=True, eq=False)
-class Profile2D(Surface):
+class Profile2D(ProfileSurface):
     """The profile likelihood of two quantities, with the profile of each alone."""
 
     name: str
@@ -78,7 +78,7 @@ class Profile2D(Surface):
     y: Floats
     levels: tuple[float, float]
     """Delta chi2 on the 68 % and 95 % contours."""
-    without_theory: Surface | None
+    without_theory: ProfileSurface | None
     profiles: tuple[Profile, Profile]
     outside_range: Shares
     converged: bool

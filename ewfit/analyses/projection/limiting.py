@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from ewfit.analyses.error_sources import solved, variances_by_source
+from ewfit.analyses.common.error_sources import solved, variances_by_source
 from ewfit.analyses.projection.result import ErrorShare
 from ewfit.fit.result import Result
 from ewfit.inputs.data import Data

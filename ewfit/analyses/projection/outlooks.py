@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ewfit.analyses.cautions import issued
+from ewfit.analyses.common.cautions import issued
+from ewfit.analyses.common.refit import quick_fit
 from ewfit.analyses.indirect.outcomes import outcome_of
 from ewfit.analyses.projection.discovery import discovery
 from ewfit.analyses.projection.limiting import limiting_errors
 from ewfit.analyses.projection.result import Outlook, Projection
-from ewfit.analyses.refit import quick_fit
 from ewfit.errors import InputError, collected_warnings, unknown_name
 from ewfit.fit.checks.acceptance import accepted
 from ewfit.fit.result import ResultOrFile, opened
@@ -41,7 +41,7 @@ USUAL_COLLIDERS = ("hl_lhc", "fcc_ee", "fcc_ee_2025", "cepc", "ilc")
 ALWAYS_SHOWN = ("mW", "sin2_l")
 
 
-class Column(NamedTuple):
+class ColliderCase(NamedTuple):
     """A collider under a theory scenario, which today's fit does not take."""
 
     title: str
@@ -93,7 +93,7 @@ def projected(
     return at_predictions(with_todays_inputs(problem, wanted), at, centre=centre)
 
 
-def columns_of(colliders: Sequence[str | Path], theories: Sequence[str]) -> dict[str, Column]:
+def columns_of(colliders: Sequence[str | Path], theories: Sequence[str]) -> dict[str, ColliderCase]:
     for name in theories:
         if name.lower() not in THEORY_SCENARIOS:
             raise unknown_name("theory scenario", name, THEORY_SCENARIOS)
@@ -102,7 +102,7 @@ def columns_of(colliders: Sequence[str | Path], theories: Sequence[str]) -> dict
         if (first := found.setdefault(each.name, each)) != each:
             raise InputError(f"{first.path} and {each.path} have one name; rename one of them")
     titles = [each.title for each in found.values()]
-    columns = {TODAY.name: Column(TODAY.title, TODAY, None)}
+    columns = {TODAY.name: ColliderCase(TODAY.title, TODAY, None)}
     for name, collider in found.items():
         # An edited copy tends to keep the title of its original.
         title = collider.title if titles.count(collider.title) == 1 else name
@@ -111,9 +111,9 @@ def columns_of(colliders: Sequence[str | Path], theories: Sequence[str]) -> dict
         if name == TODAY.name:
             raise InputError(f"'today' is the name of today's fit; rename {collider.path}")
         if not theories:
-            columns[name] = Column(title, collider, collider.theory)
+            columns[name] = ColliderCase(title, collider, collider.theory)
         for level in map(str.lower, theories):
-            columns[f"{name}/{level}"] = Column(f"{title}, {level}", collider, level)
+            columns[f"{name}/{level}"] = ColliderCase(f"{title}, {level}", collider, level)
     return columns
 
 
@@ -128,7 +128,7 @@ def is_signal(problem: Problem, at: Mapping[str, float]) -> bool:
     )
 
 
-def outlook_of(future: Problem, column: Column, has_signal: bool) -> Outlook:
+def outlook_of(future: Problem, column: ColliderCase, has_signal: bool) -> Outlook:
     collider, names = column.collider, future.observables
     suitable = accepted(future, run_unchecked)
     fitted, converged = quick_fit(suitable)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ewfit.analyses.cautions import issued
+from ewfit.analyses.common.cautions import issued
 from ewfit.analyses.reach.result import ExcludedMass, Reach
 from ewfit.arrays import Booleans, Floats
 from ewfit.errors import InputError

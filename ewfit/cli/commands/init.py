@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ewfit.cli.output import DONE
 from ewfit.files.writing import explained, replace_whole, writable
-from ewfit.report.escaping import printable
+from ewfit.report.typesetting.escaping import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

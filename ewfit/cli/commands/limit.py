@@ -92,7 +92,7 @@ def run(arguments: argparse.Namespace) -> int:
     if curves and not figure:
         raise InputError("--curve adds to a figure; name one with --figure FILE")
     if figure:
-        from ewfit.inputs.curve_table import read_curve
+        from ewfit.inputs.points.curve_table import read_curve
         from ewfit.report.figures.limit import plot_limits
 
         # Whatever can be refused is refused before the work.

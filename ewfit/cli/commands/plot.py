@@ -146,8 +146,8 @@ def run(arguments: argparse.Namespace) -> int:
     kind = _checked_kind(arguments)
 
     with progress_bar("Drawing") as progress, collected_warnings() as on_the_way:
-        from ewfit.report.figures.labels import warnings_of
-        from ewfit.report.figures.palette import described
+        from ewfit.report.drawing.labels import warnings_of
+        from ewfit.report.drawing.palette import described
 
         only = arguments.names or ["mW"] * (arguments.kind == "profile")
         output = FigureOutput(arguments.output or _default_output(arguments), arguments, only)
@@ -212,7 +212,7 @@ def _checked_kind(arguments: argparse.Namespace) -> FigureKind:
 
 def _opened(arguments: argparse.Namespace) -> dict[str, Any]:
     from ewfit.report.figures.comparison import labelled_calibrations
-    from ewfit.report.figures.labels import labelled
+    from ewfit.report.labelled import labelled
 
     for word in arguments.results[1:]:
         if word.isidentifier() and not Path(word).exists():

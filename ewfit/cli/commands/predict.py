@@ -41,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from ewfit.analyses.predict import predict
-    from ewfit.inputs.wcxf import read_wcxf
+    from ewfit.inputs.points.wcxf import read_wcxf
     from ewfit.report.tables.prediction import prediction_table
 
     values = parse_values(arguments.values)
@@ -63,7 +63,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def with_scale(overrides: list[str], scale: float | None) -> list[str]:
     """A WCxf file states its own scale and names, which no override may contradict."""
-    from ewfit.inputs.point import read_overrides
+    from ewfit.inputs.points.point import read_overrides
 
     stated = {"scale": f"{scale or 0:g}", "flavour": "general"}
     for key, (text, location) in read_overrides(overrides).get("smeft", {}).items():

@@ -14,7 +14,7 @@ from ewfit.cli.figures import add_figure_arguments, chosen_appearance
 from ewfit.cli.labels import add_label_argument, labelled_files
 from ewfit.cli.messages import progress_bar
 from ewfit.cli.output import exit_status
-from ewfit.report.escaping import printable
+from ewfit.report.typesetting.escaping import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

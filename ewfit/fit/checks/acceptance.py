@@ -9,8 +9,8 @@ from ewfit.fit.checks.formula_gaps import cut_by_bound, in_gap, warn_of_absent_c
 from ewfit.fit.checks.lifted_directions import lifted_warning, on_lifted_directions
 from ewfit.fit.checks.trial import Fit, Objection
 from ewfit.fit.checks.universality import broken_universality
+from ewfit.inputs.config.repeating_priors import refuse_repeating_priors
 from ewfit.inputs.problem import Problem
-from ewfit.inputs.repeating_priors import refuse_repeating_priors
 
 Check = Callable[[Problem, Fit], Objection | None]
 CHECKS = (in_gap, cut_by_bound, cut_by_domain, broken_universality, unequal_rates)

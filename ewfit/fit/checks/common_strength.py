@@ -6,7 +6,7 @@ import numpy as np
 
 from ewfit.errors import InputError
 from ewfit.fit.checks.trial import Fit, Objection
-from ewfit.inputs.probes import probe_points
+from ewfit.inputs.config.probes import probe_points
 from ewfit.inputs.problem import Problem
 from ewfit.physics.higgs.names import parse_rate
 from ewfit.prediction.predictions import predictions

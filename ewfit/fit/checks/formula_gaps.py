@@ -7,13 +7,13 @@ import numpy as np
 
 from ewfit.errors import InputError, warn
 from ewfit.fit.checks.trial import Fit, Objection, trial_draws
-from ewfit.inputs.probes import probe_points
+from ewfit.inputs.config.probes import probe_points
 from ewfit.inputs.problem import Problem
-from ewfit.physics.gaps import Gap
+from ewfit.physics.effects.gaps import Gap
+from ewfit.physics.effects.shifts import SHIFTS
 from ewfit.physics.model import Model
 from ewfit.physics.off_peak.catalogue import AT_LEP2, OFF_PEAK_QUANTITIES
 from ewfit.physics.sector import Outside
-from ewfit.physics.shifts import SHIFTS
 from ewfit.prediction.predictions import full_point, predictions
 from ewfit.stats.priors.joint import names_of
 

@@ -8,8 +8,8 @@ import numpy as np
 from ewfit.arrays import Floats
 from ewfit.errors import InputError, warn
 from ewfit.fit.checks.trial import Fit, Objection, trial_draws
+from ewfit.inputs.config.probes import probe_points
 from ewfit.inputs.measurement import Measurement
-from ewfit.inputs.probes import probe_points
 from ewfit.inputs.problem import Problem
 from ewfit.physics.model import Model
 from ewfit.prediction.predictions import full_point, predictions

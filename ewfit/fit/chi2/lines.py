@@ -18,7 +18,7 @@ FURTHEST = 200.0
 LINES_AT_ONCE = 32
 
 
-class Lines:
+class ToyLines:
     """Lines along `direction`, through `noise` as (line, term). `nodes` are the points to fit.
 
     Distances are in standard deviations, from each line's middle. A positive one adds signal.

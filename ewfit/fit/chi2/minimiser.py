@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from ewfit.arrays import Booleans, Floats, Integers
 from ewfit.errors import InputError
-from ewfit.fit.chi2.surface import Descent, Surface, standard_parameters
+from ewfit.fit.chi2.surface import SearchEnds, Surface, standard_parameters
 from ewfit.fit.chi2.walls import along_walls
 from ewfit.fit.chi2.windows import Windows
 from ewfit.inputs.problem import Problem
@@ -85,7 +85,7 @@ class Minimiser(Surface):
             found[..., which] = self.expected(points)[..., which] / self.windows.half_widths
         return found
 
-    def descend(self, inputs: Floats, free: Integers, with_curvatures: bool = False) -> Descent:
+    def descend(self, inputs: Floats, free: Integers, with_curvatures: bool = False) -> SearchEnds:
         if self.windows and not with_curvatures:
             return self.windows.descend(self, inputs, free)
         return super().descend(inputs, free, with_curvatures)

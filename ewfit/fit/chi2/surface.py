@@ -10,7 +10,7 @@ from ewfit.arrays import Booleans, Floats, Integers
 from ewfit.compiled.pipeline import Pipeline, run_blocks
 from ewfit.compiled.table import LOG_LIKELIHOOD, LOG_PRIOR
 from ewfit.fit.chi2.terms import Terms
-from ewfit.fit.objective_priors import resolve_priors
+from ewfit.fit.density.objective_priors import resolve_priors
 from ewfit.inputs.problem import Problem
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
 from ewfit.physics.standard_model.scheme import inputs_of
@@ -24,7 +24,7 @@ def standard_parameters(problem: Problem) -> set[str]:
     return {*inputs_of(problem.theory), *THEORY_PARAMETERS}
 
 
-class Descent(NamedTuple):
+class SearchEnds(NamedTuple):
     """Where each search ended, and how: one of the outcomes of `least_squares`."""
 
     inputs: Floats
@@ -132,7 +132,7 @@ class Surface:
             rows = self.rows[: len(self.names)]
             check_compiled(self.predictor.pipeline, self.names, rows, points, every)
 
-    def descend(self, inputs: Floats, free: Integers, with_curvatures: bool = False) -> Descent:
+    def descend(self, inputs: Floats, free: Integers, with_curvatures: bool = False) -> SearchEnds:
         """From each row of `inputs`, which are inside the `limits`, to the nearest minimum."""
         inputs = np.array(inputs, float, order="C")
         count, columns = inputs.shape
@@ -149,4 +149,6 @@ class Surface:
             np.zeros((count * with_curvatures, len(free), len(free))),
         )
         least_squares(search)
-        return Descent(inputs, search.state[:, CHI2], search.state[:, OUTCOME], search.curvatures)
+        return SearchEnds(
+            inputs, search.state[:, CHI2], search.state[:, OUTCOME], search.curvatures
+        )

@@ -9,7 +9,7 @@ import numpy as np
 from ewfit.arrays import Floats, Integers
 from ewfit.compiled.pipeline import Pipeline, Stage, stage
 from ewfit.compiled.table import FIRST_FREE_ROW, LOG_LIKELIHOOD
-from ewfit.fit.likelihood import Likelihood, add_chi2, flatten_top, whiten
+from ewfit.fit.density.likelihood import Likelihood, add_chi2, flatten_top, whiten
 from ewfit.fit.toys.pseudo_data import draw_values
 from ewfit.inputs.data import Data
 from ewfit.inputs.problem import Problem

@@ -8,7 +8,7 @@ import numpy as np
 
 from ewfit.arrays import Floats, Integers
 from ewfit.compiled.pipeline import Pipeline
-from ewfit.fit.chi2.surface import Descent, Surface
+from ewfit.fit.chi2.surface import SearchEnds, Surface
 from ewfit.fit.chi2.terms import Terms, subtract_rows
 from ewfit.inputs.data import Data
 from ewfit.stats.family.least_squares import OUTCOME, Search, least_squares
@@ -43,7 +43,7 @@ class Windows:
             surface.pipeline.constants,
         )
 
-    def descend(self, surface: Surface, inputs: Floats, free: Integers) -> Descent:
+    def descend(self, surface: Surface, inputs: Floats, free: Integers) -> SearchEnds:
         """As `Surface.descend`, without curvatures."""
         (count, columns), widths = inputs.shape, self.half_widths
         size = len(surface.names)
@@ -64,4 +64,4 @@ class Windows:
         )
         least_squares(search)
         ends = search.inputs[:, :columns].copy()
-        return Descent(ends, surface.chi2(ends), search.state[:, OUTCOME], search.curvatures)
+        return SearchEnds(ends, surface.chi2(ends), search.state[:, OUTCOME], search.curvatures)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ewfit.arrays import Floats
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.fit.sampling.variance_factors import VarianceFactorBlock
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
 from ewfit.stats.chains import Tuning

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ewfit.fit.many_parameters import MOST_FOR_MIXTURE, has_many_parameters
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.many_parameters import MOST_FOR_MIXTURE, has_many_parameters
+from ewfit.fit.density.posterior import Posterior
 from ewfit.stats.chains import Kernel, Method, Tuning
 from ewfit.stats.density import Density
 from ewfit.stats.linear.verdicts import is_linear, is_strained
@@ -27,7 +27,9 @@ class AutoChoice:
     posterior: Posterior
 
     def linear(self) -> Method:
-        from ewfit.fit.linearisation import linear_method  # other fits are spared its import
+        from ewfit.fit.density.linearisation import (
+            linear_method,  # other fits are spared its import
+        )
 
         return linear_method(self.posterior)
 

@@ -12,13 +12,13 @@ from typing import Any
 import numpy as np
 
 from ewfit.compiled.table import BLOCK
-from ewfit.fit.many_parameters import refuse_too_many
+from ewfit.fit.density.many_parameters import refuse_too_many
+from ewfit.fit.density.posterior import Posterior
+from ewfit.fit.density.windows import softened
 from ewfit.fit.misfit import refuse_misfit
 from ewfit.fit.parallel.executors import executor_for
-from ewfit.fit.posterior import Posterior
 from ewfit.fit.sampling.methods import method_for
-from ewfit.fit.storage.draws import BURN_IN, POSTERIOR, SAMPLE_STATS, Group, Piece, Store
-from ewfit.fit.windows import softened
+from ewfit.fit.storage.draws import BURN_IN, POSTERIOR, SAMPLE_STATS, ChainStretch, Group, Store
 from ewfit.stats.chains import (
     LONGEST_CALL,
     STATISTICS,
@@ -83,7 +83,7 @@ class Sampler:
         predicted = posterior.predict(points, posterior.stored)
         return np.append(predicted, posterior.density.parts(points)).tolist()
 
-    def pieces(self, segment: Segment) -> list[Piece]:
+    def pieces(self, segment: Segment) -> list[ChainStretch]:
         """What is stored of a segment, with the observables at each of its draws."""
         draws, dimension = segment.draws, len(self.posterior.names)
         if segment.is_burn_in:
@@ -92,10 +92,10 @@ class Sampler:
             draws = draws[:, : STORED_BURN_IN - segment.start]
         quantities = [*draws[:dimension], *self.posterior.stored_at(draws[:dimension].T)]
         if segment.is_burn_in:
-            return [Piece(BURN_IN, segment.chain, segment.start, quantities)]
+            return [ChainStretch(BURN_IN, segment.chain, segment.start, quantities)]
         return [
-            Piece(POSTERIOR, segment.chain, segment.start, quantities),
-            Piece(SAMPLE_STATS, segment.chain, segment.start, [*draws[dimension:]]),
+            ChainStretch(POSTERIOR, segment.chain, segment.start, quantities),
+            ChainStretch(SAMPLE_STATS, segment.chain, segment.start, [*draws[dimension:]]),
         ]
 
     def rounds(
@@ -177,7 +177,7 @@ def sampler_from(recipe: bytes) -> Sampler:
 
 def advance_chain(
     recipe: bytes, steps: int, snapshot: dict[str, Any]
-) -> tuple[dict[str, Any], Sequence[Piece]]:
+) -> tuple[dict[str, Any], Sequence[ChainStretch]]:
     """The task of a worker: one round of one chain."""
     sampler, chain = sampler_from(recipe), Chain.restore(snapshot)
     segments = take_segments(chain, sampler.kernel, sampler.lengths, steps, sampler.longest_call)

@@ -10,8 +10,8 @@ from ewfit.compiled.formula import log1p, sqrt
 from ewfit.compiled.pipeline import Pipeline, stage
 from ewfit.compiled.table import LOG_LIKELIHOOD
 from ewfit.compiled.updates import BoundUpdate, update
-from ewfit.fit.likelihood import standardise
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.likelihood import standardise
+from ewfit.fit.density.posterior import Posterior
 from ewfit.stats.density import Density
 from ewfit.stats.errors_on_errors import student_dof
 from ewfit.stats.gibbs.conjugate import draw_variance

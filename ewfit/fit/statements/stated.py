@@ -5,11 +5,11 @@ import dataclasses
 import numpy as np
 
 from ewfit.arrays import Floats
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.fit.result import Result
 from ewfit.fit.statements.decoupling import without_upper_limit
 from ewfit.fit.summary.values import Summary
-from ewfit.physics.direct_shifts import DIRECT, MOVED
+from ewfit.physics.effects.direct_shifts import DIRECT, MOVED
 from ewfit.physics.standard_model.parameters import is_new_physics
 from ewfit.stats.priors.base import Prior
 

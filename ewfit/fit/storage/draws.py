@@ -23,7 +23,7 @@ class Group:
 Layout = Mapping[str, Group]
 
 
-class Piece(NamedTuple):
+class ChainStretch(NamedTuple):
     """Consecutive draws of one chain, as a row for each name of a group."""
 
     group: str
@@ -35,7 +35,7 @@ class Piece(NamedTuple):
 class Store(Protocol):
     """Several threads may use it at once."""
 
-    def write(self, piece: Piece) -> None: ...
+    def write(self, piece: ChainStretch) -> None: ...
 
     def read(self, group: str, name: str) -> Floats: ...
 
@@ -47,7 +47,7 @@ class MemoryStore:
             for key, group in layout.items()
         }
 
-    def write(self, piece: Piece) -> None:
+    def write(self, piece: ChainStretch) -> None:
         for array, row in zip(self.arrays[piece.group].values(), piece.rows, strict=True):
             array[piece.chain, piece.start : piece.start + len(row)] = row
 

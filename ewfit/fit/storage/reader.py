@@ -21,7 +21,7 @@ from ewfit.fit.storage.record import (
     CHECKSUM,
     FORMAT,
     QUANTITY_FIELDS,
-    Record,
+    ResultRecord,
     checksums_of,
     draws_name,
     problem_from,
@@ -76,7 +76,7 @@ class Reader:
                 raise ValueError(f"the draws of {name} do not match their checksums")
             return values.astype(float, copy=False)
 
-    def record(self) -> Record:
+    def record(self) -> ResultRecord:
         from pydantic import TypeAdapter
 
         with self.opened() as file:
@@ -92,7 +92,7 @@ class Reader:
             summary = TypeAdapter(Summary).validate_python(found["summary"])
             if int(file.attrs["seed"]) != summary.seed:
                 raise ValueError("its two records of the seed differ")
-            return Record(
+            return ResultRecord(
                 problem,
                 summary.seed,
                 {each["name"]: quantity_from(each) for each in found["quantities"]},
@@ -146,7 +146,7 @@ def quantity_from(stored: dict[str, Any]) -> Quantity:
     return Quantity(**fields)
 
 
-def open_result(path: Path) -> tuple[Reader, Record]:
+def open_result(path: Path) -> tuple[Reader, ResultRecord]:
     """Warns if the file may not be the one that the user expects."""
     check_file(path)
     note_input(path)

@@ -20,7 +20,7 @@ QUANTITY_FIELDS = ("name", "tex", "unit", "description", "reference", "validity"
 
 
 @dataclass(frozen=True)
-class Record:
+class ResultRecord:
     """All of a result but its draws."""
 
     problem: Problem

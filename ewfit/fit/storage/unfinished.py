@@ -21,7 +21,7 @@ import numpy as np
 from ewfit.arrays import Floats
 from ewfit.files.kinds import UNFINISHED_SUFFIX
 from ewfit.files.writing import SCRATCH_PREFIX, WriteError, replace_whole
-from ewfit.fit.storage.draws import Layout, Piece
+from ewfit.fit.storage.draws import ChainStretch, Layout
 from ewfit.stats.chains import Chain
 
 DRAWS, SETTINGS, CHECKPOINT = "draws", "settings.json", "checkpoint.json"
@@ -114,7 +114,7 @@ class DrawsFile:
             while len(content):
                 content = content[os.write(self.file.fileno(), content) :]
 
-    def write(self, piece: Piece) -> None:
+    def write(self, piece: ChainStretch) -> None:
         """The pieces of one chain and group come in order."""
         skipped = ITEM * (piece.chain * self.layout[piece.group].shape[1] + piece.start)
         rows = [np.ascontiguousarray(row).data.cast("B") for row in piece.rows]

@@ -18,11 +18,10 @@ from ewfit.fit.storage.record import (
     CHECKSUM,
     FORMAT,
     QUANTITY_FIELDS,
-    Record,
+    ResultRecord,
     draws_name,
     problem_document,
 )
-from ewfit.fit.storage.record import dataset_name as dataset_name
 from ewfit.serialise import jsonable
 from ewfit.version import __version__
 
@@ -104,7 +103,7 @@ def offsets_of(layout: Layout) -> Offsets:
         return reserve_draws(file, layout)
 
 
-def documents(record: Record) -> dict[str, Any]:
+def documents(record: ResultRecord) -> dict[str, Any]:
     problem = problem_document(record.problem)
     del problem["config_text"]
     return {
@@ -120,7 +119,7 @@ def documents(record: Record) -> dict[str, Any]:
     }
 
 
-def all_but_draws(record: Record, layout: Layout, checksums: Checksums) -> Iterator[Patch]:
+def all_but_draws(record: ResultRecord, layout: Layout, checksums: Checksums) -> Iterator[Patch]:
     """What turns the draws, at the `offsets_of` their layout, into a result file.
 
     The last patch is at the start of the file. Without it no program takes the file for HDF5.

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ewfit.arrays import Floats
-from ewfit.fit.posterior import Posterior
-from ewfit.fit.windows import softened
+from ewfit.fit.density.posterior import Posterior
+from ewfit.fit.density.windows import softened
 from ewfit.stats.optimise import Maxima, maximise
 
 # A singular value of the balanced slopes, over the largest, below which a direction is flat.

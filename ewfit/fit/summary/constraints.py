@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ewfit.arrays import Floats
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.physics.standard_model.parameters import is_new_physics
 
 # With fewer new-physics parameters than this, their own rows say it all.

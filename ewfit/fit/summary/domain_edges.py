@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ewfit.arrays import Floats
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 
 # The posterior reaches an edge if this share of it lies in this share of the domain next to it.
 NEAR_SHARE, NEAR = 0.002, 0.025

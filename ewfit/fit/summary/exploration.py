@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ewfit.arrays import Floats
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.fit.summary.best_fit import BestFit, best_fit
 from ewfit.stats.chains import Seeds, Tuning
 from ewfit.stats.evidence.bridge import Evidence, estimate_evidence
@@ -44,7 +44,7 @@ def explore_linear(
 ) -> Exploration:
     """The same for the linear kernel, which does not tell modes apart."""
     # Other fits are spared these imports.
-    from ewfit.fit.linearisation import linear_kernel
+    from ewfit.fit.density.linearisation import linear_kernel
     from ewfit.fit.summary.linear_best_fit import linear_best_fit
     from ewfit.stats.linear.evidence import linear_evidence
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ewfit.arrays import Floats
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
 from ewfit.physics.standard_model.scheme import inputs_of
 

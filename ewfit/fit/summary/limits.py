@@ -12,7 +12,7 @@ from dataclasses import replace
 import numpy as np
 
 from ewfit.arrays import Floats
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.fit.summary.sampled_fit import SampledFit
 from ewfit.fit.summary.values import QuantitySummary, Summary
 from ewfit.stats.chains import Kernel, Lengths, Seeds, Tuning

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.special import ndtr
 
 from ewfit.arrays import Floats
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
+from ewfit.fit.density.windows import softened
 from ewfit.fit.summary.best_fit import BestFit, fitted_terms
-from ewfit.fit.windows import softened
 from ewfit.stats.linear.least_squares import STEP, Descent, descend, exact_step, slopes_at
 
 # A tenth of the last digit that is printed of chi2.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ewfit.arrays import Floats
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.fit.summary.flat_directions import FlatDirections, flat_directions
 from ewfit.fit.summary.physical_bounds import open_directions
 from ewfit.fit.summary.sampled_fit import SampledFit
@@ -69,13 +69,6 @@ class Marks:
 def marks_of(result: SampledFit) -> Marks:
     """The marks of a fit, at a small part of the cost of its summary. This loads its model."""
     return marks_at(Posterior(result.problem), result, result.points(at_most=ENOUGH_POINTS))
-
-
-def range_shares(result: SampledFit) -> dict[str, float]:
-    """Only `Marks.outside_range`, for which no model is loaded."""
-    return {
-        each.limits: each.share for each in excesses(result, result.points(None, ENOUGH_POINTS))
-    }
 
 
 def excesses(result: SampledFit, points: Floats) -> Iterator[Excess]:

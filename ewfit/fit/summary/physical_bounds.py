@@ -7,7 +7,7 @@ import numpy as np
 
 from ewfit.arrays import Floats
 from ewfit.errors import InputError
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.fit.summary.flat_directions import FlatDirections
 
 # The density at a bound, over the highest, from which a posterior counts as piled against it.

@@ -6,8 +6,8 @@ import math
 import numpy as np
 
 from ewfit.arrays import Floats
+from ewfit.fit.density.posterior import Posterior
 from ewfit.fit.misfit import misfit_warnings
-from ewfit.fit.posterior import Posterior
 from ewfit.fit.prior_cuts import prior_cuts
 from ewfit.fit.summary.advice import convergence_faults, result_faults
 from ewfit.fit.summary.constraints import constraints_on

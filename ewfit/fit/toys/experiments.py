@@ -10,8 +10,8 @@ import numpy as np
 from ewfit.arrays import Floats, Integers
 from ewfit.compiled.pipeline import Pipeline, stage
 from ewfit.errors import InputError
-from ewfit.fit.likelihood import Likelihood
-from ewfit.fit.posterior import Posterior, raise_prior
+from ewfit.fit.density.likelihood import Likelihood
+from ewfit.fit.density.posterior import Posterior, raise_prior
 from ewfit.fit.toys.pseudo_data import draw_values
 from ewfit.inputs.data import Data
 from ewfit.inputs.problem import Problem

@@ -6,8 +6,8 @@ import numpy as np
 
 from ewfit.arrays import Floats
 from ewfit.errors import InputError
-from ewfit.fit.likelihood import VARIANCE_FLOOR
-from ewfit.fit.posterior import predictor_for
+from ewfit.fit.density.likelihood import VARIANCE_FLOOR
+from ewfit.fit.density.posterior import predictor_for
 from ewfit.inputs.data import Data
 from ewfit.inputs.problem import Problem
 from ewfit.stats.errors_on_errors import student_dof

@@ -94,17 +94,9 @@ def _file_to_remove(files: Iterable[Path], item: Node, folder: Path) -> Path:
     return found[0]
 
 
-def _by_key(data: Data) -> dict[str, list[Measurement]]:
-    found: dict[str, list[Measurement]] = {}
-    for measurement in data:
-        for key in measurement.keys:
-            found.setdefault(key, []).append(measurement)
-    return found
-
-
 def _edited(data: Data, entries: Mapping[str, Node]) -> Data:
     """The data with one file's ``[measurements]`` applied."""
-    known, replaced, added = _by_key(data), dict[str, Measurement](), []
+    known, replaced, added = data.by_key, dict[str, Measurement](), []
     for key, node in entries.items():
         found = known.get(key, [])
         if len(found) > 1:
@@ -147,7 +139,7 @@ def _with_errors_on_errors(data: Data, entries: Mapping[str, Node]) -> Data:
 def _additions(
     layers: Sequence[Layer], files: Mapping[Path, DataFile], sets: Mapping[Path, Data], data: Data
 ) -> list[Addition]:
-    known = _by_key(data)
+    known = data.by_key
     return [
         Addition(file.item, set(sets[path].names), True, path.parent == DATA_FOLDER)
         for path, file in files.items()
@@ -182,10 +174,10 @@ def chosen_data(layers: Sequence[Layer], collider: Collider | None, model: Model
     )
     joined = Data.join(sets.values())
     data = with_collider(joined, collider, model) if collider else joined
-    in_sets = set(_by_key(data))
+    in_sets = set(data.by_key)
     for entries in by_layer(layers, "measurements"):
         data = _edited(data, entries)
-    known, errors_on_errors = set(_by_key(data)), merged(layers, "error_on_error")
+    known, errors_on_errors = set(data.by_key), merged(layers, "error_on_error")
     for key, node in errors_on_errors.items():
         if key not in known:
             raise unknown_name("measurement", key, data.names, node.location)

@@ -28,6 +28,7 @@ from ewfit.inputs.config.projection import (
     named_collider,
     under_collider,
 )
+from ewfit.inputs.config.repeating_priors import refuse_repeating_priors, warn_of_independent_priors
 from ewfit.inputs.config.scheme import in_scheme
 from ewfit.inputs.config.semicolons import refuse_items_in_comments
 from ewfit.inputs.config.syntax import Layer
@@ -43,7 +44,6 @@ from ewfit.inputs.projections.collider_theory import (
     with_extraction,
 )
 from ewfit.inputs.projections.colliders import TODAY
-from ewfit.inputs.repeating_priors import refuse_repeating_priors, warn_of_independent_priors
 from ewfit.inputs.shipped import CONFIG_FOLDER, user_path
 from ewfit.physics.model import Model
 from ewfit.physics.standard_model.parameters import INPUTS, THEORY_PARAMETERS

@@ -31,7 +31,7 @@ NEGLIGIBLE_MASS = 1e-6
 STANDS_FOR = {"alpha": {"alpha_mZ": "dalpha_had5"}, "mW": {"alpha_mZ": "mW", "dalpha_had5": "mW"}}
 
 
-class Entry(NamedTuple):
+class ParameterEntry(NamedTuple):
     """A line of ``[parameters]``: a prior or a number."""
 
     key: Key
@@ -39,10 +39,12 @@ class Entry(NamedTuple):
     location: Location
 
 
-def parse_entries(nodes: Mapping[str, Node]) -> list[Entry]:
-    entries: dict[str, Entry] = {}
+def parse_entries(nodes: Mapping[str, Node]) -> list[ParameterEntry]:
+    entries: dict[str, ParameterEntry] = {}
     for written, node in nodes.items():
-        entry = Entry(*parse_entry(written, unquoted(node).text(), node.location), node.location)
+        entry = ParameterEntry(
+            *parse_entry(written, unquoted(node).text(), node.location), node.location
+        )
         for name in names_of(entry.key):
             if name in entries:
                 raise InputError(
@@ -54,7 +56,9 @@ def parse_entries(nodes: Mapping[str, Node]) -> list[Entry]:
     return list({entry.key: entry for entry in entries.values()}.values())
 
 
-def parameter_entries(layers: Sequence[Layer], scenarios: Sequence[Scenario]) -> list[Entry]:
+def parameter_entries(
+    layers: Sequence[Layer], scenarios: Sequence[Scenario]
+) -> list[ParameterEntry]:
     """Those of ``[parameters]``, and a scenario's ``prior`` for the rest of its basis."""
     entries = parse_entries(merged(layers, "parameters"))
     listed = {name: entry.setting for entry in entries for name in names_of(entry.key)}
@@ -69,11 +73,13 @@ def parameter_entries(layers: Sequence[Layer], scenarios: Sequence[Scenario]) ->
         taken = set(listed).union(
             *(parts for name, parts in scenario.includes.items() if listed.get(name, 0.0) != 0.0)
         )
-        entries += [Entry(n, prior, node.location) for n in scenario.basis if n not in taken]
+        entries += [
+            ParameterEntry(n, prior, node.location) for n in scenario.basis if n not in taken
+        ]
     return entries
 
 
-def physical(entry: Entry, model: Model) -> Any:
+def physical(entry: ParameterEntry, model: Model) -> Any:
     """The entry's prior, within its parameters' physical ranges."""
     prior = entry.setting
     for k, (name, (low, high)) in enumerate(zip(names_of(entry.key), prior.ranges, strict=True)):
@@ -96,7 +102,7 @@ def physical(entry: Entry, model: Model) -> Any:
     return prior
 
 
-def refuse_mev(entry: Entry, inputs: Mapping[str, Parameter]) -> None:
+def refuse_mev(entry: ParameterEntry, inputs: Mapping[str, Parameter]) -> None:
     """Refuse an input mass that is fixed, or has most of its prior, at 1000 times its value."""
     setting = entry.setting
     for k, name in enumerate(names_of(entry.key)):
@@ -134,7 +140,7 @@ def measured_inputs(data: Data, listed: Collection[str], theory: Theory) -> set[
 
 
 def priors_and_values(
-    entries: list[Entry],
+    entries: list[ParameterEntry],
     model: Model,
     widths: Mapping[str, float],
     data: Data,

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 
 from ewfit.errors import InputError, warn
-from ewfit.inputs.probes import probe_points
+from ewfit.inputs.config.probes import probe_points
 from ewfit.inputs.problem import Problem
 from ewfit.inputs.projections.future_data import todays_input
 from ewfit.physics.model import Model

@@ -14,7 +14,7 @@ from ewfit.files.kinds import DATA
 from ewfit.files.writing import write_file
 from ewfit.inputs.data import Data
 from ewfit.inputs.datafiles.csv_file import read_csv
-from ewfit.inputs.datafiles.rows import PLAIN_NUMBER, Common, RowForm, measurement_from
+from ewfit.inputs.datafiles.rows import PLAIN_NUMBER, CommonKeys, RowForm, measurement_from
 from ewfit.inputs.measurement import Measurement, folded
 from ewfit.inputs.parsing.correlation import parse_correlation
 from ewfit.inputs.parsing.forms import Flag, Form, Raw, Text, fill, one_line
@@ -30,7 +30,7 @@ LONG_REFERENCE = 200
 LARGEST_FULL_MATRIX = 30
 
 
-class _FileForm(Common):
+class _DataFileForm(CommonKeys):
     title: Text = ""
     references: Raw | None = None
     errors_include_shared: Flag = False
@@ -55,7 +55,7 @@ def data_from(document: Node, data_set: str) -> Data:
     """The measurements in the nodes of a data file."""
     if document.is_blank:
         raise InputError("the file is empty; list its 'measurements'", document.location)
-    file = fill(_FileForm, document.mapping("a data file"), document.location)
+    file = fill(_DataFileForm, document.mapping("a data file"), document.location)
     if not (nodes := file.measurements.items()):
         raise InputError("there are no measurements; give at least one", file.measurements.location)
     named = file.references.mapping("references") if file.references else {}
@@ -95,7 +95,7 @@ def refuse_similar_labels(measurements: Sequence[Measurement]) -> None:
             )
 
 
-def _stated_correlations(file: _FileForm, data: Data) -> dict[tuple[str, str], float]:
+def _stated_correlations(file: _DataFileForm, data: Data) -> dict[tuple[str, str], float]:
     if file.correlation and file.blocks:
         raise InputError("give either 'correlation' or 'blocks', not both", file.blocks.location)
     blocks = [(data.measurements, file.correlation)] if file.correlation else []

@@ -8,8 +8,8 @@ from typing import NoReturn
 
 from ewfit.errors import InputError, Location, unknown_name
 from ewfit.inputs.datafiles.units import in_unit, known_unit
-from ewfit.inputs.digits import finest_place
 from ewfit.inputs.measurement import Measurement, folded
+from ewfit.inputs.parsing.digits import finest_place
 from ewfit.inputs.parsing.forms import Flag, Form, Number, Raw, Text
 from ewfit.inputs.parsing.numbers import Quoted, parse_error, parse_quoted
 from ewfit.inputs.parsing.spelling import plain
@@ -20,7 +20,7 @@ PLAIN_NUMBER = "1"
 MAX_CONTAINED = 100
 
 
-class Common(Form):
+class CommonKeys(Form):
     """The keys that a row may have, and a file for all its rows."""
 
     reference: Text = ""
@@ -31,7 +31,7 @@ class Common(Form):
     independent: Flag = False
 
 
-class RowForm(Common):
+class RowForm(CommonKeys):
     observable: Text
     label: Text = ""
     value: Raw
@@ -67,7 +67,7 @@ def restated(measurement: Measurement, text: str, location: Location | None) -> 
 
 
 def measurement_from(
-    row: RowForm, file: Common, data_set: str, location: Location, are_totals: bool
+    row: RowForm, file: CommonKeys, data_set: str, location: Location, are_totals: bool
 ) -> Measurement:
     """With `are_totals`, the row's errors already hold its shared ones."""
     observable, label = (row.observable, row.label) if row.label else split_name(row.observable)

@@ -11,7 +11,7 @@ from ewfit.errors import InputError
 from ewfit.inputs.hepdata import matrices
 from ewfit.inputs.hepdata.reading import read_table
 from ewfit.inputs.hepdata.row_errors import RowError, added, chosen_parts
-from ewfit.inputs.hepdata.table import Column, HepdataTable, listed
+from ewfit.inputs.hepdata.table import HepdataTable, TableColumn, listed
 from ewfit.inputs.hepdata.units import read_unit
 
 ALL_ERRORS = "all"
@@ -31,7 +31,7 @@ class MatrixChoice(NamedTuple):
 
 def correlated(
     table: HepdataTable,
-    column: Column,
+    column: TableColumn,
     totals: Mapping[int, RowError],
     units: Sequence[str],
     choice: MatrixChoice,
@@ -76,7 +76,7 @@ def correlated(
     return totals, correlation.round(12), note
 
 
-def _remedy(column: Column) -> str:
+def _remedy(column: TableColumn) -> str:
     labels = listed([repr(each) for each in column.error_labels])
     return (
         f"name the errors that the matrix belongs to with --matrix-errors, out of {labels} or "
@@ -85,7 +85,7 @@ def _remedy(column: Column) -> str:
 
 
 def _refuse_partial(
-    matrix: matrices.Matrix, column: Column, totals: Mapping[int, RowError]
+    matrix: matrices.Matrix, column: TableColumn, totals: Mapping[int, RowError]
 ) -> None:
     """A covariance is checked by its size instead."""
     if matrix.kind == "covariance" or not matrix.covers:

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from ewfit.errors import InputError, Location
 from ewfit.inputs.hepdata.table import (
     MISSING,
-    Axis,
-    Column,
-    Entry,
     HepdataTable,
     Place,
     Qualifier,
     Shift,
+    TableAxis,
+    TableColumn,
+    TableEntry,
     is_number,
     name_and_unit,
 )
@@ -142,7 +142,7 @@ def _first_value(titles: Sequence[str]) -> int:
     return next((k for k in range(1, len(titles)) if _is_error(titles, k)), len(titles)) - 1
 
 
-def _variables(block: _Block, is_old: bool) -> tuple[list[Axis], list[Column]]:
+def _variables(block: _Block, is_old: bool) -> tuple[list[TableAxis], list[TableColumn]]:
     titles, rows = block.header.cells, block.rows
     for cells, location in rows:
         if len(cells) < len(titles) or any(cells[len(titles) :]):
@@ -163,7 +163,7 @@ def _variables(block: _Block, is_old: bool) -> tuple[list[Axis], list[Column]]:
             places.append(k if is_there else None)
             k += is_there
         found = [Place(*("" if j is None else row.cells[j] for j in places)) for row in rows]
-        axes.append(Axis(*name_and_unit(name), found))
+        axes.append(TableAxis(*name_and_unit(name), found))
     while k < len(titles):
         value, errors = k, []
         k += 1
@@ -177,10 +177,12 @@ def _variables(block: _Block, is_old: bool) -> tuple[list[Axis], list[Column]]:
                 block.header.location,
             )
         entries = [
-            Entry(Node(cells[value], at), tuple(_shift(titles, cells, j, is_old) for j in errors))
+            TableEntry(
+                Node(cells[value], at), tuple(_shift(titles, cells, j, is_old) for j in errors)
+            )
             for cells, at in rows
         ]
-        columns.append(Column(*name_and_unit(titles[value]), block.qualifiers, entries))
+        columns.append(TableColumn(*name_and_unit(titles[value]), block.qualifiers, entries))
     return axes, columns
 
 

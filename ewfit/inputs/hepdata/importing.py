@@ -19,7 +19,7 @@ from ewfit.inputs.hepdata.matrices import KINDS, is_observed
 from ewfit.inputs.hepdata.reading import read_table
 from ewfit.inputs.hepdata.row_errors import RowError, row_error
 from ewfit.inputs.hepdata.rows import measurement_of, row_unit
-from ewfit.inputs.hepdata.table import Column, HepdataTable, listed
+from ewfit.inputs.hepdata.table import HepdataTable, TableColumn, listed
 from ewfit.inputs.measurement import Measurement
 from ewfit.inputs.parsing.yaml_file import parse_yaml
 from ewfit.physics.catalogue import find_quantity
@@ -146,7 +146,7 @@ def _several(given: Any) -> list[Any]:
     return [given] if isinstance(given, str | Path) else list(given)
 
 
-def _column(table: HepdataTable, name: str | int | None) -> Column:
+def _column(table: HepdataTable, name: str | int | None) -> TableColumn:
     if name is not None:
         return table.find_column(f"column:{name}" if isinstance(name, int) else name)
     if len(table.columns) > 1:
@@ -167,7 +167,7 @@ def _by_row(table: HepdataTable, pairs: Rows) -> dict[int, str]:
 
 def _measurements(
     table: HepdataTable,
-    column: Column,
+    column: TableColumn,
     names: Mapping[int, str],
     totals: Mapping[int, RowError],
     units: Sequence[str],

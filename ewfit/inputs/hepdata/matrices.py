@@ -9,7 +9,7 @@ import numpy as np
 
 from ewfit.arrays import Floats
 from ewfit.errors import InputError
-from ewfit.inputs.hepdata.table import Column, HepdataTable, Place, bare, listed
+from ewfit.inputs.hepdata.table import HepdataTable, Place, TableColumn, bare, listed
 from ewfit.inputs.hepdata.units import Unit, read_unit
 from ewfit.inputs.parsing.numbers import parse_number
 from ewfit.inputs.parsing.units import is_convertible, power_between
@@ -38,7 +38,7 @@ class Wanted(NamedTuple):
     spellings: set[str]
 
 
-def is_observed(column: Column) -> bool:
+def is_observed(column: TableColumn) -> bool:
     """In a ratio such as ``sigma/sigma(SM)``, only what is above the line counts."""
     texts = [
         each.partition("/")[0] for each in (column.name, *(q.value for q in column.qualifiers))
@@ -59,7 +59,9 @@ def wanted_rows(
     return [Wanted(table.row_name(row), spellings(row)) for row in rows]
 
 
-def matrix_columns(matrix: HepdataTable, measured: Column, names: Sequence[str]) -> list[Column]:
+def matrix_columns(
+    matrix: HepdataTable, measured: TableColumn, names: Sequence[str]
+) -> list[TableColumn]:
     """Those named, or else the one that goes with the measurements' column."""
     if names:
         return [matrix.find_column(name) for name in names]
@@ -78,7 +80,11 @@ def matrix_columns(matrix: HepdataTable, measured: Column, names: Sequence[str])
 
 
 def read_matrix(
-    table: HepdataTable, column: Column, rows: Sequence[Wanted], kind: str | None, unit: Unit | None
+    table: HepdataTable,
+    column: TableColumn,
+    rows: Sequence[Wanted],
+    kind: str | None,
+    unit: Unit | None,
 ) -> Matrix:
     """A covariance is given in the square of `unit`, which is that of the measurements."""
     if len(table.axes) != 2:
@@ -116,13 +122,13 @@ def read_matrix(
     return Matrix(_completed(values, rows, table), kind, _covers(table, column), source, rounding)
 
 
-def _texts(table: HepdataTable, column: Column) -> list[str]:
+def _texts(table: HepdataTable, column: TableColumn) -> list[str]:
     """What may say what the matrix is, the most specific first."""
     own = " ".join([column.name, *map(str, column.qualifiers)])
     return [own, table.about.get("name", ""), table.about.get("description", "")]
 
 
-def _kind(table: HepdataTable, column: Column) -> str:
+def _kind(table: HepdataTable, column: TableColumn) -> str:
     for text in _texts(table, column):
         words = {"correlation": r"(?<!un)corr(?!ect|esp)|\brho\b", "covariance": r"\bcov(?!er)"}
         found = [kind for kind, word in words.items() if re.search(word, text, re.IGNORECASE)]
@@ -135,7 +141,7 @@ def _kind(table: HepdataTable, column: Column) -> str:
     )
 
 
-def _covers(table: HepdataTable, column: Column) -> str:
+def _covers(table: HepdataTable, column: TableColumn) -> str:
     for text in _texts(table, column):
         found = {word.lower() for word in re.findall(r"\b(stat(?!e)|sys|tot|full)", text, re.I)}
         if found:
@@ -160,7 +166,7 @@ def _positions(
     return [found[place] for place in places]
 
 
-def _coefficients(values: Floats, table: HepdataTable, column: Column) -> Floats:
+def _coefficients(values: Floats, table: HepdataTable, column: TableColumn) -> Floats:
     diagonal = values.diagonal()[~np.isnan(values.diagonal())]
     unit = read_unit(column.unit) or Unit("")
     is_percent = np.allclose(diagonal, 100, ROUNDING) if len(diagonal) else unit.power == -2
@@ -175,7 +181,7 @@ def _coefficients(values: Floats, table: HepdataTable, column: Column) -> Floats
     return values
 
 
-def _scale(table: HepdataTable, column: Column, wanted: Unit | None) -> float:
+def _scale(table: HepdataTable, column: TableColumn, wanted: Unit | None) -> float:
     """A unit that cannot be read is taken as the measurements', whose errors then check it."""
     root = re.sub(r"(\^|\*\*)2$|²$", "", bare(column.unit)).strip("()")
     if not (column.unit and wanted and (unit := read_unit(root))):

@@ -10,13 +10,13 @@ from typing import Any
 from ewfit.errors import InputError, Location
 from ewfit.inputs.hepdata.export import parse_export
 from ewfit.inputs.hepdata.table import (
-    Axis,
-    Column,
-    Entry,
     HepdataTable,
     Place,
     Qualifier,
     Shift,
+    TableAxis,
+    TableColumn,
+    TableEntry,
     listed,
     name_and_unit,
 )
@@ -110,9 +110,9 @@ def _header(variable: Mapping[str, Node]) -> tuple[str, str]:
     return (name, unit) if unit else name_and_unit(name)
 
 
-def _axis(node: Node) -> Axis:
+def _axis(node: Node) -> TableAxis:
     variable = node.mapping("an independent variable")
-    return Axis(*_header(variable), [_place(each) for each in _list(variable, "values")])
+    return TableAxis(*_header(variable), [_place(each) for each in _list(variable, "values")])
 
 
 def _place(node: Node) -> Place:
@@ -120,20 +120,20 @@ def _place(node: Node) -> Place:
     return Place(*(_text(place, key) for key in Place._fields))
 
 
-def _column(node: Node) -> Column:
+def _column(node: Node) -> TableColumn:
     variable = _known(node, "a dependent variable", "header", "qualifiers", "values")
     qualifiers = [
         _known(each, "a qualifier", "name", "units", "value")
         for each in _list(variable, "qualifiers")
     ]
-    return Column(
+    return TableColumn(
         *_header(variable),
         [Qualifier(_text(q, "name"), _text(q, "units"), _text(q, "value")) for q in qualifiers],
         [_entry(each) for each in _list(variable, "values")],
     )
 
 
-def _entry(node: Node) -> Entry:
+def _entry(node: Node) -> TableEntry:
     entry = _known(node, "a value", "value", "errors", "group")
     if "value" not in entry:
         raise InputError("this row has no 'value'; write '-' if it is missing", node.location)
@@ -150,7 +150,7 @@ def _entry(node: Node) -> Entry:
             shifts.append(Shift(label, _text(sides, "plus"), _text(sides, "minus")))
         elif "hide" not in error:  # the web pages' stand-in for no error
             shifts.append(Shift(label, _text(error, "symerror"), None))
-    return Entry(Node(_text(entry, "value"), entry["value"].location), tuple(shifts))
+    return TableEntry(Node(_text(entry, "value"), entry["value"].location), tuple(shifts))
 
 
 def _about(entries: Mapping[str, Node]) -> dict[str, str]:
@@ -203,9 +203,9 @@ def _web_table(content: Mapping[str, Node], where: Location) -> HepdataTable:
             own.append(Qualifier(_text(each, "type"), "", _text(each, "value")))
     return HepdataTable(
         where,
-        [Axis(*titles[k], [row[k] for row in places]) for k in range(n_axes)],
+        [TableAxis(*titles[k], [row[k] for row in places]) for k in range(n_axes)],
         [
-            Column(*titles[n_axes + k], qualifiers[k], [row[k] for row in entries])
+            TableColumn(*titles[n_axes + k], qualifiers[k], [row[k] for row in entries])
             for k in range(n_columns)
         ],
         _about(content),

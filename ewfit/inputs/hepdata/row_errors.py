@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, NoReturn
 
 from ewfit.errors import InputError, Location
-from ewfit.inputs.hepdata.table import MISSING, Column, Entry, Shift, listed
+from ewfit.inputs.hepdata.table import MISSING, Shift, TableColumn, TableEntry, listed
 from ewfit.inputs.parsing.numbers import parse_number
 
 # An error that is this near to the others in quadrature is their sum, rounded.
@@ -48,7 +48,7 @@ def _is_statistical(label: str) -> bool:
     return [word[:4] for word in words_of(label) if word not in ("total", "tot")] == ["stat"]
 
 
-def sides_of(entry: Entry) -> list[Sides]:
+def sides_of(entry: TableEntry) -> list[Sides]:
     """Each source's largest shift upwards and downwards, as HEPData itself adds them."""
     location = entry.value.location
     value = parse_number(entry.value.text(), location)
@@ -73,7 +73,7 @@ def added(parts: Sequence[Sides]) -> Sides:
     return Sides(label, math.hypot(*(e.up for e in parts)), math.hypot(*(e.down for e in parts)))
 
 
-def chosen_parts(column: Column, row: int, labels: Sequence[str]) -> list[Sides]:
+def chosen_parts(column: TableColumn, row: int, labels: Sequence[str]) -> list[Sides]:
     """The errors with these labels, in any letter case."""
     known = column.error_labels
     for label in labels:
@@ -84,7 +84,7 @@ def chosen_parts(column: Column, row: int, labels: Sequence[str]) -> list[Sides]
     return [each for each in sides_of(column.entries[row]) if each.label.lower() in wanted]
 
 
-def row_error(column: Column, row: int, name: str, labels: Sequence[str] = ()) -> RowError:
+def row_error(column: TableColumn, row: int, name: str, labels: Sequence[str] = ()) -> RowError:
     """From the errors with these `labels`, or else from the total, or else from all."""
     entry = column.entries[row]
     parts = chosen_parts(column, row, labels) if labels else sides_of(entry)
@@ -121,7 +121,7 @@ def row_error(column: Column, row: int, name: str, labels: Sequence[str] = ()) -
     return RowError(up, down, made_of)
 
 
-def _partial_sum(column: Column, parts: Sequence[Sides]) -> str | None:
+def _partial_sum(column: TableColumn, parts: Sequence[Sides]) -> str | None:
     """A total of some errors by its label or, whatever its label, by its size wherever it is."""
     systematic = [each for each in parts if not _is_statistical(each.label)]
     for each in systematic if len(systematic) > 1 else ():
@@ -134,7 +134,7 @@ def _partial_sum(column: Column, parts: Sequence[Sides]) -> str | None:
     return min(suspects, default=None)
 
 
-def _readable_sides(entry: Entry) -> list[Sides]:
+def _readable_sides(entry: TableEntry) -> list[Sides]:
     try:
         return sides_of(entry)
     except InputError:  # a row that is not imported may hold anything, such as a limit

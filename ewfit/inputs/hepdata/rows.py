@@ -7,11 +7,11 @@ import re
 from ewfit.errors import InputError, warn
 from ewfit.inputs.datafiles.rows import split_name
 from ewfit.inputs.datafiles.units import in_unit, known_unit
-from ewfit.inputs.digits import finest_place
 from ewfit.inputs.hepdata.row_errors import RowError
-from ewfit.inputs.hepdata.table import Column, HepdataTable, bare
+from ewfit.inputs.hepdata.table import HepdataTable, TableColumn, bare
 from ewfit.inputs.hepdata.units import Unit, collision_energy, read_unit, unit_within
 from ewfit.inputs.measurement import Measurement
+from ewfit.inputs.parsing.digits import finest_place
 from ewfit.inputs.parsing.numbers import parse_number, parse_quoted
 from ewfit.inputs.parsing.units import UNITS, is_convertible, shifted
 from ewfit.physics.catalogue import OBSERVABLES
@@ -25,7 +25,7 @@ _RESTRICTED = re.compile(
 _BIN = re.compile(r"p_?T|(?<![A-Z])PTH?(?![A-Z])|(?i:jet|m_?jj)|\d-?J(?![a-z])")
 
 
-def row_unit(table: HepdataTable, column: Column, row: int, stated: str | None) -> str:
+def row_unit(table: HepdataTable, column: TableColumn, row: int, stated: str | None) -> str:
     """As it is written. A table of unlike quantities has it in each row's name."""
     if stated is not None:
         return stated
@@ -33,7 +33,12 @@ def row_unit(table: HepdataTable, column: Column, row: int, stated: str | None) 
 
 
 def measurement_of(
-    table: HepdataTable, column: Column, row: int, name: str, error: RowError, written_unit: str
+    table: HepdataTable,
+    column: TableColumn,
+    row: int,
+    name: str,
+    error: RowError,
+    written_unit: str,
 ) -> Measurement:
     entry, row_name = column.entries[row], table.row_name(row)
     location = entry.value.location
@@ -100,7 +105,7 @@ def _checked_unit(written: str, named: Measurement, own: str | None, row_name: s
 
 
 def _check_phase_space(
-    table: HepdataTable, column: Column, row: int, observable: str, rate: HiggsRate
+    table: HepdataTable, column: TableColumn, row: int, observable: str, rate: HiggsRate
 ) -> None:
     """ewfit predicts the rates of whole production modes."""
     texts = [column.name, table.row_text(row), *map(str, column.qualifiers)]

@@ -21,7 +21,7 @@ class Shift(NamedTuple):
     """None for a symmetric error."""
 
 
-class Entry(NamedTuple):
+class TableEntry(NamedTuple):
     value: Node
     errors: tuple[Shift, ...] = ()
 
@@ -49,7 +49,7 @@ class Place(NamedTuple):
         return {bare(each) for each in (self.value, bin_) if each}
 
 
-class Axis(NamedTuple):
+class TableAxis(NamedTuple):
     name: str
     unit: str
     places: Sequence[Place]
@@ -64,11 +64,11 @@ class Qualifier(NamedTuple):
         return f"{self.name} = {self.value} {self.unit}".strip()
 
 
-class Column(NamedTuple):
+class TableColumn(NamedTuple):
     name: str
     unit: str
     qualifiers: Sequence[Qualifier]
-    entries: Sequence[Entry]
+    entries: Sequence[TableEntry]
 
     @property
     def title(self) -> str:
@@ -84,8 +84,8 @@ class HepdataTable:
     """`about` has what is known of ``name``, ``description``, ``doi`` and ``cmenergies``."""
 
     location: Location
-    axes: Sequence[Axis]
-    columns: Sequence[Column]
+    axes: Sequence[TableAxis]
+    columns: Sequence[TableColumn]
     about: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -114,7 +114,7 @@ class HepdataTable:
         texts = [self.row_text(row) for row in range(len(self))]
         return _find("row", name, [[text] for text in texts], self.location)
 
-    def find_column(self, name: str) -> Column:
+    def find_column(self, name: str) -> TableColumn:
         names = [[column.title, column.name] for column in self.columns]
         return self.columns[_find("column", name, names, self.location)]
 

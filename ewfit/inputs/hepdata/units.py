@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ewfit.inputs.hepdata.table import Column, HepdataTable, bare, is_number
+from ewfit.inputs.hepdata.table import HepdataTable, TableColumn, bare, is_number
 from ewfit.inputs.parsing.units import UNITS
 
 _BY_LOWER_CASE = {unit.lower(): unit for unit in UNITS} | dict.fromkeys(["ub", "mub", "µb"], "μb")
@@ -39,7 +39,7 @@ def unit_within(text: str) -> str:
     return found[1] if found and read_unit(found[1]) else ""
 
 
-def collision_energy(table: HepdataTable, column: Column, row: int) -> float | None:
+def collision_energy(table: HepdataTable, column: TableColumn, row: int) -> float | None:
     """In TeV, if the row, the column or the record gives just one."""
     sources = [
         [(axis.places[row].text, axis.unit) for axis in table.axes if _is_energy(axis.name)],

@@ -9,11 +9,11 @@ from decimal import Decimal
 from ewfit.errors import InputError, Location, unknown_name, warn
 from ewfit.inputs.data import Data
 from ewfit.inputs.datafiles.overlaps import refuse_double_counting
-from ewfit.inputs.digits import finest_place, last_place_of
 from ewfit.inputs.hepfit.model_file import NUMBERS, QUANTITY, ModelFile
 from ewfit.inputs.hepfit.parameters import gaussian_numbers, ignored_flat_errors
 from ewfit.inputs.hepfit.statements import Skipped, Statement
 from ewfit.inputs.measurement import Measurement
+from ewfit.inputs.parsing.digits import finest_place, last_place_of
 
 SINGLES = "measurements"
 # A purely flat error gets Gaussian edges this soft, so that a minimiser can find the way in.

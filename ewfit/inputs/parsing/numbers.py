@@ -12,7 +12,7 @@ from statistics import NormalDist
 from typing import Literal, NamedTuple, NoReturn
 
 from ewfit.errors import InputError, Location
-from ewfit.inputs.digits import last_place_of
+from ewfit.inputs.parsing.digits import last_place_of
 from ewfit.inputs.parsing.spelling import plain
 from ewfit.inputs.parsing.units import UNITS, power_between, shifted
 

@@ -64,7 +64,7 @@ def naming_plugins(files: PluginFiles) -> Iterator[None]:
 
 
 @dataclass(eq=False)
-class Search:
+class PluginSearch:
     """Looks for the file of a stored plug-in, whose own text is only a record."""
 
     name: str

@@ -27,7 +27,7 @@ def file_digest(path: Path) -> str | None:
 
 
 @dataclass(frozen=True)
-class Fitted:
+class PluginRecord:
     """Where a plug-in was, and the hashes of the modules that it imported, by relative path."""
 
     path: Path
@@ -50,10 +50,10 @@ def remember(digest: str, path: Path, modules: Iterable[Path]) -> None:
             replace_whole({entry: content})
 
 
-def remembered(digest: str) -> list[Fitted]:
+def remembered(digest: str) -> list[PluginRecord]:
     found = []
     for entry in sorted(record_folder(digest).glob("*.json")):
         with suppress(OSError, ValueError, LookupError, TypeError):
             stored = json.loads(entry.read_bytes())
-            found.append(Fitted(Path(stored["path"]), dict(stored["modules"])))
+            found.append(PluginRecord(Path(stored["path"]), dict(stored["modules"])))
     return found

@@ -20,7 +20,7 @@ from ewfit.files.privacy import shown_path
 from ewfit.inputs.plugins.files import PluginFile, code_digest
 from ewfit.inputs.plugins.fitted import remember
 from ewfit.physics.catalogue import find_quantity
-from ewfit.physics.gaps import Gap
+from ewfit.physics.effects.gaps import Gap
 from ewfit.physics.off_peak.catalogue import OFF_PEAK_QUANTITIES
 from ewfit.physics.quantity import Parameter
 from ewfit.physics.scenario import MODULE_VARIABLES, Observable, Scenario, plain_tex

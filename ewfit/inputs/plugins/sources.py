@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ewfit.errors import InputError, Location, unknown_name
-from ewfit.inputs.plugins.files import PluginFile, Search, code_digest
+from ewfit.inputs.plugins.files import PluginFile, PluginSearch, code_digest
 from ewfit.inputs.plugins.loading import load_plugin
 from ewfit.physics.model import Model
 from ewfit.physics.scenario import Scenario, shipped_names, shipped_scenario
@@ -27,7 +27,7 @@ class ModelSource:
     #: The user's own file, which may run.
     file: PluginFile | None = field(default=None, compare=False, repr=False)
     #: For a stored plug-in: how to find that file, and what refuses it if its predictions differ.
-    search: Search | None = field(default=None, compare=False, repr=False)
+    search: PluginSearch | None = field(default=None, compare=False, repr=False)
     verify: Callable[[], None] | None = field(default=None, compare=False, repr=False)
 
     @property
@@ -46,7 +46,7 @@ class ModelSource:
         if text is None:
             return cls(name)
         digest = code_digest(text)
-        return cls(name, text, digest, search=Search(name, digest, former and Path(former)))
+        return cls(name, text, digest, search=PluginSearch(name, digest, former and Path(former)))
 
     def travelling(self) -> "ModelSource":
         """A copy that loads on a machine without the plug-in's file.

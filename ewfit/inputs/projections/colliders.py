@@ -70,7 +70,7 @@ class Collider:
 TODAY = Collider("today", "Today")
 
 
-class _FileForm(Form):
+class _ColliderFileForm(Form):
     title: Text = ""
     reference: Text = ""
     note: Text = ""
@@ -119,7 +119,7 @@ def read_collider(path: Path) -> Collider:
     if (document := read_yaml(path)).is_blank:
         raise InputError("the file is empty; list its 'measurements'", document.location)
     entries = document.mapping("a collider file")
-    file = fill(_FileForm, entries, document.location)
+    file = fill(_ColliderFileForm, entries, document.location)
     nodes = file.measurements.items()
     rows = [_filled_row(node) for node in nodes]
     as_data = [_with_value(row, node, file) for row, node in zip(rows, nodes, strict=True)]
@@ -173,7 +173,7 @@ def _filled_row(node: Node) -> _RowForm:
     return row
 
 
-def _with_value(row: _RowForm, node: Node, file: _FileForm) -> Node:
+def _with_value(row: _RowForm, node: Node, file: _ColliderFileForm) -> Node:
     """The row as a data file would have it, at the Standard Model's prediction."""
     own = ("today", "recalled", "relative_error")
     entries = {k: n for k, n in node.mapping("a measurement").items() if k.lower() not in own}
@@ -201,7 +201,7 @@ def _with_value(row: _RowForm, node: Node, file: _FileForm) -> Node:
     return Node(entries, node.location)
 
 
-def _standard_value(row: _RowForm, file: _FileForm, location: Location) -> float:
+def _standard_value(row: _RowForm, file: _ColliderFileForm, location: Location) -> float:
     """In the row's unit. A plug-in's observable has none, and stands at zero for now."""
     observable, sqrt_s = split_name(row.observable)[0], row.sqrt_s or file.sqrt_s
     try:

@@ -28,21 +28,21 @@ CONVENTIONS: dict[Flavour, str] = {
 }
 
 
-class Direction(NamedTuple):
+class FlavourDirection(NamedTuple):
     """A parameter, and the WCxf coefficients at one unit of it."""
 
     parameter: Parameter
     combination: Combination
 
 
-def invariants(operator: Operator, groups: Mapping[str, str]) -> Iterator[Direction]:
+def invariants(operator: Operator, groups: Mapping[str, str]) -> Iterator[FlavourDirection]:
     """The operator summed over the generations of each group, which has a letter or none.
 
     Two like currents of one group give X_iijj = X_jjii = c, which WCxf lists once, as 2c.
     """
     name, flavours = operator.name, operator.flavours
     if not flavours:
-        yield Direction(coefficient(name), {name: 1.0})
+        yield FlavourDirection(coefficient(name), {name: 1.0})
     elif flavours == ONE_CURRENT:
         for letter, group in groups.items():
             yield direction(name, letter, {i + i: 1.0 for i in group})
@@ -63,33 +63,37 @@ def invariants(operator: Operator, groups: Mapping[str, str]) -> Iterator[Direct
 
 def direction(
     operator: str, letters: str, sizes: Mapping[str, float], is_crossed: bool = False
-) -> Direction:
+) -> FlavourDirection:
     name = "_".join(filter(None, [operator, letters, "x" * is_crossed]))
     words = " and ".join({"L": "light", "H": "heavy"}[each] for each in letters)
     remark = (words or "flavour-universal") + ", crossed" * is_crossed
     combination = {f"{operator}_{indices}": size for indices, size in sizes.items()}
-    return Direction(coefficient(name, remark), combination)
+    return FlavourDirection(coefficient(name, remark), combination)
 
 
-def general() -> Iterator[Direction]:
+def general() -> Iterator[FlavourDirection]:
     """The WCxf coefficients, each family after the universal name that it may have."""
     for name, operator in OPERATORS.items():
         if name == "ll":  # the crossed invariant, which is the one in muon decay
             _, crossed = invariants(operator, {"": "123"})
-            yield Direction(coefficient(name, "flavour-universal, crossed"), crossed.combination)
+            yield FlavourDirection(
+                coefficient(name, "flavour-universal, crossed"), crossed.combination
+            )
         elif operator.flavours in (ONE_CURRENT, HEAVY):
             yield direction(name, "", dict.fromkeys(operator.flavours, 1.0))
-        yield from (Direction(coefficient(each), {each: 1.0}) for each in operator.coefficients)
+        yield from (
+            FlavourDirection(coefficient(each), {each: 1.0}) for each in operator.coefficients
+        )
 
 
 @functools.cache
-def directions(flavour: Flavour, scale: float | None = None) -> dict[str, Direction]:
+def directions(flavour: Flavour, scale: float | None = None) -> dict[str, FlavourDirection]:
     """By name. The scale matters only where a normalisation holds a running coupling."""
-    found: list[Direction]
+    found: list[FlavourDirection]
     if flavour == "general":
         found = list(general())
     elif flavour == "smefit":
-        found = [Direction(*each) for each in smefit_parameters(scale)]
+        found = [FlavourDirection(*each) for each in smefit_parameters(scale)]
     else:
         groups = {"": "123"} if flavour == "U3" else {"L": "12", "H": "3"}
         found = [each for operator in OPERATORS.values() for each in invariants(operator, groups)]

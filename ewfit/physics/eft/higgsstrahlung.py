@@ -3,7 +3,7 @@
 import math
 
 from ewfit.arrays import Floats
-from ewfit.physics.context import Context
+from ewfit.physics.effects.context import Context
 from ewfit.physics.eft.reference_point import universal_shifts
 from ewfit.physics.eft.tree_level import V2, Slopes, vertex_shifts
 

@@ -3,7 +3,7 @@
 import functools
 
 from ewfit.arrays import Floats
-from ewfit.physics.context import Context, context
+from ewfit.physics.effects.context import Context, context
 from ewfit.physics.eft.tree_level import V2, Slopes, muon_decay
 from ewfit.physics.standard_model.electroweak import Electroweak, electroweak
 from ewfit.physics.standard_model.parameters import INPUTS, Inputs, TheoryErrors

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from ewfit.arrays import Floats
+from ewfit.physics.effects.context import CONTEXT
 from ewfit.physics.eft.higgsstrahlung import higgsstrahlung
 from ewfit.physics.eft.one_loop import changes
 from ewfit.physics.eft.reference_point import reference_point
@@ -19,7 +20,7 @@ from ewfit.physics.eft.tree_level import (
 )
 from ewfit.physics.eft.warsaw import NAMES
 from ewfit.physics.higgs.lepton_collider import ZH_EFFECTS
-from ewfit.physics.new_physics import CHANGE, CONTEXT
+from ewfit.physics.new_physics.sectors import CHANGE
 from ewfit.physics.scenario import HIGGS_COUPLINGS, OBLIQUE, TOP_COUPLING, ZBB
 from ewfit.physics.sector import FormulaSector, Record, Sector, Setting, TableSector
 

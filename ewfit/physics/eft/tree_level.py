@@ -13,7 +13,7 @@ import numpy as np
 
 from ewfit.arrays import Floats
 from ewfit.compiled.formula import formula, sqrt
-from ewfit.physics.context import VEV, Context
+from ewfit.physics.effects.context import VEV, Context
 
 REFERENCE = "Brivio, Trott, arXiv:1706.08945; Falkowski, Straub, arXiv:1911.07866"
 Slopes = Mapping[str, Floats]

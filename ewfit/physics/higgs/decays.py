@@ -6,7 +6,7 @@ The figures are from the LHC Higgs Cross Section Working Group's Yellow Report 4
 from typing import NamedTuple
 
 from ewfit.compiled.formula import exp, formula
-from ewfit.physics.shifts import RESOLVED, Shifts
+from ewfit.physics.effects.shifts import RESOLVED, Shifts
 from ewfit.physics.standard_model.parameters import Inputs
 
 # Our smooth fit to the report's table, good to 0.07 %: the width at 125 GeV in MeV, and the terms

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ewfit.compiled.formula import exp, formula
+from ewfit.physics.effects.shifts import RESOLVED, Shifts
 from ewfit.physics.higgs.cross_section_tables import LHC, MASSES, TEVATRON_AT_125
 from ewfit.physics.higgs.names import TEVATRON
-from ewfit.physics.shifts import RESOLVED, Shifts
 from ewfit.physics.standard_model.parameters import Inputs
 
 Coefficients = tuple[float, ...]

@@ -4,6 +4,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
+from ewfit.physics.effects.shifts import FIRST_ORDER, SHIFTS
 from ewfit.physics.higgs.catalogue import MASS_RANGE, RATES, decay_quantities, rate_quantity
 from ewfit.physics.higgs.decays import Decays, decays
 from ewfit.physics.higgs.names import parse_rate
@@ -15,8 +16,7 @@ from ewfit.physics.higgs.production import (
     signal_strength,
 )
 from ewfit.physics.sector import FormulaSector, Part, Record, Sector, TableSector
-from ewfit.physics.shifts import FIRST_ORDER, SHIFTS
-from ewfit.physics.standard_model.sectors import INPUT_VALUES
+from ewfit.physics.standard_model.scheme import INPUT_VALUES
 
 
 def from_shifts(function: Callable[..., Any], kind: Any, prefix: str) -> FormulaSector:

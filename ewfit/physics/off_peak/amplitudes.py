@@ -8,7 +8,7 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ewfit.physics.context import VEV
+from ewfit.physics.effects.context import VEV
 from ewfit.physics.off_peak.contact_terms import (
     WARSAW_CHARGED,
     WARSAW_NEUTRAL,
@@ -24,24 +24,24 @@ GZ2 = 4 * MZ**2 / V2
 PER_TEV2 = 1e-6
 
 
-class Form(dict[str, float]):
+class LinearForm(dict[str, float]):
     """A linear form: a coefficient for each name."""
 
-    def __add__(self, other: Mapping[str, float]) -> "Form":
-        return Form(self | {name: self.get(name, 0.0) + x for name, x in other.items()})
+    def __add__(self, other: Mapping[str, float]) -> "LinearForm":
+        return LinearForm(self | {name: self.get(name, 0.0) + x for name, x in other.items()})
 
-    def __rmul__(self, factor: float) -> "Form":
-        return Form({name: factor * x for name, x in self.items()})
+    def __rmul__(self, factor: float) -> "LinearForm":
+        return LinearForm({name: factor * x for name, x in self.items()})
 
-    def __sub__(self, other: "Form") -> "Form":
+    def __sub__(self, other: "LinearForm") -> "LinearForm":
         return self + -1 * other
 
 
-def term(name: str) -> Form:
-    return Form({name: 1.0})
+def term(name: str) -> LinearForm:
+    return LinearForm({name: 1.0})
 
 
-def shift(field: str) -> Form:
+def shift(field: str) -> LinearForm:
     return term(f"shifts.{field}")
 
 
@@ -70,20 +70,20 @@ DRHO = ALPHA * shift("T") - shift("dG")
 DS2 = 1 / (C2 - S2) * (ALPHA / 4 * shift("S") - S2 * C2 * DRHO)
 
 
-def coupling_shift(f: Chiral) -> Form:
+def coupling_shift(f: Chiral) -> LinearForm:
     return f.g / 2 * DRHO - f.Q * DS2 + shift(f"D{f.hand}_{f.fermion}")
 
 
-def given_term(field: str, sqrt_s: float) -> Form:
+def given_term(field: str, sqrt_s: float) -> LinearForm:
     return term(contact_record(sqrt_s).names[ContactTerms._fields.index(field)])
 
 
-def warsaw(coefficients: Mapping[str, float]) -> Form:
+def warsaw(coefficients: Mapping[str, float]) -> LinearForm:
     """In GeV^-2."""
-    return Form({f"warsaw.{name}": PER_TEV2 * x for name, x in coefficients.items()})
+    return LinearForm({f"warsaw.{name}": PER_TEV2 * x for name, x in coefficients.items()})
 
 
-def contact_term(a: Chiral, b: Chiral, sqrt_s: float) -> Form:
+def contact_term(a: Chiral, b: Chiral, sqrt_s: float) -> LinearForm:
     """Between an electron or a muon neutrino `a`, and `b`. W and Y follow hep-ph/0405040."""
     field = f"{'nu' if a.fermion == 'nu_mu' else a.hand}{b.hand}_{b.fermion}"
     hypercharges = (a.Q - a.T3) * (b.Q - b.T3)
@@ -91,7 +91,7 @@ def contact_term(a: Chiral, b: Chiral, sqrt_s: float) -> Form:
     return given_term(field, sqrt_s) + warsaw(WARSAW_NEUTRAL[field]) - 4 / V2 * universal
 
 
-def charged_contact_term(field: str) -> Form:
+def charged_contact_term(field: str) -> LinearForm:
     """W's term cancels what it adds to the two vertices."""
     return given_term(field, 0.0) + V2 * warsaw(WARSAW_CHARGED[field]) + term("universal.W")
 
@@ -104,6 +104,6 @@ def amplitude(a: Chiral, b: Chiral, sqrt_s: float) -> float:
     return 4 * math.pi * ALPHA * a.Q * b.Q / sqrt_s**2 + a.g * b.g * z_propagator(sqrt_s)
 
 
-def amplitude_shift(a: Chiral, b: Chiral, sqrt_s: float = 0.0) -> Form:
+def amplitude_shift(a: Chiral, b: Chiral, sqrt_s: float = 0.0) -> LinearForm:
     couplings = a.g * coupling_shift(b) + b.g * coupling_shift(a)
     return z_propagator(sqrt_s) * couplings + contact_term(a, b, sqrt_s)

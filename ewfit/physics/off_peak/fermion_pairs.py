@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ewfit.compiled.formula import formula
 from ewfit.physics.off_peak.amplitudes import (
     Chiral,
-    Form,
+    LinearForm,
     amplitude,
     amplitude_shift,
     shift,
@@ -56,7 +56,7 @@ BOTTOM_SQUARES = FormulaSector(
 )
 
 
-def squared_amplitudes(final_state: str, sqrt_s: float) -> Iterator[tuple[int, float, Form]]:
+def squared_amplitudes(final_state: str, sqrt_s: float) -> Iterator[tuple[int, float, LinearForm]]:
     """For each pair of chiralities: its sign in the asymmetry, A^2, and the change of that."""
     for fermion in FINAL_STATES[final_state]:
         for first, second in ("LL", "LR", "RL", "RR"):
@@ -70,18 +70,18 @@ def squared_amplitudes(final_state: str, sqrt_s: float) -> Iterator[tuple[int, f
             yield 1 if first == second else -1, A**2, change
 
 
-def fermion_pair_rows() -> Iterator[tuple[str, tuple[float, Form]]]:
+def fermion_pair_rows() -> Iterator[tuple[str, tuple[float, LinearForm]]]:
     """Each observable as a constant and a linear form."""
     for final_state in FINAL_STATES:
         sigma, AFB = f"sigma_{final_state}", f"AFB_{final_state}"
         for k, sqrt_s in enumerate(ENERGIES):
             parts = list(squared_amplitudes(final_state, sqrt_s))
             N = sum(square for _, square, _ in parts)
-            dN = sum((change for *_, change in parts), Form())
+            dN = sum((change for *_, change in parts), LinearForm())
             standard = STANDARD_VALUES[sigma][k]
             yield AtEnergy(sigma, sqrt_s).name, (standard, standard / N * dN)
             if AFB in STANDARD_VALUES:
                 F = sum(sign * square for sign, square, _ in parts)
-                dF = sum((sign * change for sign, _, change in parts), Form())
+                dF = sum((sign * change for sign, _, change in parts), LinearForm())
                 moved = 0.75 / N * (dF - F / N * dN)
                 yield AtEnergy(AFB, sqrt_s).name, (STANDARD_VALUES[AFB][k], moved)

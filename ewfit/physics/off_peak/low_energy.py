@@ -6,7 +6,7 @@ from ewfit.physics.off_peak.amplitudes import (
     S2,
     V2,
     Chiral,
-    Form,
+    LinearForm,
     amplitude_shift,
     charged_contact_term,
     shift,
@@ -57,34 +57,34 @@ STANDARD_VALUES["C_solid"] = StandardValue(
 )
 
 
-def with_electron(hands: str, fermion: str) -> Form:
+def with_electron(hands: str, fermion: str) -> LinearForm:
     return V2 / 2 * amplitude_shift(Chiral("e", hands[0]), Chiral(fermion, hands[1]))
 
 
-def with_neutrino(f: Chiral) -> Form:
+def with_neutrino(f: Chiral) -> LinearForm:
     return -V2 / 2 * amplitude_shift(Chiral("nu_mu", "L"), f)
 
 
-def charged_current(first: str, second: str, contact: str) -> Form:
+def charged_current(first: str, second: str, contact: str) -> LinearForm:
     """The relative shift of an amplitude with these two W vertices, over that of muon decay."""
     vertices = shift(f"DW_{first}") + shift(f"DW_{second}")
     return vertices - shift("dG") + charged_contact_term(contact)
 
 
-def on_nucleons(hand: str) -> Form:
+def on_nucleons(hand: str) -> LinearForm:
     """Experiments divide by the charged current."""
     normalisation = charged_current("mu", "u", "CC_nuN")
     quarks = (Chiral(quark, hand) for quark in "ud")
-    return sum((2 * f.g * (with_neutrino(f) - f.g * normalisation) for f in quarks), Form())
+    return sum((2 * f.g * (with_neutrino(f) - f.g * normalisation) for f in quarks), LinearForm())
 
 
-def new_physics_shifts() -> dict[str, Form]:
+def new_physics_shifts() -> dict[str, LinearForm]:
     C1, C2 = {}, {}
     for quark in "ud":
         LL, LR, RL, RR = (with_electron(hands, quark) for hands in ("LL", "LR", "RL", "RR"))
         C1[quark], C2[quark] = RL + RR - LL - LR, LR + RR - LL - RL
 
-    def weak_charge(protons: int, neutrons: int) -> Form:
+    def weak_charge(protons: int, neutrons: int) -> LinearForm:
         return -2 * ((2 * protons + neutrons) * C1["u"] + (protons + 2 * neutrons) * C1["d"])
 
     QW_e = 2 * (with_electron("LL", "e") - with_electron("RR", "e"))
@@ -110,7 +110,7 @@ def new_physics_shifts() -> dict[str, Form]:
     }
 
 
-def low_energy_rows() -> dict[str, tuple[float, Form]]:
+def low_energy_rows() -> dict[str, tuple[float, LinearForm]]:
     """Each observable as a constant and a linear form."""
     # In the mW scheme new physics moves alpha, which the shifts here take as an input.
     sin2_l = term("standard.sin2_l") + SIN2_PER_DALPHA * (term("dalpha_had5") - term(DALPHA))

@@ -10,14 +10,13 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from ewfit.compiled.formula import formula, sqrt
-from ewfit.physics.context import Context
-from ewfit.physics.gaps import Gap
+from ewfit.physics.effects.context import CONTEXT, Context
+from ewfit.physics.effects.gaps import Gap
+from ewfit.physics.effects.shifts import Shifts
 from ewfit.physics.off_peak.contact_terms import CONTACT_ENERGIES, ContactTerms, contact_record
 from ewfit.physics.quantity import Parameter, Quantity
 from ewfit.physics.sector import FormulaSector, Outside, Record, Sector, Setting, TableSector
-from ewfit.physics.shifts import Shifts
 
-CONTEXT = Record.of(Context, "sm.")
 LARGEST_MIXING = 0.05
 GAPS = (
     Gap("M", -math.inf, 10.0, "so light a boson is no contact term in low-energy experiments"),

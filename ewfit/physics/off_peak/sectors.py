@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ewfit.physics.gaps import LEP2_GAP
+from ewfit.physics.effects.gaps import LEP2_GAP
 from ewfit.physics.off_peak.catalogue import AT_LEP2, OFF_PEAK_QUANTITIES
 from ewfit.physics.off_peak.contact_terms import CONTACT_EFFECTS
 from ewfit.physics.sector import Part, Sector

@@ -4,8 +4,8 @@ import functools
 from collections.abc import Mapping
 from typing import Any
 
-from ewfit.physics.gaps import LEP2_GAP
-from ewfit.physics.off_peak.amplitudes import Form, term
+from ewfit.physics.effects.gaps import LEP2_GAP
+from ewfit.physics.off_peak.amplitudes import LinearForm, term
 from ewfit.physics.off_peak.catalogue import OFF_PEAK_QUANTITIES
 from ewfit.physics.off_peak.fermion_pairs import BOTTOM_SQUARES, fermion_pair_rows
 from ewfit.physics.off_peak.low_energy import low_energy_rows
@@ -15,7 +15,7 @@ from ewfit.physics.standard_model.constants import DALPHA_LEPTONS
 from ewfit.physics.standard_model.scheme import TABULATED_DALPHA, TODAY
 
 
-def table(rows: Mapping[str, tuple[float, Form]], **declarations: Any) -> TableSector:
+def table(rows: Mapping[str, tuple[float, LinearForm]], **declarations: Any) -> TableSector:
     return TableSector.of(
         {name: form for name, (_, form) in rows.items()},
         {name: base for name, (base, _) in rows.items()},
@@ -30,7 +30,7 @@ def low_energy_sectors() -> dict[str, Sector]:
     return {name: table({name: row}) for name, row in low_energy_rows().items()}
 
 
-def through_alpha(name: str, standard: float, form: Form) -> Form:
+def through_alpha(name: str, standard: float, form: LinearForm) -> LinearForm:
     """The change of a tabulated value with alpha, which the mW scheme predicts.
 
     A cross section is G_F^2 times a function of alpha / G_F, and dG lowers G_F alone.

@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ewfit.physics.off_peak.amplitudes import ALPHA, C2, PER_TEV2, S2, V2, Form, shift, term
+from ewfit.physics.off_peak.amplitudes import ALPHA, C2, PER_TEV2, S2, V2, LinearForm, shift, term
 from ewfit.physics.off_peak.catalogue import AtEnergy, energies_of
 
 V2_TEV2 = V2 * PER_TEV2
@@ -41,7 +41,7 @@ SLOPES = (
 )
 
 
-def relative_shift(slopes: Slopes) -> Form:
+def relative_shift(slopes: Slopes) -> LinearForm:
     """Each shift acts as the operators that would give it. These are in units of 1/v^2."""
     W, Y = term("universal.W"), term("universal.Y")
     # W and Y act as operators of their own, so their shares of S, T, U and DW are taken out.
@@ -64,7 +64,7 @@ def relative_shift(slopes: Slopes) -> Form:
     return 1 / V2_TEV2 * operators + slopes.U * mass_by_U + slopes.W * term("warsaw.W")
 
 
-def w_pair_rows() -> Iterator[tuple[str, tuple[float, Form]]]:
+def w_pair_rows() -> Iterator[tuple[str, tuple[float, LinearForm]]]:
     """Each observable as a constant and a linear form."""
     for sqrt_s, slopes in zip(energies_of("sigma_WW"), SLOPES, strict=True):
         form = relative_shift(slopes) + term("theory_sigma_WW")

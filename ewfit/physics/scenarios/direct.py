@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from ewfit.physics.direct_shifts import DIRECT
+from ewfit.physics.effects.direct_shifts import DIRECT
+from ewfit.physics.new_physics.shift_quantities import DIRECT_QUANTITIES
 from ewfit.physics.quantity import Parameter
 from ewfit.physics.sector import Sector, Setting, TableSector
-from ewfit.physics.shift_quantities import DIRECT_QUANTITIES
 
 parameters = [
     Parameter(each.name, each.tex, each.unit, each.description)

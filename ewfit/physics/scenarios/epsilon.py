@@ -3,10 +3,10 @@
 from typing import Any
 
 from ewfit.compiled.formula import formula
-from ewfit.physics.context import Context
+from ewfit.physics.effects.context import Context
+from ewfit.physics.effects.shifts import Shifts
 from ewfit.physics.quantity import Parameter
 from ewfit.physics.scenario import OBLIQUE, ZBB
-from ewfit.physics.shifts import Shifts
 
 parameters = [
     Parameter(

@@ -4,10 +4,10 @@ import math
 from typing import Any
 
 from ewfit.compiled.formula import formula, log
-from ewfit.physics.context import Context
+from ewfit.physics.effects.context import Context
+from ewfit.physics.effects.shifts import RESOLVED, Shifts
 from ewfit.physics.quantity import Parameter
 from ewfit.physics.scenario import HIGGS_COUPLINGS, TOP_COUPLING
-from ewfit.physics.shifts import RESOLVED, Shifts
 
 
 def coupling(name: str, subscript: str, description: str) -> Parameter:

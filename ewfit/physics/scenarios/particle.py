@@ -7,12 +7,12 @@ from typing import Any, Literal, NamedTuple
 
 from ewfit.compiled.formula import formula
 from ewfit.errors import InputError, unknown_name
+from ewfit.physics.effects.gaps import Gap
 from ewfit.physics.eft import fields, one_loop, running
 from ewfit.physics.eft.fields import ALL, FIELDS, run_down
 from ewfit.physics.eft.running import SplineTerms, spline_terms
 from ewfit.physics.eft.sectors import CANNOT_PREDICT, COVERS, Order, effect_sectors
 from ewfit.physics.eft.validity import LIGHTEST, STRONGEST
-from ewfit.physics.gaps import Gap
 from ewfit.physics.quantity import Parameter
 from ewfit.physics.scenario import Conventions
 from ewfit.physics.sector import FormulaSector, Record, Sector, Setting

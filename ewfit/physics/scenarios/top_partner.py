@@ -4,12 +4,12 @@ import math
 from typing import Any
 
 from ewfit.compiled.formula import formula, log
-from ewfit.physics.context import Context
-from ewfit.physics.gaps import light_in_loops
-from ewfit.physics.loop_functions import chi
+from ewfit.physics.effects.context import Context
+from ewfit.physics.effects.gaps import light_in_loops
+from ewfit.physics.effects.loop_functions import chi
+from ewfit.physics.effects.shifts import Shifts
 from ewfit.physics.quantity import Parameter
 from ewfit.physics.scenario import TOP_COUPLING
-from ewfit.physics.shifts import Shifts
 
 parameters = [
     Parameter(

@@ -3,9 +3,9 @@
 from typing import Any
 
 from ewfit.compiled.formula import formula
-from ewfit.physics.context import Context
+from ewfit.physics.effects.context import Context
+from ewfit.physics.effects.shifts import Shifts
 from ewfit.physics.quantity import Parameter
-from ewfit.physics.shifts import Shifts
 
 
 def vev(name: str, tex: str, description: str) -> Parameter:

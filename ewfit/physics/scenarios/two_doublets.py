@@ -4,12 +4,12 @@ import math
 from typing import Any
 
 from ewfit.compiled.formula import formula, log, sqrt
-from ewfit.physics.context import Context
-from ewfit.physics.gaps import light_in_loops
-from ewfit.physics.loop_functions import REFERENCE, F, G, second_higgs
+from ewfit.physics.effects.context import Context
+from ewfit.physics.effects.gaps import light_in_loops
+from ewfit.physics.effects.loop_functions import REFERENCE, F, G, second_higgs
+from ewfit.physics.effects.shifts import Shifts
 from ewfit.physics.quantity import Parameter
 from ewfit.physics.scenario import HIGGS_COUPLINGS
-from ewfit.physics.shifts import Shifts
 
 # Heavy enough that S is 3e-11, which makes this the model's SM point.
 DECOUPLED = 1e6

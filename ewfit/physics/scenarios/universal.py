@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from ewfit.compiled.formula import formula
-from ewfit.physics.context import Context
+from ewfit.physics.effects.context import Context
+from ewfit.physics.effects.shifts import Shifts
 from ewfit.physics.quantity import Parameter
 from ewfit.physics.scenario import OBLIQUE
 from ewfit.physics.scenarios.epsilon import oblique_from_epsilons
 from ewfit.physics.sector import Sector, Setting, TableSector
-from ewfit.physics.shifts import Shifts
 
 parameters = [
     Parameter("S_hat", tex=r"\hat{S}", description="W3-B mixing at order q^2", default=0.0),

@@ -5,7 +5,7 @@ import functools
 from collections.abc import Iterator
 
 from ewfit.physics.quantity import Quantity
-from ewfit.physics.standard_model.griffin_terms import HIGH, LOW
+from ewfit.physics.standard_model.griffin.terms import HIGH, LOW
 from ewfit.physics.standard_model.parameters import INPUTS
 from ewfit.physics.theory import Theory
 

@@ -13,7 +13,7 @@ import numpy as np
 from ewfit.compiled.formula import formula, log
 from ewfit.physics.quantity import Parameter
 from ewfit.physics.sector import FormulaSector, Record, Sector, TableSector
-from ewfit.physics.standard_model.griffin import griffin_w_mass
+from ewfit.physics.standard_model.griffin.formulas import griffin_w_mass
 from ewfit.physics.standard_model.parameters import INPUTS, Inputs
 from ewfit.physics.standard_model.w_boson import w_mass, w_mass_slope
 from ewfit.physics.theory import Theory

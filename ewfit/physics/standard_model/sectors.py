@@ -18,8 +18,8 @@ from ewfit.physics.standard_model.electroweak import (
     w_observables,
     z_observables,
 )
-from ewfit.physics.standard_model.griffin import beyond_box, griffin
-from ewfit.physics.standard_model.griffin_terms import HIGH, LOW, Polynomials
+from ewfit.physics.standard_model.griffin.formulas import beyond_box, griffin
+from ewfit.physics.standard_model.griffin.terms import HIGH, LOW, Polynomials
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS, Inputs, TheoryErrors
 from ewfit.physics.standard_model.published import (
     NEAR_HIGGS,
@@ -29,8 +29,7 @@ from ewfit.physics.standard_model.published import (
     published,
     remote_higgs,
 )
-from ewfit.physics.standard_model.scheme import INPUT_VALUES as INPUT_VALUES
-from ewfit.physics.standard_model.scheme import MW_OFFSET, input_sectors, inputs_of
+from ewfit.physics.standard_model.scheme import INPUT_VALUES, MW_OFFSET, input_sectors, inputs_of
 from ewfit.physics.theory import Theory
 
 OFFSETS = Record(TheoryErrors, (MW_OFFSET, *TheoryErrors._fields[1:]))

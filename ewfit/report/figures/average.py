@@ -12,14 +12,15 @@ from ewfit.analyses.average.result import Average
 from ewfit.analyses.posteriors.marginals import indirect_refit, marginal_of
 from ewfit.inputs.data import Data
 from ewfit.physics.catalogue import find_quantity
-from ewfit.report.experiments import printed_label
-from ewfit.report.figures.cautions import refit_cautions
-from ewfit.report.figures.labels import Results, axis_label, labelled, legend_text, short_text
-from ewfit.report.figures.lettering import figure_text
-from ewfit.report.figures.numbers import named
-from ewfit.report.figures.palette import GREY, Palette
-from ewfit.report.figures.rows import label_rows, rows_height
-from ewfit.report.figures.style import drawing
+from ewfit.report.drawing.cautions import refit_cautions
+from ewfit.report.drawing.labels import axis_label, legend_text, short_text
+from ewfit.report.drawing.lettering import figure_text
+from ewfit.report.drawing.numbers import named
+from ewfit.report.drawing.palette import GREY, Palette
+from ewfit.report.drawing.rows import label_rows, rows_height
+from ewfit.report.drawing.style import drawing
+from ewfit.report.labelled import Results, labelled
+from ewfit.report.typesetting.experiments import printed_label
 
 
 def plot_average(

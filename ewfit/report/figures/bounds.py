@@ -9,7 +9,7 @@ from matplotlib.colors import to_rgba
 from ewfit.analyses.bounds.fit_alone import bounds
 from ewfit.analyses.bounds.result import Bound, Bounds
 from ewfit.physics.eft.validity import LIGHTEST
-from ewfit.report.figures.labels import (
+from ewfit.report.drawing.labels import (
     Analyses,
     analysed,
     legend_text,
@@ -17,10 +17,10 @@ from ewfit.report.figures.labels import (
     unconverged,
     warnings_of,
 )
-from ewfit.report.figures.numbers import named
-from ewfit.report.figures.palette import GREY, LIGHT_GREY, Palette
-from ewfit.report.figures.rows import offsets, row_panels
-from ewfit.report.figures.ticks import log_x_axis
+from ewfit.report.drawing.numbers import named
+from ewfit.report.drawing.palette import GREY, LIGHT_GREY, Palette
+from ewfit.report.drawing.rows import offsets, row_panels
+from ewfit.report.drawing.ticks import log_x_axis
 
 # With more rows, the bar of the joint fit lies on that of the coefficient alone.
 MOST_ROWS_APART = 30

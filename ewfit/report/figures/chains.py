@@ -5,19 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from ewfit.report.figures.labels import (
-    Results,
+from ewfit.report.drawing.labels import (
     axis_label,
     default_names,
-    labelled,
     legend_text,
     showing,
     symbol,
     unconverged,
 )
-from ewfit.report.figures.numbers import named
-from ewfit.report.figures.palette import GREY, LIGHT_GREY, Palette
-from ewfit.report.figures.style import drawing
+from ewfit.report.drawing.numbers import named
+from ewfit.report.drawing.palette import GREY, LIGHT_GREY, Palette
+from ewfit.report.drawing.style import drawing
+from ewfit.report.labelled import Results, labelled
 from ewfit.stats.summaries.diagnostics import autocorrelation, diagnose
 
 # A trace is thinned to about this many points.

@@ -16,10 +16,11 @@ from ewfit.analyses.compare.comparable import distinct
 from ewfit.analyses.compare.result import Comparison
 from ewfit.errors import InputError
 from ewfit.fit.result import Result, ResultOrFile
-from ewfit.report.figures.labels import Results, labelled, legend_text, unconverged, warnings_of
-from ewfit.report.figures.numbers import named
-from ewfit.report.figures.palette import GREY, LIGHT_GREY, Palette
-from ewfit.report.figures.style import drawing
+from ewfit.report.drawing.labels import legend_text, unconverged, warnings_of
+from ewfit.report.drawing.numbers import named
+from ewfit.report.drawing.palette import GREY, LIGHT_GREY, Palette
+from ewfit.report.drawing.style import drawing
+from ewfit.report.labelled import Results, labelled
 
 Calibrations = Calibration | ResultOrFile | Sequence[Calibration | ResultOrFile] | Mapping[str, Any]
 """Calibrations or their files. Or results: each is then calibrated against the first."""

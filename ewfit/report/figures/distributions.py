@@ -13,24 +13,23 @@ from ewfit.analyses.posteriors.regions import MOST_DRAWS, result_regions
 from ewfit.analyses.posteriors.scales import AxisScale, LogNames, axis_scales
 from ewfit.errors import InputError
 from ewfit.fit.result import Result
-from ewfit.report.figures.appearance import AXES, COLUMN, PAGE, appearance
-from ewfit.report.figures.cautions import cautions
-from ewfit.report.figures.contours import REGIONS_NOTE, RegionSeries, draw_series
-from ewfit.report.figures.labels import (
-    Results,
+from ewfit.report.drawing.appearance import AXES, COLUMN, PAGE, appearance
+from ewfit.report.drawing.cautions import cautions
+from ewfit.report.drawing.contours import REGIONS_NOTE, RegionSeries, draw_series
+from ewfit.report.drawing.labels import (
     axis_label,
     default_names,
-    labelled,
     legend_text,
     showing,
     symbol,
     unconverged,
 )
-from ewfit.report.figures.numbers import named
-from ewfit.report.figures.palette import Palette
+from ewfit.report.drawing.numbers import named
+from ewfit.report.drawing.palette import Palette
+from ewfit.report.drawing.style import drawing, figure_of, legend_title, new_figure, sign_off
+from ewfit.report.drawing.ticks import PlainFormatter, RoomyLocator, places_of, set_view
 from ewfit.report.figures.plane import mark_standard_model
-from ewfit.report.figures.style import drawing, figure_of, legend_title, new_figure, sign_off
-from ewfit.report.figures.ticks import PlainFormatter, RoomyLocator, places_of, set_view
+from ewfit.report.labelled import Results, labelled
 from ewfit.report.tables.summary import correlated_parameters
 
 MOST_IN_TRIANGLE = 10

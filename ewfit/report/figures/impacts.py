@@ -7,13 +7,13 @@ from matplotlib.axes import Axes
 
 from ewfit.analyses.impacts import Impacts, impacts
 from ewfit.errors import InputError, unknown_name
-from ewfit.report.cells import Estimate
-from ewfit.report.figures.labels import Analyses, analysed, axis_label, symbol, unconverged
-from ewfit.report.figures.palette import Palette, tint
-from ewfit.report.figures.rows import label_rows, rows_height
-from ewfit.report.figures.style import drawing
-from ewfit.report.tables.indirect import marks_of
+from ewfit.report.drawing.labels import Analyses, analysed, axis_label, symbol, unconverged
+from ewfit.report.drawing.palette import Palette, tint
+from ewfit.report.drawing.rows import label_rows, rows_height
+from ewfit.report.drawing.style import drawing
+from ewfit.report.tables.indirect import footnote_marks
 from ewfit.report.tables.marks import LIMITED, OUTSIDE, UNCONVERGED
+from ewfit.report.typesetting.cells import WithError
 
 MOST_ROWS = 15
 # In standard deviations of the full fit. A wider bar would shrink all the others to nothing.
@@ -40,7 +40,7 @@ def plot_impacts(
         raise unknown_name("quantity", name, found.fit)
     fit, rows = found.fit[name], dict(list(found.ranked(name).items())[:MOST_ROWS])
     means, sds = np.transpose([(each.mean, each.sd) for each in rows.values()])
-    marks = [marks_of(each) for each in rows.values()]
+    marks = [footnote_marks(each) for each in rows.values()]
     lines = [f"{mark} {words}" for mark, words in NOTES.items() if mark in "".join(marks)]
     if len(rows) < len(found.impacts):
         lines.append(f"The {len(rows)} largest of {len(found.impacts)} impacts")
@@ -59,7 +59,7 @@ def plot_impacts(
         )
         low, high = view + np.array([-0.05, 0.05]) * np.ptp(view)
         for row in np.flatnonzero((means - sds < low) | (means + sds > high)).tolist():
-            text = str(Estimate(means[row], sds[row])).replace("-", "−")
+            text = str(WithError(means[row], sds[row])).replace("-", "−")
             box = {"facecolor": "white", "linewidth": 0, "pad": 0.5}
             ax.text(high, row, f"{text}  ", ha="right", va="center", size="x-small", bbox=box)
         ax.set(xlim=(low, high), xlabel=axis_label(found.quantities[name]))

@@ -12,13 +12,13 @@ from ewfit.analyses.limit.result import BANDS, LimitAt, Limits
 from ewfit.analyses.posteriors.scales import AxisScale
 from ewfit.arrays import Floats
 from ewfit.errors import InputError
-from ewfit.inputs.curve_table import read_curve
-from ewfit.report.figures.labels import axis_label, legend_text
-from ewfit.report.figures.lettering import figure_text
-from ewfit.report.figures.numbers import named
-from ewfit.report.figures.palette import GREY, Palette
-from ewfit.report.figures.style import LINE_LENGTH, apply_choices, drawing, figure_of
-from ewfit.report.figures.ticks import set_view
+from ewfit.inputs.points.curve_table import read_curve
+from ewfit.report.drawing.labels import axis_label, legend_text
+from ewfit.report.drawing.lettering import figure_text
+from ewfit.report.drawing.numbers import named
+from ewfit.report.drawing.palette import GREY, Palette
+from ewfit.report.drawing.style import LINE_LENGTH, apply_choices, drawing, figure_of
+from ewfit.report.drawing.ticks import set_view
 
 CurveFile = str | os.PathLike[str]
 # The bands as the LHC's experiments draw them, in shades that differ in grey too.

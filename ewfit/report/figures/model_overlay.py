@@ -10,9 +10,9 @@ from ewfit.analyses.model_shifts import along_parameter, shifts_in_use, values_a
 from ewfit.arrays import Floats
 from ewfit.errors import InputError
 from ewfit.fit.result import Result
-from ewfit.report.figures.contours import OUTLINES
-from ewfit.report.figures.labels import axis_label, legend_text
-from ewfit.report.figures.palette import Look
+from ewfit.report.drawing.contours import OUTLINES
+from ewfit.report.drawing.labels import axis_label, legend_text
+from ewfit.report.drawing.palette import Look
 
 PLANE = ("S", "T")
 DRAWS = 1500

@@ -19,23 +19,16 @@ from ewfit.errors import InputError
 from ewfit.fit.result import Result
 from ewfit.physics.off_peak.catalogue import LEP2_SERIES, LOW_ENERGY
 from ewfit.physics.off_peak.running import SCALES, running_angle
-from ewfit.report.figures.appearance import COLUMN
-from ewfit.report.figures.cautions import cautions
-from ewfit.report.figures.contours import ABOVE_REGIONS, BELOW_REGIONS, REGIONS_NOTE
-from ewfit.report.figures.labels import (
-    Results,
-    labelled,
-    legend_text,
-    of_first,
-    showing,
-    symbol,
-    unconverged,
-)
-from ewfit.report.figures.numbers import named
-from ewfit.report.figures.palette import GREY, Look, Palette
+from ewfit.report.drawing.appearance import COLUMN
+from ewfit.report.drawing.cautions import cautions
+from ewfit.report.drawing.contours import ABOVE_REGIONS, BELOW_REGIONS, REGIONS_NOTE
+from ewfit.report.drawing.labels import legend_text, of_first, showing, symbol, unconverged
+from ewfit.report.drawing.numbers import named
+from ewfit.report.drawing.palette import GREY, Look, Palette
+from ewfit.report.drawing.style import apply_choices, drawing, legend_title, new_figure, sign_off
+from ewfit.report.drawing.ticks import plain_ticks
 from ewfit.report.figures.plane import HEIGHT, draw_fits
-from ewfit.report.figures.style import apply_choices, drawing, legend_title, new_figure, sign_off
-from ewfit.report.figures.ticks import plain_ticks
+from ewfit.report.labelled import Results, labelled
 
 # In GeV.
 LOWEST_SCALE = 1e-4

@@ -7,16 +7,16 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 
-from ewfit.analyses.direct import direct
+from ewfit.analyses.common.direct import direct
 from ewfit.analyses.posteriors.bands import Band, oblique_bands
 from ewfit.analyses.posteriors.regions import direct_regions, indirect_regions, result_regions
 from ewfit.analyses.posteriors.scales import LINEAR, AxisScale, LogNames, axis_scales
 from ewfit.errors import InputError
 from ewfit.fit.result import Result
 from ewfit.physics.scenario import shipped_scenario
-from ewfit.report.figures.appearance import COLUMN, appearance
-from ewfit.report.figures.cautions import cautions, plateau_cautions, refit_cautions
-from ewfit.report.figures.contours import (
+from ewfit.report.drawing.appearance import COLUMN, appearance
+from ewfit.report.drawing.cautions import cautions, plateau_cautions, refit_cautions
+from ewfit.report.drawing.contours import (
     ABOVE_REGIONS,
     BELOW_REGIONS,
     REGIONS_NOTE,
@@ -25,21 +25,20 @@ from ewfit.report.figures.contours import (
     frame,
     magnifier,
 )
-from ewfit.report.figures.labels import (
-    Results,
+from ewfit.report.drawing.labels import (
     axis_label,
     default_names,
     each_own,
-    labelled,
     legend_text,
     of_first,
     showing,
     unconverged,
 )
+from ewfit.report.drawing.numbers import named
+from ewfit.report.drawing.palette import LOOKS, Look, Palette
+from ewfit.report.drawing.style import drawing
 from ewfit.report.figures.model_overlay import draw_overlay, model_overlay
-from ewfit.report.figures.numbers import named
-from ewfit.report.figures.palette import LOOKS, Look, Palette
-from ewfit.report.figures.style import drawing
+from ewfit.report.labelled import Results, labelled
 
 HEIGHT = 2.9
 # In these the SM is one point. In a concrete model it is a limit, such as that of a large mass.

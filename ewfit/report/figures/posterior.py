@@ -5,29 +5,28 @@ import math
 import numpy as np
 from matplotlib.axes import Axes
 
-from ewfit.analyses.direct import direct_density, measuring
+from ewfit.analyses.common.direct import direct_density, measuring
 from ewfit.analyses.posteriors.marginals import density_of, indirect_refit, marginal_of, prior_of
 from ewfit.analyses.posteriors.scales import AxisScale, LogNames, axis_scales
 from ewfit.arrays import Floats
 from ewfit.fit.result import Result
-from ewfit.report.figures.appearance import appearance
-from ewfit.report.figures.cautions import cautions, refit_cautions
-from ewfit.report.figures.distributions import view_range
-from ewfit.report.figures.labels import (
-    Results,
+from ewfit.report.drawing.appearance import appearance
+from ewfit.report.drawing.cautions import cautions, refit_cautions
+from ewfit.report.drawing.labels import (
     axis_label,
     default_names,
     each_own,
-    labelled,
     legend_text,
     of_first,
     showing,
     unconverged,
 )
-from ewfit.report.figures.numbers import named
-from ewfit.report.figures.palette import GREY, Look, Palette
-from ewfit.report.figures.style import drawing
-from ewfit.report.figures.ticks import places_of, set_view
+from ewfit.report.drawing.numbers import named
+from ewfit.report.drawing.palette import GREY, Look, Palette
+from ewfit.report.drawing.style import drawing
+from ewfit.report.drawing.ticks import places_of, set_view
+from ewfit.report.figures.distributions import view_range
+from ewfit.report.labelled import Results, labelled
 from ewfit.stats.summaries.marginal_density import MarginalDensity
 
 PRIOR = Look(GREY, (0, (1, 1.5)), "", "")

@@ -8,30 +8,29 @@ from matplotlib.colors import to_rgba
 from matplotlib.ticker import MaxNLocator
 from scipy.interpolate import RectBivariateSpline
 
-from ewfit.analyses.direct import direct, measuring
+from ewfit.analyses.common.direct import direct, measuring
 from ewfit.analyses.posteriors.scales import AxisScale, LogNames
 from ewfit.analyses.profile.extent import Ranges
 from ewfit.analyses.profile.grids import profile, profile_2d
 from ewfit.analyses.profile.result import Profile, Profile2D
 from ewfit.arrays import Floats
 from ewfit.fit.result import Result
-from ewfit.report.figures.contours import REGIONS_NOTE, frame
-from ewfit.report.figures.labels import (
+from ewfit.report.drawing.contours import REGIONS_NOTE, frame
+from ewfit.report.drawing.labels import (
     Analyses,
-    Results,
     analysed,
     axis_label,
-    labelled,
     legend_text,
     showing,
     unconverged,
     warnings_of,
 )
-from ewfit.report.figures.numbers import named
-from ewfit.report.figures.palette import GREY, Palette
+from ewfit.report.drawing.numbers import named
+from ewfit.report.drawing.palette import GREY, Palette
+from ewfit.report.drawing.style import drawing
+from ewfit.report.drawing.ticks import log_x_axis, set_view
 from ewfit.report.figures.plane import draw_fits
-from ewfit.report.figures.style import drawing
-from ewfit.report.figures.ticks import log_x_axis, set_view
+from ewfit.report.labelled import Results, labelled
 
 TOP = 9.6
 FINE_POINTS = 400

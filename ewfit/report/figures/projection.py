@@ -9,11 +9,11 @@ from ewfit.analyses.projection.result import Outlook, Projection
 from ewfit.errors import InputError, unknown_name
 from ewfit.physics.standard_model.parameters import INPUTS
 from ewfit.physics.standard_model.theory_errors import THEORY_SCENARIOS
-from ewfit.report.figures.labels import legend_text, symbol
-from ewfit.report.figures.palette import GREY, Palette, tint
-from ewfit.report.figures.rows import label_rows, offsets, rows_height
-from ewfit.report.figures.style import drawing
-from ewfit.report.figures.ticks import log_x_axis
+from ewfit.report.drawing.labels import legend_text, symbol
+from ewfit.report.drawing.palette import GREY, Palette, tint
+from ewfit.report.drawing.rows import label_rows, offsets, rows_height
+from ewfit.report.drawing.style import drawing
+from ewfit.report.drawing.ticks import log_x_axis
 
 MOST_ROWS = 20
 

@@ -10,10 +10,10 @@ from ewfit.analyses.indirect.pulls import indirect
 from ewfit.analyses.indirect.result import Indirect, PullConvention
 from ewfit.arrays import Floats
 from ewfit.errors import unknown_name
-from ewfit.report.figures.labels import Analyses, analysed, legend_text, symbol
-from ewfit.report.figures.numbers import named
-from ewfit.report.figures.palette import GREY, Look, Palette
-from ewfit.report.figures.rows import offsets, row_panels
+from ewfit.report.drawing.labels import Analyses, analysed, legend_text, symbol
+from ewfit.report.drawing.numbers import named
+from ewfit.report.drawing.palette import GREY, Look, Palette
+from ewfit.report.drawing.rows import offsets, row_panels
 from ewfit.report.tables.marks import LIMITED, OUTSIDE
 
 MEASURED = "#CFCFCF"

@@ -10,12 +10,12 @@ from ewfit.analyses.reach.masses import Configs, reach
 from ewfit.analyses.reach.result import Reach
 from ewfit.physics.eft.fields import FIELDS
 from ewfit.physics.eft.validity import LIGHTEST
-from ewfit.report.figures.appearance import PAGE
-from ewfit.report.figures.labels import legend_text
-from ewfit.report.figures.numbers import named
-from ewfit.report.figures.palette import GREY, Palette, tint
-from ewfit.report.figures.rows import offsets
-from ewfit.report.figures.style import drawing
+from ewfit.report.drawing.appearance import PAGE
+from ewfit.report.drawing.labels import legend_text
+from ewfit.report.drawing.numbers import named
+from ewfit.report.drawing.palette import GREY, Palette, tint
+from ewfit.report.drawing.rows import offsets
+from ewfit.report.drawing.style import drawing
 
 HEIGHT = 2.9  # inches
 # Of the first and second generations, beside the third's bar.

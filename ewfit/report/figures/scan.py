@@ -10,12 +10,12 @@ from ewfit.analyses.scan.result import Scan
 from ewfit.arrays import Floats
 from ewfit.errors import InputError
 from ewfit.inputs.config.grid import Axis
-from ewfit.report.figures.labels import axis_label, legend_text
-from ewfit.report.figures.lettering import figure_text
-from ewfit.report.figures.numbers import named
-from ewfit.report.figures.palette import LOOKS, Palette
-from ewfit.report.figures.rows import label_rows, offsets, rows_height
-from ewfit.report.figures.style import drawing
+from ewfit.report.drawing.labels import axis_label, legend_text
+from ewfit.report.drawing.lettering import figure_text
+from ewfit.report.drawing.numbers import named
+from ewfit.report.drawing.palette import LOOKS, Palette
+from ewfit.report.drawing.rows import label_rows, offsets, rows_height
+from ewfit.report.drawing.style import drawing
 
 STATISTIC_LABELS = {
     "chi2_min": r"$\chi^2_\mathrm{min}$",

@@ -12,8 +12,8 @@ from pathlib import Path
 from ewfit.analyses.bounds.fit_alone import bounds
 from ewfit.analyses.budget import error_budget
 from ewfit.analyses.calibrate.result import Calibration
+from ewfit.analyses.common.direct import measuring
 from ewfit.analyses.compare.bayes_factors import compare
-from ewfit.analyses.direct import measuring
 from ewfit.analyses.indirect.pulls import correlated_blocks, indirect
 from ewfit.analyses.model_shifts import shifts_in_use
 from ewfit.errors import InputError
@@ -26,11 +26,11 @@ from ewfit.report.figures.bounds import plot_bounds
 from ewfit.report.figures.chains import plot_autocorrelation, plot_trace
 from ewfit.report.figures.comparison import plot_prior_width, plot_roc
 from ewfit.report.figures.distributions import plot_correlation, plot_triangle
-from ewfit.report.figures.labels import short_name
 from ewfit.report.figures.plane import plot_plane, plot_regions, plot_st
 from ewfit.report.figures.posterior import plot_posterior
 from ewfit.report.figures.profile import plot_blue_band
 from ewfit.report.figures.pulls import plot_measurements, plot_pulls
+from ewfit.report.labelled import short_name
 from ewfit.report.paper.captions import CAPTIONS
 from ewfit.report.paper.items import Caption, Chapter, Item, LeftOut, PlannedFigure, PlannedTable
 from ewfit.report.paper.planning import analysis_table, command_for, planned_figure

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ewfit.report.escaping import latex_text
 from ewfit.report.paper.items import Chapter, WrittenFigure, WrittenTable
+from ewfit.report.typesetting.escaping import latex_text
 
 # In inches: A4, less the margins.
 TEXT_WIDTH = 7.08

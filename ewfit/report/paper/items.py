@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ewfit.report.escaping import latex_text
-from ewfit.report.references import Paper
-from ewfit.report.symbols import tex_html
-from ewfit.report.table import Table
+from ewfit.report.typesetting.escaping import latex_text
+from ewfit.report.typesetting.references import Paper
+from ewfit.report.typesetting.symbols import tex_html
+from ewfit.report.typesetting.table import Table
 from ewfit.serialise import jsonable
 
 

@@ -9,7 +9,7 @@ from ewfit.files.privacy import shown_path
 from ewfit.fit.result import Result
 from ewfit.report.paper.captions import CAPTIONS
 from ewfit.report.paper.items import Caption, PlannedFigure, PlannedTable
-from ewfit.report.table import Table
+from ewfit.report.typesetting.table import Table
 
 Fits = Mapping[str, Result]
 REFITTED_FIGURES = (

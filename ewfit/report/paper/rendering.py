@@ -6,7 +6,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from ewfit.files.kinds import FIGURES
-from ewfit.report.figures.style import figure_bytes, fix_layout
+from ewfit.report.drawing.style import figure_bytes, fix_layout
 
 PREVIEW_DPI = 200
 

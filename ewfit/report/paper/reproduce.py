@@ -3,7 +3,7 @@
 from ewfit.fit.result import Result
 from ewfit.inputs.config.written import problem_text
 from ewfit.inputs.datafiles.files import data_text
-from ewfit.report.escaping import printable
+from ewfit.report.typesetting.escaping import printable
 
 
 def reproducing_files(result: Result, stem: str) -> dict[str, str]:

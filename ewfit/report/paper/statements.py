@@ -21,14 +21,14 @@ from ewfit.report.figures.off_peak import plot_lep2, plot_running_angle, plot_wy
 from ewfit.report.figures.reach import plot_reach
 from ewfit.report.paper.items import Item, LeftOut, PlannedTable
 from ewfit.report.paper.planning import analysis_table, command_for, planned_figure
-from ewfit.report.references import papers_in
-from ewfit.report.table import Table
 from ewfit.report.tables.goodness import goodness_table
 from ewfit.report.tables.impacts import impacts_table
 from ewfit.report.tables.limit import limit_table
 from ewfit.report.tables.model_shifts import shifts_table
 from ewfit.report.tables.reach import reach_table
 from ewfit.report.tables.summary import new_physics_parameters
+from ewfit.report.typesetting.references import papers_in
+from ewfit.report.typesetting.table import Table
 
 # They give a p-value to 0.016 or better, in seconds for up to so many parameters.
 TOYS, MOST_FOR_TOYS = 1000, 30

@@ -18,12 +18,13 @@ from ewfit.files.privacy import without_folders
 from ewfit.files.writing import protecting_inputs
 from ewfit.fit.parallel.executors import local_processes, this_process
 from ewfit.fit.result import Result
-from ewfit.report.figures.appearance import AXES, Appearance, appearance, appearing
-from ewfit.report.figures.labels import Results, labelled, unconverged
-from ewfit.report.figures.numbers import numbers_csv
-from ewfit.report.figures.palette import described
-from ewfit.report.figures.remarks import remarks_of
-from ewfit.report.figures.style import figure_of
+from ewfit.report.drawing.appearance import AXES, Appearance, appearance, appearing
+from ewfit.report.drawing.labels import unconverged
+from ewfit.report.drawing.numbers import numbers_csv
+from ewfit.report.drawing.palette import described
+from ewfit.report.drawing.remarks import remarks_of
+from ewfit.report.drawing.style import figure_of
+from ewfit.report.labelled import Results, labelled
 from ewfit.report.paper.contents import plan_chapters
 from ewfit.report.paper.document import main_tex
 from ewfit.report.paper.folder import BIBLIOGRAPHY, DOCUMENT, PAGE, check_folder, replace_report
@@ -37,8 +38,8 @@ from ewfit.report.paper.items import (
     WrittenTable,
 )
 from ewfit.report.paper.rendering import PREVIEW_DPI, prepare_worker, render
-from ewfit.report.references import bibliography
-from ewfit.report.table import Table
+from ewfit.report.typesetting.references import bibliography
+from ewfit.report.typesetting.table import Table
 from ewfit.stats.chains import available_cores
 from ewfit.version import __version__
 

@@ -3,12 +3,12 @@
 import math
 
 from ewfit.analyses.average.result import Average
-from ewfit.inputs.digits import published_place
+from ewfit.inputs.parsing.digits import published_place
 from ewfit.physics.catalogue import find_quantity
-from ewfit.report.cells import Content, Estimate, Interval, Label, Number
-from ewfit.report.rounding import matching_place
-from ewfit.report.table import Table
-from ewfit.report.tables.marks import warnings_of
+from ewfit.report.tables.marks import warning_notes
+from ewfit.report.typesetting.cells import Content, Interval, Label, Number, WithError
+from ewfit.report.typesetting.rounding import matching_place
+from ewfit.report.typesetting.table import Table
 
 
 def average_tables(average: Average) -> list[Table]:
@@ -16,7 +16,7 @@ def average_tables(average: Average) -> list[Table]:
     quantity = find_quantity(average.observable)
     plain = average.observable + f" [{average.unit}]" * bool(average.unit)
     heading: Content = Label.of(quantity) if quantity else plain
-    warnings = warnings_of(average)
+    warnings = warning_notes(average)
     return [
         averages_table(average, heading, warnings),
         measurements_table(average, heading, warnings),
@@ -31,7 +31,7 @@ def averages_table(average: Average, heading: Content, warnings: list[str]) -> T
     def with_error(mean: float, sd: float, is_sampled: bool) -> Content:
         # A sampled average's Monte Carlo error is not stored, so it gets no further digit.
         place = None if is_sampled else matching_place(sd, beside)
-        return Estimate(mean, sd, place=place) if math.isfinite(sd) else None
+        return WithError(mean, sd, place=place) if math.isfinite(sd) else None
 
     rows: list[list[Content]] = [
         [
@@ -71,7 +71,7 @@ def measurements_table(average: Average, heading: Content, warnings: list[str]) 
     rows: list[list[Content]] = [
         [
             each.label or each.name,
-            Estimate.measured(each.value, each.error, each.error, each.last_place),
+            WithError.measured(each.value, each.error, each.error, each.last_place),
             Number(each.weight, ".1%"),
             Number(each.error_on_error, "g") if each.error_on_error else None,
             Number(each.inflation),

@@ -1,9 +1,9 @@
 """The table of bounds on Wilson coefficients."""
 
 from ewfit.analyses.bounds.result import Bound, Bounds
-from ewfit.report.cells import Content, Interval, Label, Number
-from ewfit.report.table import Table
-from ewfit.report.tables.marks import OUTSIDE, OUTSIDE_NOTE, marked, warnings_of
+from ewfit.report.tables.marks import OUTSIDE, OUTSIDE_NOTE, marked, warning_notes
+from ewfit.report.typesetting.cells import Content, Interval, Label, Number
+from ewfit.report.typesetting.table import Table
 
 LIFTED = "†"
 
@@ -51,5 +51,5 @@ def bounds_table(found: Bounds) -> Table:
         ],
         rows,
         notes,
-        warnings_of(found),
+        warning_notes(found),
     )

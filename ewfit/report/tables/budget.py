@@ -2,9 +2,9 @@
 
 from ewfit.analyses.budget import ErrorBudget, Source
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
-from ewfit.report.cells import Content, Estimate, Label, Number
-from ewfit.report.table import Table
-from ewfit.report.tables.marks import FLAT_NOTE, LIMITED, marked, warnings_of
+from ewfit.report.tables.marks import FLAT_NOTE, LIMITED, marked, warning_notes
+from ewfit.report.typesetting.cells import Content, Label, Number, WithError
+from ewfit.report.typesetting.table import Table
 
 ORIGINS = {
     "measurement": "From their measurements",
@@ -19,7 +19,7 @@ def budget_table(found: ErrorBudget) -> Table:
     for entry in found.budget.values():
         errors = [*(abs(entry.contributions[name]) for name in inputs), entry.theory]
         cells = [Number(error, ".1e") if error else 0 for error in errors]
-        total = marked(Estimate(entry.value, entry.total), LIMITED * entry.prior_driven)
+        total = marked(WithError(entry.value, entry.total), LIMITED * entry.prior_driven)
         rows.append([Label.of(entry.quantity), total, *cells])
     pairs = (rho for a, row in found.correlation.items() for b, rho in row.items() if a != b)
     notes = [
@@ -43,11 +43,11 @@ def budget_table(found: ErrorBudget) -> Table:
         ["Quantity", "Prediction", *headings, "Theory"],
         rows,
         notes,
-        warnings_of(found),
+        warning_notes(found),
     )
 
 
-def _source_cell(source: Source) -> Estimate:
+def _source_cell(source: Source) -> WithError:
     if source.last_place is None:
-        return Estimate(source.value, source.error)
-    return Estimate.measured(source.value, source.error, source.error, source.last_place)
+        return WithError(source.value, source.error)
+    return WithError.measured(source.value, source.error, source.error, source.last_place)

@@ -1,10 +1,10 @@
 """The tables of a calibration."""
 
 from ewfit.analyses.calibrate.result import Calibration
-from ewfit.report.cells import Content, Number
-from ewfit.report.table import Table
 from ewfit.report.tables.comparison import LN_B, TableRows, estimate
-from ewfit.report.tables.marks import warnings_of
+from ewfit.report.tables.marks import warning_notes
+from ewfit.report.typesetting.cells import Content, Number
+from ewfit.report.typesetting.table import Table
 from ewfit.stats.evidence.decisions import Rate
 
 
@@ -14,7 +14,7 @@ def rate_row(what: str, rate: Rate) -> list[Content]:
 
 def calibration_tables(found: Calibration) -> list[Table]:
     """The error rates of the decision, and the thresholds that would give other rates."""
-    h0, h1, rule, warnings = found.h0.label, found.h1.label, found.rule, warnings_of(found)
+    h0, h1, rule, warnings = found.h0.label, found.h1.label, found.rule, warning_notes(found)
     rows: TableRows = [
         rate_row("Type I error rate", found.type_1_error),
         rate_row("Type II error rate", found.type_2_error),
@@ -65,5 +65,5 @@ def roc_table(found: Calibration) -> Table:
         [LN_B, "Type I rate", "Type II rate"],
         list(zip(*columns, strict=True)),
         [f"The area under the ROC curve is {roc.area:.4f}."],
-        warnings_of(found),
+        warning_notes(found),
     )

@@ -1,9 +1,9 @@
 """The tables of a comparison of models."""
 
 from ewfit.analyses.compare.result import ComparedModel, Comparison, WidthPoint
-from ewfit.report.cells import Content, Estimate, Label, Marked, Number
-from ewfit.report.table import Section, Table
-from ewfit.report.tables.marks import LIMITED, OUTSIDE, OUTSIDE_NOTE, marked, warnings_of
+from ewfit.report.tables.marks import LIMITED, OUTSIDE, OUTSIDE_NOTE, marked, warning_notes
+from ewfit.report.typesetting.cells import Content, Label, Marked, Number, WithError
+from ewfit.report.typesetting.table import Section, Table
 from ewfit.stats.evidence import decisions
 
 LN_Z, LN_B = Label("ln Z", r"\ln Z"), Label("ln B", r"\ln B")
@@ -17,7 +17,7 @@ METHODS = {
 
 
 def estimate(found: decisions.Estimate, trusted: bool = True) -> Content:
-    cell = Estimate(found.value, found.error)
+    cell = WithError(found.value, found.error)
     return cell if trusted else Marked(cell)
 
 
@@ -49,7 +49,7 @@ def comparison_table(found: Comparison) -> Table:
         notes.append("* Not to be trusted.")
     notes += [OUTSIDE_NOTE] * any(model.outside_range for model in found.models)
     columns: list[Content] = ["Model", LN_Z, LN_B, "Jeffreys scale", "Probability"]
-    return Table("comparison", "Model comparison", columns, rows, notes, warnings_of(found))
+    return Table("comparison", "Model comparison", columns, rows, notes, warning_notes(found))
 
 
 def significance_table(found: Comparison) -> Table:
@@ -72,7 +72,7 @@ def significance_table(found: Comparison) -> Table:
     notes += ["* Not to be trusted."] * any(not model.converged for model, _ in tested)
     gain, sigma = Label("Delta chi2", r"\Delta\chi^2"), Label("sigma", r"\sigma")
     columns: list[Content] = ["Model", gain, "dof", "p", sigma]
-    return Table("significance", "Against the SM", columns, rows, notes, warnings_of(found))
+    return Table("significance", "Against the SM", columns, rows, notes, warning_notes(found))
 
 
 def decisions_table(found: Comparison) -> Table:
@@ -103,7 +103,7 @@ def decisions_table(found: Comparison) -> Table:
         ["H1", "MAP test", "Minimum cost", "Threshold"],
         rows,
         notes,
-        warnings_of(found),
+        warning_notes(found),
     )
 
 
@@ -124,7 +124,7 @@ def criteria_table(found: Comparison) -> Table:
         columns,
         list(map(row, found.models)),
         ["Smaller is better. DIC and IC are HEPfit's: -2 mean(ln L) plus 2 or 4 var(ln L)."],
-        warnings_of(found),
+        warning_notes(found),
     )
 
 
@@ -155,7 +155,7 @@ def width_table(found: Comparison) -> Table:
         notes.append("* The evidence rests on too few points to trust.")
     title = "ln B against the width of the new-physics priors"
     columns: list[Content] = ["Model", "Factor", LN_B, "Priors"]
-    return Table("prior_width", title, columns, rows, notes, warnings_of(found))
+    return Table("prior_width", title, columns, rows, notes, warning_notes(found))
 
 
 def cross_checks_table(found: Comparison) -> Table:
@@ -168,7 +168,7 @@ def cross_checks_table(found: Comparison) -> Table:
                 [
                     model.label,
                     f"{METHODS[method]} {'ln B' if is_ratio else 'ln Z'}",
-                    Estimate(check.value, check.error)
+                    WithError(check.value, check.error)
                     if check.error > 0
                     else Number(check.value, ".3f"),
                     Number(check.value - stored.value, "+.3f"),
@@ -187,7 +187,7 @@ def cross_checks_table(found: Comparison) -> Table:
         ["Model", "Method", "Value", "Difference", "Reliable"],
         rows,
         notes,
-        warnings_of(found),
+        warning_notes(found),
     )
 
 

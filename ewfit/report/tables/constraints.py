@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from ewfit.fit.summary.constraints import CONSTRAINED, Constraints, Direction
 from ewfit.fit.summary.values import Summary
-from ewfit.report.cells import Content, Estimate, Number
-from ewfit.report.table import Table
+from ewfit.report.typesetting.cells import Content, Number, WithError
+from ewfit.report.typesetting.table import Table
 
 MOST_COMPONENTS, SMALLEST_SHOWN = 3, 0.1
 # A coefficient whose posterior has over this share of its prior's width is left to the prior.
@@ -14,7 +14,7 @@ NARROWED = 0.8
 
 def directions_table(constraints: Constraints, warnings: Sequence[str]) -> Table:
     rows: list[list[Content]] = [
-        [_largest_terms(each), Estimate(each.mean, each.sd), Number(each.prior_sd, ".2g")]
+        [_largest_terms(each), WithError(each.mean, each.sd), Number(each.prior_sd, ".2g")]
         for each in constraints.directions
     ]
     notes = [

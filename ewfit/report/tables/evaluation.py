@@ -7,10 +7,10 @@ import re
 
 from ewfit.analyses.likelihood.table import Evaluation
 from ewfit.arrays import Floats
-from ewfit.inputs.number_table import SPACES, is_numeric
-from ewfit.report.cells import Content, Number
-from ewfit.report.table import Table
+from ewfit.inputs.points.number_table import SPACES, is_numeric
 from ewfit.report.tables import marks
+from ewfit.report.typesetting.cells import Content, Number
+from ewfit.report.typesetting.table import Table
 
 _FORMULA = re.compile(r"\s*[-=+@]")
 
@@ -58,7 +58,7 @@ def evaluation_table(found: Evaluation, most: int | None = None) -> Table:
     if count < len(found.table):
         notes.append(f"The first {count} of {len(found.table):,} rows; -o and --csv give all.")
     title = f"chi2 of each point: {found.title or found.name}"
-    return Table("points", title, headings(found), rows, notes, marks.warnings_of(found))
+    return Table("points", title, headings(found), rows, notes, marks.warning_notes(found))
 
 
 def as_text(cell: str) -> str:

@@ -1,15 +1,15 @@
 """The table of a goodness of fit."""
 
 from ewfit.analyses.goodness import Goodness
-from ewfit.report.cells import Content, Estimate, Interval, Label, Number
-from ewfit.report.table import Table
 from ewfit.report.tables import marks
+from ewfit.report.typesetting.cells import Content, Interval, Label, Number, WithError
+from ewfit.report.typesetting.table import Table
 
 
 def goodness_table(found: Goodness) -> Table:
     """The p-value by pseudo-experiments, beside the asymptotic one."""
     limit = found.upper_limit
-    share = Estimate(*found.p_value) if limit is None else Interval([(None, limit)], limit / 3)
+    share = WithError(*found.p_value) if limit is None else Interval([(None, limit)], limit / 3)
     rows: list[list[Content]] = [
         [
             f"{found.toys:,} pseudo-experiments",
@@ -34,4 +34,4 @@ def goodness_table(found: Goodness) -> Table:
         Label("Mean chi2_min", r"\langle\chi^2_\mathrm{min}\rangle"),
     ]
     title = f"Goodness of fit: {found.title or found.name}"
-    return Table("goodness", title, columns, rows, notes, marks.warnings_of(found))
+    return Table("goodness", title, columns, rows, notes, marks.warning_notes(found))

@@ -4,8 +4,8 @@ from typing import Any
 
 from ewfit.inputs.hepdata.importing import HepdataImport
 from ewfit.inputs.hepdata.table import HepdataTable, listed
-from ewfit.report.cells import Content, Estimate, Number
-from ewfit.report.table import Table
+from ewfit.report.typesetting.cells import Content, Number, WithError
+from ewfit.report.typesetting.table import Table
 
 
 def contents_json(table: HepdataTable) -> dict[str, Any]:
@@ -59,7 +59,7 @@ def import_table(found: HepdataImport) -> Table:
         if each := row.measurement:
             name = ".".join(filter(None, (each.quantity, each.label)))
             errors = each.error_up, each.error_down
-            estimate = Estimate.measured(each.value, *errors, each.last_place)
+            estimate = WithError.measured(each.value, *errors, each.last_place)
             made = [name + f" [{row.unit}]" * bool(row.unit), estimate, row.made_of]
         rows.append([Number(row.number, "d"), row.text, *made])
     columns = ["Row", "Text", "Measurement", "Value", "Error from"]

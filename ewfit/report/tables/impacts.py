@@ -1,10 +1,10 @@
 """The table of each measurement's impact."""
 
 from ewfit.analyses.impacts import Impacts
-from ewfit.report.cells import Content, Label, Number
-from ewfit.report.table import Section, Table
-from ewfit.report.tables.indirect import estimate, marks_of, notes_on
-from ewfit.report.tables.marks import warnings_of
+from ewfit.report.tables.indirect import estimate, footnote_marks, notes_on
+from ewfit.report.tables.marks import warning_notes
+from ewfit.report.typesetting.cells import Content, Label, Number
+from ewfit.report.typesetting.table import Section, Table
 
 MOST_ROWS = 8
 
@@ -17,13 +17,13 @@ def impacts_table(found: Impacts, is_whole: bool = False) -> Table:
         label, fit = Label.of(found.quantities[name]), found.fit[name]
         rows += [Section(name)] * (len(found.shown) > 1)
         rows.append([label, "nothing", estimate(fit), None, None])
-        marks += marks_of(fit)
+        marks += footnote_marks(fit)
         for key, each in list(found.ranked(name).items())[: None if is_whole else MOST_ROWS]:
             omitted = found.measurements[key]
             measurement = Label(omitted.quantity.name, omitted.quantity.tex, tag=omitted.label)
             changes = Number(each.shift, "+.2f"), Number(each.widening)
             rows.append([label, measurement, estimate(each), *changes])
-            marks += marks_of(each)
+            marks += footnote_marks(each)
             if more := len(omitted.left_out) - 1:
                 notes.append(f"Without {key}, {more} measurements that presuppose it go too.")
     notes = [
@@ -36,4 +36,4 @@ def impacts_table(found: Impacts, is_whole: bool = False) -> Table:
     title = f"{'The largest impacts' if is_cut else 'Impacts'}: {found.title or found.name}"
     columns = ["Quantity", "Without", "Posterior", "Shift", "Width"]
     name = "every" if is_whole else "impacts"
-    return Table(name, title, columns, rows, notes, warnings_of(found))
+    return Table(name, title, columns, rows, notes, warning_notes(found))

@@ -3,9 +3,6 @@
 from collections.abc import Callable
 
 from ewfit.analyses.indirect.result import Determination, Indirect, IndirectEntry
-from ewfit.report.cells import Content, Estimate, Label, Listed, Number
-from ewfit.report.rounding import matching_place
-from ewfit.report.table import Section, Table
 from ewfit.report.tables.grouping import grouped
 from ewfit.report.tables.marks import (
     LIMITED,
@@ -15,13 +12,16 @@ from ewfit.report.tables.marks import (
     UNCONVERGED,
     UNCONVERGED_NOTE,
     marked,
-    warnings_of,
+    warning_notes,
 )
+from ewfit.report.typesetting.cells import Content, Label, Listed, Number, WithError
+from ewfit.report.typesetting.rounding import matching_place
+from ewfit.report.typesetting.table import Section, Table
 
 Column = Callable[[IndirectEntry], Determination | None]
 
 
-def marks_of(found: Determination) -> str:
+def footnote_marks(found: Determination) -> str:
     marks = UNCONVERGED * (not found.converged) + LIMITED * found.prior_limited
     return marks + OUTSIDE * bool(found.outside_range)
 
@@ -35,7 +35,9 @@ def estimate(found: Determination | None, beside: int | None = None) -> Content:
     if found is None:
         return None
     place = matching_place(found.sd, beside)
-    return marked(Estimate(found.mean, found.sd, None, found.mc_error, place), marks_of(found))
+    return marked(
+        WithError(found.mean, found.sd, None, found.mc_error, place), footnote_marks(found)
+    )
 
 
 def measurement_table(
@@ -56,23 +58,23 @@ def measurement_table(
         for entry in entries:
             pulled = entry if found.pull_convention == "indirect" else entry.fit
             errors = entry.error_up, entry.error_down
-            measured = Estimate.measured(entry.value, *errors, entry.last_place)
+            measured = WithError.measured(entry.value, *errors, entry.last_place)
             beside = None if entry.bound else measured.place
             rows.append(
                 [
                     Label.of(entry.quantity, tag=entry.label),
                     entry.bound or measured,
                     *(estimate(column(entry), beside) for column in columns.values()),
-                    *[marked(Number(entry.pull, "+.1f"), marks_of(pulled))] * with_pull,
+                    *[marked(Number(entry.pull, "+.1f"), footnote_marks(pulled))] * with_pull,
                 ]
             )
     entries = list(found.indirect.values())
     shown = [each for entry in entries for column in columns.values() if (each := column(entry))]
-    notes = notes + notes_on("".join(map(marks_of, shown)))
+    notes = notes + notes_on("".join(map(footnote_marks, shown)))
     # CSV has no notes, so the heading names the convention too.
     pull = f"Pull ({found.pull_convention})"
     headings = ["Quantity", "Measurement", *columns, *[pull] * with_pull]
-    warnings = warnings_of(found)
+    warnings = warning_notes(found)
     return Table(name, f"{title}: {found.title or found.name}", headings, rows, notes, warnings)
 
 
@@ -148,5 +150,5 @@ def block_table(found: Indirect) -> Table:
             "Pull: the p-value as a two-sided number of standard deviations.",
             *notes_on("".join(marks)),
         ],
-        warnings_of(found),
+        warning_notes(found),
     )

@@ -7,14 +7,14 @@ from ewfit.analyses.compare.comparable import distinct
 from ewfit.analyses.information.divergence import Divergences
 from ewfit.analyses.information.gain import Information
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
-from ewfit.report.cells import Content, Estimate, Label, Number, Rounded
-from ewfit.report.table import Table
-from ewfit.report.tables.marks import FLAT_NOTE, LIMITED, marked, warnings_of
+from ewfit.report.tables.marks import FLAT_NOTE, LIMITED, marked, warning_notes
+from ewfit.report.typesetting.cells import Content, Label, Number, Rounded, WithError
+from ewfit.report.typesetting.table import Table
 from ewfit.stats.summaries.divergences import Divergence
 
 
 def with_error(found: Divergence) -> Content:
-    return Estimate(found.value, found.error) if math.isfinite(found.value) else Number(math.inf)
+    return WithError(found.value, found.error) if math.isfinite(found.value) else Number(math.inf)
 
 
 def gain_table(found: Information) -> Table:
@@ -39,7 +39,7 @@ def gain_table(found: Information) -> Table:
             "Cramér-Rao: the least error that the Fisher matrix at the best fit allows.",
             *[FLAT_NOTE] * any(each.prior_driven for each in found.parameters.values()),
         ],
-        warnings_of(found),
+        warning_notes(found),
     )
 
 
@@ -64,7 +64,7 @@ def shares_table(found: Information) -> Table:
             "Each column adds up to 100 %.",
             "A measurement that is correlated with others can have a negative share.",
         ],
-        warnings_of(found),
+        warning_notes(found),
     )
 
 
@@ -81,7 +81,7 @@ def fisher_table(found: Information) -> Table:
         ["Parameter", *labels],
         rows,
         ["At the best fit, in the inverse units of both parameters. Gaussian priors count."],
-        warnings_of(found),
+        warning_notes(found),
     )
 
 
@@ -117,5 +117,5 @@ def divergence_table(found: Divergences) -> Table:
         ["Quantity", "Shift", "sd ratio", "KL", "Reverse KL", "Jensen-Shannon"],
         rows,
         notes,
-        warnings_of(found),
+        warning_notes(found),
     )

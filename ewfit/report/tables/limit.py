@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ewfit.analyses.limit.result import BANDS, WITH_TOYS, LimitAt, Limits
-from ewfit.report.cells import Content, Fields, Interval, Label, Number
-from ewfit.report.table import Table
 from ewfit.report.tables import marks
+from ewfit.report.typesetting.cells import Content, Fields, Interval, Label, Number
+from ewfit.report.typesetting.table import Table
 
 MODEL_EDGE_NOTE = f"{marks.OUTSIDE} The model's formulas, or what it allows, end beside this range."
 PRIOR_NOTE = f"{marks.LIMITED} Depends on the range of the prior, whose end the data allow."
@@ -107,5 +107,5 @@ def limit_table(limits: Limits) -> Table:
         [heading for heading, _ in columns],
         list(zip(*(cells for _, cells in columns), strict=True)),
         notes,
-        marks.warnings_of(limits),
+        marks.warning_notes(limits),
     )

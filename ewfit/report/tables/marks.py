@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Protocol
 
-from ewfit.report.cells import Content, Marked
+from ewfit.report.typesetting.cells import Content, Marked
 
 UNCONVERGED, LIMITED, OUTSIDE = "*", "†", "‡"
 UNCONVERGED_NOTE = f"{UNCONVERGED} Not converged, so not to be trusted."
@@ -21,11 +21,11 @@ def marked(cell: Content, marks: str) -> Content:
     return Marked(cell, marks) if marks else cell
 
 
-def warnings_of(found: Warned) -> list[str]:
+def warning_notes(found: Warned) -> list[str]:
     """As sentences. A warning may start with a file's name, whose case must stay."""
     return [f"Warning: {text}." for text in found.warnings]
 
 
-def unconverged(flags: Iterable[bool]) -> list[str]:
+def unconverged_notes(flags: Iterable[bool]) -> list[str]:
     warning = f"{UNCONVERGED} This fit has not converged; run the config again with more draws."
     return [] if all(flags) else [warning]

@@ -1,10 +1,10 @@
 """The table of a model's own S, T, U and vertex terms."""
 
 from ewfit.analyses.model_shifts import ModelShifts
-from ewfit.physics.shift_quantities import OBLIQUE_NAMES
-from ewfit.report.cells import Content, Estimate, Interval, Label, Number
-from ewfit.report.table import Table
+from ewfit.physics.new_physics.shift_quantities import OBLIQUE_NAMES
 from ewfit.report.tables import marks
+from ewfit.report.typesetting.cells import Content, Interval, Label, Number, WithError
+from ewfit.report.typesetting.table import Table
 
 
 def shifts_table(found: ModelShifts) -> Table:
@@ -13,7 +13,7 @@ def shifts_table(found: ModelShifts) -> Table:
     rows: list[list[Content]] = []
     for name, each in found.shifts.items():
         mark = marks.UNCONVERGED * (not found.converged) + marks.LIMITED * each.prior_driven
-        cells = Estimate(each.mean, each.sd), Interval(each.hdi95, each.sd)
+        cells = WithError(each.mean, each.sd), Interval(each.hdi95, each.sd)
         correlations = (Number(found.correlation[name][other]) for other in oblique)
         rows.append(
             [Label.of(each.quantity), *(marks.marked(c, mark) for c in cells), *correlations]
@@ -29,4 +29,4 @@ def shifts_table(found: ModelShifts) -> Table:
     ]
     title = f"The model's shifts{', and their correlations' * bool(oblique)}"
     title += f": {found.title or found.name}"
-    return Table("shifts", title, columns, rows, notes, marks.warnings_of(found))
+    return Table("shifts", title, columns, rows, notes, marks.warning_notes(found))

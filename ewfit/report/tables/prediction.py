@@ -3,9 +3,9 @@
 from ewfit.analyses.predict import Prediction
 from ewfit.physics.eft.warsaw import UNIT
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS
-from ewfit.report.cells import Content, Label, Marked, Number
-from ewfit.report.table import Section, Table
 from ewfit.report.tables.grouping import grouped
+from ewfit.report.typesetting.cells import Content, Label, Marked, Number
+from ewfit.report.typesetting.table import Section, Table
 
 # Of a longer list of Wilson coefficients, only those that are not zero are shown.
 MOST_ZEROS = 20

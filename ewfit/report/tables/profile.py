@@ -4,15 +4,15 @@ import itertools
 import math
 from collections.abc import Sequence
 
-from ewfit.analyses.profile.result import Curve, Profile, Profile2D
-from ewfit.report.cells import Content, Interval, Label, Number, Rounded
-from ewfit.report.table import Section, Table
+from ewfit.analyses.profile.result import Profile, Profile2D, ProfileCurve
 from ewfit.report.tables import marks
+from ewfit.report.typesetting.cells import Content, Interval, Label, Number, Rounded
+from ewfit.report.typesetting.table import Section, Table
 
 DELTA_CHI2 = Label("Delta chi2", r"\Delta\chi^2")
 
 
-def curves(found: Profile) -> dict[str, Curve]:
+def curves(found: Profile) -> dict[str, ProfileCurve]:
     without = {"Profile, no theory errors": found.without_theory} if found.without_theory else {}
     return {"Profile": found, **without}
 
@@ -65,7 +65,7 @@ def profile_table(found: Profile | Profile2D) -> Table:
     if profiles[0].left_out:
         notes.append(f"Left out: {', '.join(profiles[0].left_out)}.")
     title = f"Profile likelihood: {found.title or found.name}"
-    warnings = marks.warnings_of(found)
+    warnings = marks.warning_notes(found)
     columns = ["Quantity", "Method", "Best", "68 %", "95 %"]
     return Table("profile", title, columns, rows, notes, warnings)
 
@@ -86,5 +86,5 @@ def scan_table(found: Profile | Profile2D) -> Table:
         ]
         for k, point in enumerate(itertools.product(*axes))
     ]
-    warnings = marks.warnings_of(found)
+    warnings = marks.warning_notes(found)
     return Table("scan", f"Profile scan: {found.title or found.name}", columns, rows, (), warnings)

@@ -1,9 +1,9 @@
 """The tables of a projection: the errors, what limits them, and the significance of a signal."""
 
 from ewfit.analyses.projection.result import ErrorShare, Outlook, Projection
-from ewfit.report.cells import Content, Label, Marked, Number
-from ewfit.report.table import Table
-from ewfit.report.tables.marks import LIMITED, LIMITED_NOTE, UNCONVERGED, unconverged
+from ewfit.report.tables.marks import LIMITED, LIMITED_NOTE, UNCONVERGED, unconverged_notes
+from ewfit.report.typesetting.cells import Content, Label, Marked, Number
+from ewfit.report.typesetting.table import Table
 
 MOST_SOURCES = 3
 LEAST_SHOWN = 0.05
@@ -22,7 +22,10 @@ def heading(outlook: Outlook) -> Content:
 
 
 def warnings_of(found: Projection) -> list[str]:
-    return [*unconverged(each.converged for each in found.colliders.values()), *found.warnings]
+    return [
+        *unconverged_notes(each.converged for each in found.colliders.values()),
+        *found.warnings,
+    ]
 
 
 def error_cell(outlook: Outlook, name: str) -> Content:

@@ -6,9 +6,9 @@ from ewfit.analyses.reach.result import ExcludedMass, Reach
 from ewfit.physics.eft.fields import FIELDS
 from ewfit.physics.eft.running import HIGHEST
 from ewfit.physics.eft.validity import TOO_LIGHT
-from ewfit.report.cells import Cell, Content, Fields, Label
-from ewfit.report.table import Section, Table
-from ewfit.report.tables.marks import UNCONVERGED, UNCONVERGED_NOTE, marked, warnings_of
+from ewfit.report.tables.marks import UNCONVERGED, UNCONVERGED_NOTE, marked, warning_notes
+from ewfit.report.typesetting.cells import Cell, Content, Fields, Label
+from ewfit.report.typesetting.table import Section, Table
 
 BY_FLAVOUR, BEYOND = "†", "‡"
 
@@ -68,5 +68,5 @@ def reach_table(found: Reach) -> Table:
         ["Field", "Representation", "Couples to", *found.titles],
         rows,
         notes + [UNCONVERGED_NOTE] * (not found.converged),
-        warnings_of(found),
+        warning_notes(found),
     )

@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterable
 
 from ewfit.fit.summary.values import MeasurementSummary, QuantitySummary, Summary
-from ewfit.report.cells import Cell, Content, Estimate, Interval, Rounded
-from ewfit.report.rounding import matching_place
+from ewfit.report.typesetting.cells import Cell, Content, Interval, Rounded, WithError
+from ewfit.report.typesetting.rounding import matching_place
 
 
 def measured_cell(measured: MeasurementSummary) -> Content:
-    return measured.bound or Estimate.measured(
+    return measured.bound or WithError.measured(
         measured.value, measured.error_up, measured.error_down, measured.last_place
     )
 
@@ -17,7 +17,7 @@ def measured_cell(measured: MeasurementSummary) -> Content:
 def measured_place(measurements: Iterable[MeasurementSummary]) -> int | None:
     """The finest last place among them."""
     cells = map(measured_cell, measurements)
-    return min((cell.place or 0 for cell in cells if isinstance(cell, Estimate)), default=None)
+    return min((cell.place or 0 for cell in cells if isinstance(cell, WithError)), default=None)
 
 
 def mean_and_sd(quantity: QuantitySummary, beside: int | None = None) -> Cell:
@@ -29,7 +29,7 @@ def mean_and_sd(quantity: QuantitySummary, beside: int | None = None) -> Cell:
     noise = max(errors.mean, errors.sd) if errors else quantity.sd / math.sqrt(quantity.ess or 1)
     beside = measured_place(quantity.measurements) if beside is None else beside
     place = matching_place(quantity.sd, beside)
-    return Estimate(quantity.mean, quantity.sd, noise=noise, place=place)
+    return WithError(quantity.mean, quantity.sd, noise=noise, place=place)
 
 
 def point_estimate(quantity: QuantitySummary, kind: str) -> Cell:

@@ -3,8 +3,8 @@
 import math
 
 from ewfit.analyses.scan.result import Scan, ScanPoint
-from ewfit.report.cells import Content, Estimate, Label, Marked, Number
-from ewfit.report.table import Table
+from ewfit.report.typesetting.cells import Content, Label, Marked, Number, WithError
+from ewfit.report.typesetting.table import Table
 
 NOT_CONVERGED, HAS_WARNINGS, UNRELIABLE = "!", "*", "?"
 MOST_FAILURES = 3
@@ -47,11 +47,11 @@ def scan_table(found: Scan) -> Table:
 
 def point_row(point: ScanPoint, shown: tuple[str, ...]) -> list[Content]:
     place = [v if isinstance(v, str) else Number(v, ".7g") for v in point.values.values()]
-    estimates = [Estimate(*point.estimate(name)) for name in shown]
+    estimates = [WithError(*point.estimate(name)) for name in shown]
     chi2: Content = Number(point.chi2_min)
     if not point.converged or point.warnings:
         chi2 = Marked(chi2, HAS_WARNINGS if point.converged else NOT_CONVERGED)
-    evidence: Content = Estimate(*point.estimate("ln_evidence"))
+    evidence: Content = WithError(*point.estimate("ln_evidence"))
     if not (point.ln_evidence.reliable or math.isnan(point.ln_evidence.value)):
         evidence = Marked(evidence, UNRELIABLE)
     return [*place, *estimates, chi2, point.dof, evidence]

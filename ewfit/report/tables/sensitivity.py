@@ -4,9 +4,16 @@ import math
 import textwrap
 
 from ewfit.analyses.sensitivity import Sensitivity, UnderPrior
-from ewfit.report.cells import Content, Estimate, Interval, Label, Marked, Number
-from ewfit.report.table import Table
-from ewfit.report.tables.marks import FLAT_NOTE, LIMITED, OUTSIDE, OUTSIDE_NOTE, marked, warnings_of
+from ewfit.report.tables.marks import (
+    FLAT_NOTE,
+    LIMITED,
+    OUTSIDE,
+    OUTSIDE_NOTE,
+    marked,
+    warning_notes,
+)
+from ewfit.report.typesetting.cells import Content, Interval, Label, Marked, Number, WithError
+from ewfit.report.typesetting.table import Table
 
 LONGEST_PRIOR = 48
 
@@ -38,11 +45,11 @@ def sensitivity_table(found: Sensitivity) -> Table:
     """The parameter's posterior under each prior."""
     rows: list[list[Content]] = []
     for row in found.priors:
-        evidence = Estimate(row.ln_evidence.value, row.ln_evidence.error)
+        evidence = WithError(row.ln_evidence.value, row.ln_evidence.error)
         rows.append(
             [
                 prior_label(row),
-                Estimate(row.mean, row.sd),
+                WithError(row.mean, row.sd),
                 Interval([row.central95], row.sd),
                 Number(row.shifts[found.parameter], "+.2f"),
                 evidence if row.ln_evidence.reliable else Marked(evidence, "?"),
@@ -66,7 +73,7 @@ def sensitivity_table(found: Sensitivity) -> Table:
         ["Prior", quantity, "Central 95 %", "Shift", "ln Z", "KL", "Expected KL"],
         rows,
         notes,
-        warnings_of(found),
+        warning_notes(found),
     )
 
 
@@ -83,5 +90,5 @@ def shifts_table(found: Sensitivity) -> Table:
         ["Quantity", *map(prior_label, others)],
         rows,
         ["Of each mean, in standard deviations under the fit's own prior.", *prior_notes(found)],
-        warnings_of(found),
+        warning_notes(found),
     )

@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from ewfit.report.cells import Content, Label
-from ewfit.report.table import Table
+from ewfit.report.typesetting.cells import Content, Label
+from ewfit.report.typesetting.table import Table
 from ewfit.serialise import jsonable
 
 

@@ -8,13 +8,11 @@ from typing import Any
 from ewfit.fit.result import Result
 from ewfit.fit.summary.values import MeasurementSummary, Summary
 from ewfit.inputs.datafiles.rows import split_name
-from ewfit.report.cells import Content, Estimate, Label, Marked, Number, Rounded
 from ewfit.report.labelled import Results, labelled, short_name
-from ewfit.report.table import Section, Table
 from ewfit.report.tables import sampled_cells
 from ewfit.report.tables.grouping import grouped
 from ewfit.report.tables.summary import (
-    fit_warnings,
+    fit_warning_notes,
     main_parameters,
     mark_notes,
     marked_posterior,
@@ -22,6 +20,8 @@ from ewfit.report.tables.summary import (
     quantity_label,
     shape_notes,
 )
+from ewfit.report.typesetting.cells import Content, Label, Marked, Number, Rounded, WithError
+from ewfit.report.typesetting.table import Section, Table
 
 # A longer title would make its column too wide, so the file's name stands in for it.
 LONGEST_HEADING = 28
@@ -59,7 +59,7 @@ def side_by_side(results: Results) -> Table:
     notes += [f"{k}: {s.title}." for k, s in summaries.items() if s.title not in ("", k)]
     if not share_data:
         notes.append("The fits differ in their data, so their evidences cannot be compared.")
-    warnings = [f"{k}: {text}" for k, s in summaries.items() for text in fit_warnings(s)]
+    warnings = [f"{k}: {text}" for k, s in summaries.items() for text in fit_warning_notes(s)]
     columns = ["Quantity", "Measurement", *["Used by"] * (not share_data), *fits]
     return Table("side-by-side", "The fits side by side", columns, rows, notes, warnings)
 
@@ -126,7 +126,7 @@ def _quality(summaries: Mapping[str, Summary], share_data: bool) -> list[list[Co
 
 
 def _evidence(summary: Summary) -> Content:
-    cell = Estimate(summary.ln_evidence.value, summary.ln_evidence.error)
+    cell = WithError(summary.ln_evidence.value, summary.ln_evidence.error)
     return cell if summary.ln_evidence.reliable else Marked(cell, "(not reliable)")
 
 

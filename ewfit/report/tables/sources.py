@@ -5,11 +5,11 @@ from collections.abc import Collection
 from ewfit.fit.result import Result
 from ewfit.inputs.measurement import Measurement
 from ewfit.inputs.projections.future_data import PROJECTED
+from ewfit.physics.effects.shifts import REFERENCE as SHIFTS_REFERENCE
 from ewfit.physics.scenario import plain_tex, shipped_names, shipped_scenario
-from ewfit.physics.shifts import REFERENCE as SHIFTS_REFERENCE
-from ewfit.report.cells import Cited, Content, Estimate, Label, Listed, Repeated
-from ewfit.report.references import Paper, by_key, papers_in
-from ewfit.report.table import Section, Table
+from ewfit.report.typesetting.cells import Cited, Content, Label, Listed, Repeated, WithError
+from ewfit.report.typesetting.references import Paper, by_key, papers_in
+from ewfit.report.typesetting.table import Section, Table
 
 
 def inputs_table(result: Result) -> Table:
@@ -25,7 +25,7 @@ def inputs_table(result: Result) -> Table:
         )
     for index, each in enumerate(data):
         label = Label.of(result.quantity(each.quantity), each.label)
-        value = Estimate.measured(each.value, *each.shown_errors, each.last_place)
+        value = WithError.measured(each.value, *each.shown_errors, each.last_place)
         is_repeated = index and references[index] and references[index] == references[index - 1]
         reference = (Repeated if is_repeated else Cited)(references[index])
         rows.append([label, value, groups.get(index), reference])

@@ -3,7 +3,7 @@
 import math
 
 from ewfit.fit.summary.values import Summary
-from ewfit.report.cells import Number
+from ewfit.report.typesetting.cells import Number
 from ewfit.stats.significance import Significance
 
 

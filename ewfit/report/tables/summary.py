@@ -7,12 +7,12 @@ from ewfit.fit.summary.descriptions import MOST_POINTS
 from ewfit.fit.summary.values import MeasurementSummary, QuantitySummary, SearchSummary, Summary
 from ewfit.inputs.datafiles.rows import split_name
 from ewfit.physics.standard_model.parameters import THEORY_PARAMETERS, is_new_physics
-from ewfit.report.cells import Content, Estimate, Label, Marked, Number, Rounded
-from ewfit.report.table import Section, Table
 from ewfit.report.tables import sampled_cells
 from ewfit.report.tables.constraints import coefficient_groups, directions_table, left_to_prior
 from ewfit.report.tables.grouping import grouped
 from ewfit.report.tables.statements import statement_notes
+from ewfit.report.typesetting.cells import Content, Label, Marked, Number, Rounded, WithError
+from ewfit.report.typesetting.table import Section, Table
 
 PRIOR_DRIVEN = "* The data leave it free along a flat direction, so it depends on the prior."
 EXTRAPOLATED = "‡ It rests on formulas outside their range, in over 1 % of the posterior."
@@ -28,7 +28,7 @@ def summary_tables(summary: Summary) -> tuple[list[Table], list[Table]]:
     """What `ewfit summary` prints, and what it keeps for ``--table``."""
     shown = [posterior_table(summary)]
     if summary.constraints:
-        shown.append(directions_table(summary.constraints, fit_warnings(summary)))
+        shown.append(directions_table(summary.constraints, fit_warning_notes(summary)))
     if new_physics_parameters(summary):
         shown.append(new_physics_table(summary))
     if len(summary.modes) > 1:
@@ -64,7 +64,7 @@ def convergence_warnings(summary: Summary) -> list[str]:
     return [] if summary.converged else ["NOT CONVERGED: do not rely on these numbers."]
 
 
-def fit_warnings(summary: Summary) -> list[str]:
+def fit_warning_notes(summary: Summary) -> list[str]:
     """What every table of the fit carries, since each can be exported alone."""
     return [*convergence_warnings(summary), *summary.warnings]
 
@@ -113,7 +113,7 @@ def posterior_table(summary: Summary) -> Table:
         *fit_notes(summary),
     ]
     title = summary.title or summary.name
-    return Table("posterior", title, columns, rows, notes, fit_warnings(summary))
+    return Table("posterior", title, columns, rows, notes, fit_warning_notes(summary))
 
 
 def fit_notes(summary: Summary) -> list[str]:
@@ -131,7 +131,7 @@ def fit_notes(summary: Summary) -> list[str]:
     return [
         f"{goodness}.",
         *statement_notes(summary),
-        f"ln evidence = {Estimate(evidence.value, evidence.error)}{doubt}.",
+        f"ln evidence = {WithError(evidence.value, evidence.error)}{doubt}.",
         f"{summary.chains} × {summary.draws:,} draws by {summary.method}, seed {summary.seed}, "
         f"acceptance {Number(summary.acceptance, '.0%')}.",
         *_search_notes(summary.search),
@@ -167,7 +167,7 @@ def new_physics_table(summary: Summary) -> Table:
     notes += [f"Flat direction: {_ratios(each)}." for each in summary.flat_directions]
     notes += left_to_prior(summary, names)
     title = "New-physics parameters" + " and their correlations" * bool(correlated)
-    return Table("new-physics", title, columns, rows, notes, fit_warnings(summary))
+    return Table("new-physics", title, columns, rows, notes, fit_warning_notes(summary))
 
 
 def modes_table(summary: Summary) -> Table:
@@ -189,7 +189,7 @@ def modes_table(summary: Summary) -> Table:
         notes.append(f"The other {len(others):,} modes weigh {weight} together; see --json.")
     notes += mark_notes(summary, main_parameters(summary))
     title = "Modes of the posterior"
-    return Table("modes", title, columns, rows, notes, fit_warnings(summary))
+    return Table("modes", title, columns, rows, notes, fit_warning_notes(summary))
 
 
 def intervals_table(summary: Summary) -> Table:
@@ -207,7 +207,7 @@ def intervals_table(summary: Summary) -> Table:
     columns += ["Highest density 68 %", "Highest density 95 %"]
     notes = mark_notes(summary, summary.quantities)
     title = "Credible intervals"
-    return Table("intervals", title, columns, rows, notes, fit_warnings(summary))
+    return Table("intervals", title, columns, rows, notes, fit_warning_notes(summary))
 
 
 def points_table(summary: Summary) -> Table:
@@ -224,7 +224,7 @@ def points_table(summary: Summary) -> Table:
         "and ML the minimum of chi2.",
         *mark_notes(summary, summary.quantities),
     ]
-    return Table("points", "Point estimates", columns, rows, notes, fit_warnings(summary))
+    return Table("points", "Point estimates", columns, rows, notes, fit_warning_notes(summary))
 
 
 def correlation_table(summary: Summary) -> Table:
@@ -234,7 +234,7 @@ def correlation_table(summary: Summary) -> Table:
     title = "Correlations of the parameters"
     note = "These are the coefficients that the data narrow most; --json has all the parameters."
     notes = [note] * bool(summary.constraints)
-    return Table("correlations", title, columns, rows, notes, fit_warnings(summary))
+    return Table("correlations", title, columns, rows, notes, fit_warning_notes(summary))
 
 
 def priors_table(summary: Summary) -> Table:
@@ -248,7 +248,7 @@ def priors_table(summary: Summary) -> Table:
     notes += [f"Fixed: {fixed}."] * bool(fixed)
     columns = ["Parameter", "Prior", "Posterior"]
     title = "Priors, with the theory errors"
-    return Table("priors", title, columns, rows, notes, fit_warnings(summary))
+    return Table("priors", title, columns, rows, notes, fit_warning_notes(summary))
 
 
 def diagnostics_table(summary: Summary) -> Table:
@@ -271,7 +271,7 @@ def diagnostics_table(summary: Summary) -> Table:
     ]
     notes = [f"Burn-in of {summary.burn_in:,} steps, then one draw kept in {summary.thin}."]
     title = "Diagnostics of the kept draws"
-    return Table("diagnostics", title, columns, rows, notes, fit_warnings(summary))
+    return Table("diagnostics", title, columns, rows, notes, fit_warning_notes(summary))
 
 
 def _has_own_row(summary: Summary, name: str) -> bool:

@@ -21,7 +21,7 @@ SEARCHING, CONVERGED, AT_WALL, NO_START = range(4)
 LOWER, UPPER, SCALE, IS_CURVED = range(4)
 # The columns of `Search.state`.
 CHI2, DAMPING, IDLE, OUTCOME = range(4)
-# The rows of `Workspace.lanes`.
+# The rows of `LaneArrays.lanes`.
 START, LOWEST, LENGTH, FORECAST, WALL, WEIGHT, BEND = range(7)
 
 STEP = 1e-3  # of a parameter's scale
@@ -55,7 +55,7 @@ class Search(NamedTuple):
     curvatures: Floats
 
 
-class Workspace(NamedTuple):
+class LaneArrays(NamedTuple):
     """The last axis runs over lanes. `used` says which slopes are not zero in every lane."""
 
     point: Floats
@@ -78,7 +78,7 @@ def chi2_at(table: Floats, lane: int) -> float:
 
 
 @routine
-def differentiate(search: Search, work: Workspace, k: int, n: int) -> None:
+def differentiate(search: Search, work: LaneArrays, k: int, n: int) -> None:
     """The residuals' slopes in parameter k, from one step, or two if it is curved."""
     table, x, h = search.table, work.point[k], work.step[k]
     row, axis = table[search.rows[search.free[k]]], search.axes[k]
@@ -139,7 +139,7 @@ def subtract_product(target: Floats, first: Floats, second: Floats, n: int) -> N
 
 
 @routine
-def solve(work: Workspace, size: int, n: int) -> None:
+def solve(work: LaneArrays, size: int, n: int) -> None:
     """The step, by Cholesky's method. `stiffness` pulls it to `target`. Pivots are inverted."""
     factor, step = work.factor, work.step
     for k in range(size):
@@ -168,7 +168,7 @@ def solve(work: Workspace, size: int, n: int) -> None:
 
 
 @routine
-def propose(search: Search, work: Workspace, problems: Integers, n: int) -> None:
+def propose(search: Search, work: LaneArrays, problems: Integers, n: int) -> None:
     """A damped step. What presses on a bound is held, and so is the first to reach one."""
     size, axes = len(search.free), search.axes
     for k in range(size):
@@ -199,7 +199,7 @@ def propose(search: Search, work: Workspace, problems: Integers, n: int) -> None
 
 
 @routine
-def descend(search: Search, work: Workspace, problems: Integers, n: int) -> None:
+def descend(search: Search, work: LaneArrays, problems: Integers, n: int) -> None:
     """Take the longest of a few shares of the step that lowers chi2."""
     lanes, axes, length = work.lanes, search.axes, 1.0
     for lane in range(n):
@@ -254,7 +254,7 @@ def judge(state: Floats, lanes: Floats, lane: int) -> None:
 
 
 @kernel
-def iterate(search: Search, work: Workspace, active: Integers) -> None:
+def iterate(search: Search, work: LaneArrays, active: Integers) -> None:
     table, size, count = search.table, len(search.free), len(active)
     width = min(BLOCK, work.point.shape[1])
     for _ in range(MOST_ITERATIONS):
@@ -297,7 +297,7 @@ def least_squares(search: Search) -> None:
     lanes = min(count, STRIDE, max(8, LARGEST_JACOBIAN // (1 + size * (size + terms))))
     shapes: list[tuple[int, ...]] = [(size, lanes)] * 5 + [(size, size, lanes)] * 2
     shapes += [(terms, lanes), (size, terms, lanes), (size, terms), (BEND + 1, lanes)]
-    work = Workspace._make(map(np.empty, shapes))
+    work = LaneArrays._make(map(np.empty, shapes))
     search.state[:] = 0.0, LEAST_DAMPING, 0.0, SEARCHING
     if count:
         iterate(search, work, np.arange(count))

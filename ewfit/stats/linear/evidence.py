@@ -75,7 +75,7 @@ def joined(rungs: list[Rung]) -> Evidence:
     return Evidence(float(sum(values)), error, bool(is_reliable), "ladder", float(min(sizes)))
 
 
-class Ladder:
+class AnnealingLadder:
     """From a kernel's stand-in down to its sequential proposal."""
 
     def __init__(self, kernel: LinearKernel, rng: np.random.Generator) -> None:
@@ -158,7 +158,7 @@ def linear_evidence(
         straightened = kernel.bent(stretch, -1) - stand_in.centre
         top.below.append(kernel.density(stretch) - stand_in.boxed.log_density(straightened))
 
-    ladder, batches = Ladder(kernel, rng), FEWEST_BATCHES
+    ladder, batches = AnnealingLadder(kernel, rng), FEWEST_BATCHES
     while True:
         while len(ladder.rungs[0].above) < batches:
             ladder.add_batch()

@@ -9,10 +9,10 @@ from pytest import approx
 from scipy import stats
 
 import ewfit
-from ewfit.analyses import refit
-from ewfit.analyses.direct import direct
+from ewfit.analyses.common import refit
+from ewfit.analyses.common.direct import direct
 from ewfit.analyses.posteriors.bands import oblique_bands
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.inputs.config.editable import load_problem
 from ewfit.report.tables.indirect import indirect_table
 

@@ -10,8 +10,8 @@ import pytest
 from scipy import stats
 
 import ewfit
-from ewfit.fit.objective_priors import information_of, resolve_priors
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.objective_priors import information_of, resolve_priors
+from ewfit.fit.density.posterior import Posterior
 from ewfit.inputs.config.editable import load_problem
 from ewfit.inputs.measurement import Measurement
 from ewfit.stats.priors.joint import JointPrior

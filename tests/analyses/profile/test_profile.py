@@ -11,7 +11,7 @@ from pytest import approx
 import ewfit
 from ewfit.analyses.indirect.omissions import Omissions
 from ewfit.analyses.profile import curves
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.inputs.config.editable import load_problem
 from ewfit.report.figures.profile import _finer
 

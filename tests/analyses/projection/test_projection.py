@@ -8,7 +8,7 @@ from scipy.stats import norm
 import ewfit
 from ewfit.analyses.projection.discovery import discovery
 from ewfit.analyses.projection.outlooks import projected
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.inputs.config.editable import load_problem
 from ewfit.inputs.projections.colliders import find_collider
 from ewfit.physics.standard_model.parameters import INPUTS

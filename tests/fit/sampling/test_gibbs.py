@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 import ewfit
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.fit.sampling.gibbs import GibbsMethod
 from ewfit.fit.sampling.methods import method_for
 from ewfit.fit.summary.inflation import error_inflations

@@ -9,8 +9,8 @@ from pytest import approx
 from scipy.optimize import lsq_linear
 
 import ewfit
-from ewfit.fit import many_parameters
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density import many_parameters
+from ewfit.fit.density.posterior import Posterior
 from ewfit.inputs.config.editable import load_problem
 from tests.conftest import ROOT
 

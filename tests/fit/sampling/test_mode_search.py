@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.inputs.config.editable import load_problem
 from ewfit.stats.proposal.peaks import find_peaks
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.fit.summary.best_fit import balanced_rank, constrained_directions
 from ewfit.inputs.config.editable import load_problem
 

@@ -9,7 +9,7 @@ from pytest import approx
 import ewfit
 from ewfit.fit.run import run_unchecked
 from ewfit.fit.summary import best_fit
-from ewfit.fit.summary.marks import marks_of, range_shares
+from ewfit.fit.summary.marks import marks_of
 from ewfit.inputs.config.editable import load_problem
 from ewfit.stats.proposal import search
 
@@ -75,7 +75,6 @@ def test_what_rests_on_a_formula_outside_its_range_is_marked(run_cli, short_fit,
     result = ewfit.Result.open(path)
     marks = marks_of(result)
     assert max(marks.outside_range.values()) > 0.1
-    assert range_shares(result) == marks.outside_range
     marked = {name for name, each in result.summary.quantities.items() if each.extrapolated}
     assert marked == marks.extrapolated >= {"mt", "S", "T", "Gamma_Z"}
     assert "mZ" not in marked

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from ewfit.errors import InputError
-from ewfit.fit.likelihood import Likelihood
+from ewfit.fit.density.likelihood import Likelihood
 from ewfit.fit.toys.pseudo_data import draw_values, pseudo_problem
 from ewfit.inputs.config.editable import load_problem
 from ewfit.inputs.data import Data

@@ -13,7 +13,7 @@ from ewfit.inputs.datafiles.csv_file import parse_csv
 from ewfit.inputs.datafiles.files import COLUMNS, data_from
 from ewfit.inputs.parsing.numbers import parse_count, parse_error, parse_number, parse_quoted
 from ewfit.inputs.parsing.yaml_file import parse_yaml
-from ewfit.inputs.wcxf import read_wcxf
+from ewfit.inputs.points.wcxf import read_wcxf
 
 seeded = settings(
     derandomize=True,

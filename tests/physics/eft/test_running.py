@@ -12,7 +12,7 @@ import ewfit
 from ewfit.analyses.bounds.quadrature import Quadrature
 from ewfit.errors import InputError
 from ewfit.inputs.config.editable import load_problem
-from ewfit.physics.context import VEV, Context
+from ewfit.physics.effects.context import VEV, Context
 from ewfit.physics.eft.higgsstrahlung import higgsstrahlung
 from ewfit.physics.eft.running import SCALES, evolution, evolutions, stored
 from ewfit.physics.eft.warsaw import INDEX, NAMES

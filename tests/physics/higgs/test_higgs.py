@@ -4,10 +4,10 @@ import pytest
 
 from ewfit.errors import InputError
 from ewfit.physics.catalogue import OBSERVABLES
+from ewfit.physics.effects.shifts import Shifts
 from ewfit.physics.higgs.names import ENERGIES, parse_rate, signal_strength_name
 from ewfit.physics.model import Model
 from ewfit.physics.scenario import Scenario
-from ewfit.physics.shifts import Shifts
 from ewfit.physics.standard_model.parameters import Inputs
 from ewfit.prediction.predictions import full_point, predictions
 from validation.common import reference

@@ -1,7 +1,7 @@
 """Predictions off the Z pole, against an independent implementation and closed forms."""
 
-import csv
 import math
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -20,8 +20,10 @@ from ewfit.prediction.predictions import full_point, predictions
 from ewfit.prediction.predictor import Predictor
 from tests.physics.off_peak.w_pair_amplitude import MW, cross_section
 
-LINES = Path(__file__).with_name("shifts.csv").read_text(encoding="utf-8").splitlines()
-REFERENCE = {row.pop("point"): row for row in csv.DictReader(x for x in LINES if x[0] != "#")}
+SHIFTS = tomllib.loads(Path(__file__).with_name("shifts.toml").read_text(encoding="utf-8"))
+REFERENCE = {
+    point: dict.fromkeys(SHIFTS["compared"], 0.0) | moved for point, moved in SHIFTS["at"].items()
+}
 SERIES = {"dln_sigma_mu": "sigma_mumu", "dln_sigma_tau": "sigma_tautau"}
 SERIES |= {"dln_sigma_had": "sigma_qq", "AFB_mu": "AFB_mumu", "AFB_tau": "AFB_tautau"}
 # These give the reference's alpha.

@@ -4,12 +4,11 @@ import math
 
 import pytest
 
-from ewfit.physics.context import VEV, Context
-from ewfit.physics.new_physics import CONTEXT
+from ewfit.physics.effects.context import CONTEXT, VEV, Context
+from ewfit.physics.effects.shifts import SHIFTS, Shifts
+from ewfit.physics.new_physics.shifted import shifted
 from ewfit.physics.scenario import no_shifts, shipped_scenario
 from ewfit.physics.sector import Setting, TableSector
-from ewfit.physics.shifted import shifted
-from ewfit.physics.shifts import SHIFTS, Shifts
 from ewfit.physics.standard_model.electroweak import Electroweak
 from ewfit.physics.theory import Theory
 from ewfit.prediction.plan import arguments_of

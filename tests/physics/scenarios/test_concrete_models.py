@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy.integrate import quad
 
-from ewfit.physics.loop_functions import F, G, chi
+from ewfit.physics.effects.loop_functions import F, G, chi
 
 seeded = settings(derandomize=True, max_examples=20, deadline=None, database=None)
 masses = st.floats(100, 3000)

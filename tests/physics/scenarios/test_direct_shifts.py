@@ -7,10 +7,10 @@ import pytest
 from pytest import approx
 
 import ewfit
-from ewfit.physics.direct_shifts import MOVED
+from ewfit.physics.effects.direct_shifts import MOVED
 
 PLUGIN = """\
-from ewfit.physics.direct_shifts import DirectShifts
+from ewfit.physics.effects.direct_shifts import DirectShifts
 from ewfit import Parameter, Shifts
 
 parameters = [Parameter("x", default=0.0)]

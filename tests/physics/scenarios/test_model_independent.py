@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
+from ewfit.physics.effects.shifts import RESOLVED, Shifts
+from ewfit.physics.new_physics.shifted import shifted
 from ewfit.physics.scenario import shipped_names, shipped_scenario
-from ewfit.physics.shifted import shifted
-from ewfit.physics.shifts import RESOLVED, Shifts
 
 seeded = settings(derandomize=True, max_examples=20, deadline=None, database=None)
 

@@ -8,7 +8,7 @@ from pytest import approx
 import ewfit
 from ewfit.errors import EwfitWarning, InputError
 from ewfit.inputs.config.editable import load_problem
-from ewfit.physics.context import VEV
+from ewfit.physics.effects.context import VEV
 from ewfit.physics.eft.fields import FIELDS, matched
 from ewfit.physics.eft.running import SCALES
 from ewfit.physics.eft.warsaw import NAMES

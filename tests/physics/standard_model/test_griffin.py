@@ -9,10 +9,10 @@ import pytest
 import ewfit
 from ewfit.physics.model import Model
 from ewfit.physics.scenario import shipped_scenario
-from ewfit.physics.standard_model import griffin_coefficients
 from ewfit.physics.standard_model.electroweak import Electroweak
-from ewfit.physics.standard_model.griffin import beyond_box, griffin
-from ewfit.physics.standard_model.griffin_terms import HIGH, LOW, Polynomials
+from ewfit.physics.standard_model.griffin import coefficients
+from ewfit.physics.standard_model.griffin.formulas import beyond_box, griffin
+from ewfit.physics.standard_model.griffin.terms import HIGH, LOW, Polynomials
 from ewfit.physics.standard_model.parameters import Inputs
 from ewfit.physics.standard_model.scheme import TODAY
 from ewfit.physics.theory import Theory
@@ -99,5 +99,5 @@ def test_the_script_recovers_the_coefficients_from_a_table_made_with_them(tmp_pa
     fit_griffin.main([str(tmp_path / "table.csv"), "--output", str(tmp_path / "made.py")])
     made = runpy.run_path(str(tmp_path / "made.py"))
     for name in map(str.upper, Polynomials._fields):
-        assert np.allclose(made[name], getattr(griffin_coefficients, name), rtol=1e-9, atol=1e-10)
+        assert np.allclose(made[name], getattr(coefficients, name), rtol=1e-9, atol=1e-10)
     assert "Gamma_b" in capsys.readouterr().out

@@ -7,7 +7,7 @@ import pytest
 
 import ewfit
 from ewfit.errors import InputError
-from ewfit.fit.posterior import Posterior
+from ewfit.fit.density.posterior import Posterior
 from ewfit.inputs.config.editable import load_problem
 from ewfit.inputs.problem import Problem
 from ewfit.inputs.shipped import CONFIG_FOLDER

@@ -11,9 +11,9 @@ from PIL import Image
 from pytest import approx
 
 import ewfit
-from ewfit.report.figures.appearance import Appearance, appearing
-from ewfit.report.figures.numbers import numbers_csv
-from ewfit.report.figures.palette import LOOKS, MORE_LOOKS, Palette
+from ewfit.report.drawing.appearance import Appearance, appearing
+from ewfit.report.drawing.numbers import numbers_csv
+from ewfit.report.drawing.palette import LOOKS, MORE_LOOKS, Palette
 
 
 def rows_in(text, series):

@@ -7,8 +7,8 @@ import pytest
 
 import ewfit
 from ewfit.errors import InputError, collected_warnings
-from ewfit.report.cells import Label
-from ewfit.report.table import Table
+from ewfit.report.typesetting.cells import Label
+from ewfit.report.typesetting.table import Table
 
 BAD_TEX = ["y<1 & 5%", r"\frac{1", "a^b^c", r"\input{other}", "$x$", r"\undefined", "质量"]
 

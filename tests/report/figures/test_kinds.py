@@ -11,10 +11,10 @@ from matplotlib.text import Text
 from pytest import approx
 
 import ewfit
-from ewfit.analyses.direct import direct
+from ewfit.analyses.common.direct import direct
 from ewfit.cli.commands.plot import KINDS
-from ewfit.report.figures import style
-from ewfit.report.figures.ticks import tick_labels
+from ewfit.report.drawing import style
+from ewfit.report.drawing.ticks import tick_labels
 
 slow = pytest.mark.slow
 # The kind, the configs and the quantities.

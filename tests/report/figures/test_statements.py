@@ -9,9 +9,9 @@ from matplotlib.patches import PathPatch
 from pytest import approx
 
 import ewfit
-from ewfit.analyses import refit
+from ewfit.analyses.common import refit
 from ewfit.analyses.posteriors import bands
-from ewfit.report.figures.remarks import remarks_of
+from ewfit.report.drawing.remarks import remarks_of
 
 JOINT = """measurements:
   - {observable: mW, label: both, value: 80.36, error: 0.01}

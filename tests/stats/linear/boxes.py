@@ -9,7 +9,7 @@ from scipy import linalg, special, stats
 
 from ewfit.compiled.pipeline import Pipeline
 from ewfit.compiled.table import FIRST_FREE_ROW
-from ewfit.fit.likelihood import add_chi2
+from ewfit.fit.density.likelihood import add_chi2
 from ewfit.prediction.layout import Sum
 from ewfit.prediction.stages import sums_stage
 from ewfit.stats.density import Density

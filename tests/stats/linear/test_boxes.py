@@ -15,7 +15,7 @@ from ewfit.stats.chains import Chain, Lengths, Seeds, take_segment
 from ewfit.stats.linear import evidence
 from ewfit.stats.linear.annealing import annealed_evidence
 from ewfit.stats.linear.boxed import Sites, cut_moments
-from ewfit.stats.linear.evidence import Ladder, linear_evidence
+from ewfit.stats.linear.evidence import AnnealingLadder, linear_evidence
 from ewfit.stats.linear.verdicts import search_faults
 from ewfit.stats.sampling import run_kernel
 from ewfit.stats.summaries.diagnostics import diagnose
@@ -63,7 +63,7 @@ def test_a_ladder_with_more_rungs_has_the_same_evidence(monkeypatch):
     monkeypatch.setattr(evidence, "SPAN", 0.2)
     box, rng = at_random_angles(10, 4), np.random.default_rng(1)
     kernel = kernel_for(*box.posterior())
-    assert len(Ladder(kernel, rng).spared) > 2
+    assert len(AnnealingLadder(kernel, rng).spared) > 2
     found = linear_evidence(kernel, rng)
     assert found.value == approx(box.log_evidence, abs=4 * math.hypot(found.error, box.error))
 

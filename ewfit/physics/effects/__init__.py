@@ -1,0 +1,1 @@
+"""What a scenario's functions take and give, and loop functions to write them with."""

@@ -1,0 +1,1 @@
+"""Combines the effects of a model's scenarios, and applies them to the observables."""
