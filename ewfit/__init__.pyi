@@ -37,12 +37,14 @@ from .inputs.datafiles.files import write_data as write_data
 from .inputs.hepdata.importing import import_hepdata as import_hepdata
 from .inputs.measurement import Measurement as Measurement
 from .inputs.problem import Problem as Problem
-from .physics.direct_shifts import DirectShifts as DirectShifts
-from .physics.gaps import Gap as Gap
+from .physics.effects.direct_shifts import DirectShifts as DirectShifts
+from .physics.effects.gaps import Gap as Gap
+from .physics.effects.shifts import Shifts as Shifts
 from .physics.off_peak.contact_terms import ContactTerms as ContactTerms
 from .physics.quantity import Parameter as Parameter
 from .physics.scenario import Observable as Observable
-from .physics.shifts import Shifts as Shifts
+from .report.drawing.style import journal_style as journal_style
+from .report.drawing.style import save_figure as save_figure
 from .report.figures.average import plot_average as plot_average
 from .report.figures.bounds import plot_bounds as plot_bounds
 from .report.figures.chains import plot_autocorrelation as plot_autocorrelation
@@ -68,8 +70,6 @@ from .report.figures.pulls import plot_measurements as plot_measurements
 from .report.figures.pulls import plot_pulls as plot_pulls
 from .report.figures.reach import plot_reach as plot_reach
 from .report.figures.scan import plot_scan as plot_scan
-from .report.figures.style import journal_style as journal_style
-from .report.figures.style import save_figure as save_figure
 from .report.paper.write import write_report as write_report
 from .report.tables.side_by_side import side_by_side as side_by_side
 from .stats.evidence.cross_checks import laplace as laplace
