@@ -70,8 +70,10 @@ class Minimiser(Surface):
             self.slopes = np.nan_to_num(rises / steps[:, None])
 
     def scales_at(self, point: Floats) -> Floats:
-        low, high = np.quantile(self.draws, [0.16, 0.84], axis=0)
-        widths = np.where(high > low, high - low, 1 + np.abs(point))
+        # A mass that decouples may stand at infinity, where any finite step does nothing.
+        draws, size = (np.where(np.isinf(x), 0, x) for x in (self.draws, np.abs(point)))
+        low, high = np.quantile(draws, [0.16, 0.84], axis=0)
+        widths = np.where(high > low, high - low, 1 + size)
         sizes = np.outer(SCALE_LADDER, widths * np.where(point < (low + high) / 2, 1, -1))
         probes = point + sizes[:, :, None] * np.eye(len(point))
         moves = np.linalg.norm(self.in_errors(probes) - self.in_errors(point), axis=-1)

@@ -133,6 +133,7 @@ def layout(path):
     return found, {name: keys(document(name, path)) for name in names}
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")  # its plug-in has a scale at infinity
 def test_a_new_file_has_the_layout_that_the_manual_defines(plugin):
     ewfit.run(ewfit.Result.open(FILE, plugin="slope.py").problem, "again.h5")
     (datasets, documents), (old_datasets, _) = layout("again.h5"), layout(FILE)
