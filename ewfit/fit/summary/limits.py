@@ -24,9 +24,9 @@ from ewfit.stats.summaries.tails import TailQuantile
 
 logger = logging.getLogger(__name__)
 
-# Standard errors over the limit: 1 % is over three of the first, and two of the second. A run with
+# Standard errors over the limit: 1 % is five of the first, and two of the second. A run with
 # fewer draws than the default has asked for less, and is allowed more by the root of that ratio.
-WANTED_ERROR, LARGEST_ERROR = 0.003, 0.005
+WANTED_ERROR, LARGEST_ERROR = 0.002, 0.005
 # The further draws are at most so many times the run's own, if compiled and if in Python.
 MOST_RERUNS, MOST_PYTHON_RERUNS = 96, 24
 # They are weighted draws of the mixture, unless that is poor. One of a chain costs several of them.

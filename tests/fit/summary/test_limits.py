@@ -72,7 +72,7 @@ def test_by_default_the_limit_of_a_funnel_is_right_to_a_per_cent(fit, seeds):
         assert summary.converged and found.prior_driven
         assert found.limit95.value == approx(funnel_limit(), rel=0.01)
         assert found.hdi95 == ((0, found.limit95.value),)
-        assert max(found.mc_errors.hdi95[0]) <= 0.003 * found.limit95.value
+        assert max(found.mc_errors.hdi95[0]) <= 0.002 * found.limit95.value
 
 
 def test_a_limit_that_stays_uncertain_has_not_converged(fit, monkeypatch):
