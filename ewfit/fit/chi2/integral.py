@@ -122,9 +122,9 @@ class Integrator:
         return found
 
     def of_batch(self, lowest: Lowest) -> Integrals:
-        found, todo, inputs, is_awkward = self.if_gaussian(lowest, None, self.free)
-        for k, column in enumerate(self.free.tolist() if len(todo) else ()):
-            if len(rows := todo[is_awkward[:, k] & (is_awkward.sum(axis=1) == 1)]):
+        found, unsolved, inputs, is_awkward = self.if_gaussian(lowest, None, self.free)
+        for k, column in enumerate(self.free.tolist() if len(unsolved) else ()):
+            if len(rows := unsolved[is_awkward[:, k] & (is_awkward.sum(axis=1) == 1)]):
                 found.values[rows], found.reliable[rows] = self.along(inputs[rows], column)
         for row in np.flatnonzero(~found.reliable):
             found.values[row], found.reliable[row] = self.as_evidence(inputs[row])
@@ -139,8 +139,8 @@ class Integrator:
         """
         is_far = lowest.chi2 > best + FAR_ABOVE
         near = lowest._replace(chi2=np.where(is_far, np.inf, lowest.chi2))
-        found, todo, inputs, _ = self.if_gaussian(near, values, self.free)
-        rough = np.union1d(np.flatnonzero(is_far), todo)
+        found, unsolved, inputs, _ = self.if_gaussian(near, values, self.free)
+        rough = np.union1d(np.flatnonzero(is_far), unsolved)
         volume = np.log(math.sqrt(2 * math.pi) * self.minimiser.scales[self.free]).sum()
         found.values[rough] = self.log_integrand(inputs[rough]) + volume
         return found
@@ -164,8 +164,8 @@ class Integrator:
                 found.values[part], found.reliable[part], is_awkward[part] = self.around(
                     inputs[part], free
                 )
-        todo = np.flatnonzero(~found.reliable)
-        return found, todo, inputs, is_awkward[todo]
+        unsolved = np.flatnonzero(~found.reliable)
+        return found, unsolved, inputs, is_awkward[unsolved]
 
     def around(self, inputs: Floats, free: Integers) -> tuple[Floats, Booleans, Booleans]:
         """Importance sampling at the minima. Also says which parameters have a bound too near."""
